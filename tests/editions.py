@@ -2,7 +2,7 @@
 
 import json
 
-from encyclopedia import measurements
+from encyclopedia import data as measurements
 from encyclopedia import model as m
 from encyclopedia.forge import Forge
 from encyclopedia.site.plan import plan

@@ -7,9 +7,9 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from encyclopedia.forge import Forge
+from encyclopedia.formats.latex import macros as latex
 from encyclopedia.markup import Renderer
 from encyclopedia.model import Record, Stamp
-from encyclopedia.readers import latex
 
 COMMIT = "1b3d105" + "0" * 33
 FORGE = Forge("github", "https://github.com/lab/study")

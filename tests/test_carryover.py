@@ -6,9 +6,9 @@ import random
 import pytest
 from support import LEDGER_HEAD, Project, read_tree, write_files
 
-from encyclopedia.commands.preview import Previewer
-from encyclopedia.commands.project import Request
-from encyclopedia.gather.drafts import Gatherer
+from encyclopedia.commands.serve import Previewer
+from encyclopedia.project import Request
+from encyclopedia.selection.drafts import Gatherer
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>WORD</text></svg>'
 REGISTRY = '[[transformation]]\nid = "T"\n[[test]]\ntransformation = "T"\noutcome = "proved"\n'

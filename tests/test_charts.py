@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from encyclopedia.measurements import select
-from encyclopedia.measurements.tables import tables
+from encyclopedia.charts.axes import Axis
+from encyclopedia.charts.drawing import chart_svg
+from encyclopedia.data import select
+from encyclopedia.data.tables import tables
 from encyclopedia.model import Chart, Record, TableSpec
-from encyclopedia.site.axes import Axis
-from encyclopedia.site.charts import chart_svg
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -12,11 +12,11 @@ import pypandoc
 import pytest
 from support import write_files
 
-from encyclopedia import cite
 from encyclopedia.book.scan import scan_chapters
-from encyclopedia.cite.names import parse_name
 from encyclopedia.model import Content, Curated, Edition, Link, Page, Record, Release, Site, Stamp
-from encyclopedia.site import references
+from encyclopedia.site import bibliography as references
+from encyclopedia.writers import citations as cite
+from encyclopedia.writers.citations.names import parse_name
 
 SITE = Site("Classifier evaluation", "https://example.org/e/", ("Example Laboratory",))
 RELEASES = (("aaaaaaaaaaaa", "2026-01-02"), ("0123456789ab", "2026-09-10"))

@@ -7,9 +7,9 @@ import random
 
 import pytest
 
-from encyclopedia import limits
+from encyclopedia.data import select
 from encyclopedia.errors import ReadError
-from encyclopedia.measurements import select
+from encyclopedia.support import limits
 
 CLEAN = '[{"set":"Wine","n":6601,"f1":0.857},{"set":"Café","n":15,"f1":-0.5}]'
 

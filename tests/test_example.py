@@ -12,7 +12,7 @@ from support import CHECKOUT, Repo
 
 from encyclopedia.model import Record
 from encyclopedia.proofs import lean_checks
-from encyclopedia.readers.lean import verdict
+from encyclopedia.proofs.theorems import verdict
 from example import replay
 
 CATALOG = tomllib.loads((CHECKOUT / "entries.toml").read_text(encoding="utf-8"))

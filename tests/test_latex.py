@@ -7,9 +7,9 @@ import pytest
 from markup_support import Fragment, latex_excerpt, quote
 from support import REAL, needs_shared
 
+from encyclopedia.formats.latex.macros import included_files, labelled_blocks, macros, needed_macros
 from encyclopedia.markup import Renderer
 from encyclopedia.model import Macro
-from encyclopedia.readers.latex import included_files, labelled_blocks, macros, needed_macros
 
 PAPER = r"""\section{One}\label{sec:one}
 \begin{theorem}[Title]

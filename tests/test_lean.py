@@ -3,7 +3,7 @@ import random
 import pytest
 
 from encyclopedia.model import LeanCheck, Record
-from encyclopedia.readers.lean import Flag, flags, theorems, verdict
+from encyclopedia.proofs.theorems import Flag, flags, theorems, verdict
 
 STATEMENTS = [
     ("theorem a : 1 = 1", " := rfl"),

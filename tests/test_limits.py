@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import CHECKOUT, ENVIRONMENT
 
-from encyclopedia import limits
+from encyclopedia.support import limits
 
 pytest.importorskip("resource", reason="only POSIX can cap a process")
 

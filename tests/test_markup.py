@@ -7,8 +7,9 @@ import pytest
 from markup_support import COMMIT, Fragment, excerpt, quote, read_twin, stamp
 from support import CHECKOUT
 
-from encyclopedia.markup import Renderer, commonmark, escape_md, title_html
-from encyclopedia.markup.plain import plain
+from encyclopedia.formats.markdown import parser as commonmark
+from encyclopedia.formulas.linear import plain
+from encyclopedia.markup import Renderer, escape_md, title_html
 from encyclopedia.model import Content, Curated, Link, Record
 
 BLOB = f"https://github.com/lab/study/blob/{COMMIT}"

@@ -6,9 +6,11 @@ import re
 import pytest
 from markup_support import Fragment, excerpt, latex_excerpt, read_twin
 
-from encyclopedia.markup import Renderer, commonmark, quick
-from encyclopedia.readers import latex
-from encyclopedia.text import tidy
+from encyclopedia.formats.latex import macros as latex
+from encyclopedia.formats.markdown import parser as commonmark
+from encyclopedia.formats.markdown import quick
+from encyclopedia.markup import Renderer
+from encyclopedia.support.text import tidy
 
 SIMPLE = [
     *" .,():_*`$[]<&~{!#-1é",

@@ -10,11 +10,11 @@ from decimal import Decimal
 import pytest
 from support import CHECKOUT
 
-from encyclopedia import limits
+from encyclopedia.data import flatten, print_value, select, select_value
+from encyclopedia.data.hashing import canonical_number
 from encyclopedia.errors import ReadError
-from encyclopedia.measurements import flatten, print_value, select, select_value
-from encyclopedia.measurements.digest import canonical_number
 from encyclopedia.model import Chart, Column, Record, TableSpec
+from encyclopedia.support import limits
 
 RUNS = '{"took": 3, "runs": [{"set": "Wine", "f1": 0.857, "t": 1}, {"set": "Iris", "f1": null}]}'
 COLUMNS = (Column("Dataset", "$.set"), Column("F1", "$.f1", ".2f"))
@@ -214,7 +214,7 @@ def test_an_inserted_row_changes_no_other_label(tables):
 
 def test_jsonpath_is_imported_only_on_use():
     script = (
-        "import sys; from encyclopedia.measurements import select, tables; select('1', 'r.json');"
+        "import sys; from encyclopedia.data import select, tables; select('1', 'r.json');"
         "print('jsonpath_rfc9535' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=CHECKOUT).strip() == b"False"

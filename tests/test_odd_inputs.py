@@ -4,9 +4,9 @@ import pytest
 from lab import CHAPTER
 from support import LEDGER_HEAD
 
-from encyclopedia.readers.chapters import definitions, tagged_equations
-from encyclopedia.readers.errata import ErrataFile, syntax_of
-from encyclopedia.readers.ledger import read_ledger
+from encyclopedia.formats.markdown.glossary import definitions, tagged_equations
+from encyclopedia.formats.markdown.passages import ErrataFile, syntax_of
+from encyclopedia.kinds.ledger.claims import read_ledger
 
 PAPER = r"""\begin{document}
 \section{E1: the bound}

@@ -11,7 +11,7 @@ from support import write_files
 from encyclopedia.errors import EncyclopediaError, Report
 from encyclopedia.markup import escape_md
 from encyclopedia.model import Chapter, Content, Curated, Edition, Page, Pin, Site, Use
-from encyclopedia.pdf import make_pdf
+from encyclopedia.writers.typst import make_pdf
 
 CHAPTER = Chapter("ch05.md", "chapter", "5", "Bounds")
 PLANTED = [

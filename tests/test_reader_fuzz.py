@@ -8,13 +8,13 @@ import tomli
 from support import LEDGER_HEAD
 
 from encyclopedia.errors import ReadError
-from encyclopedia.readers import toml
-from encyclopedia.readers.errata import ErrataFile
-from encyclopedia.readers.ledger import read_ledger
-from encyclopedia.readers.registry import read_registry
+from encyclopedia.formats import toml
+from encyclopedia.formats.markdown.passages import ErrataFile
+from encyclopedia.kinds.invariance.registry import read_registry
+from encyclopedia.kinds.ledger.claims import read_ledger
 from encyclopedia.stamps import shapes
 from encyclopedia.stamps.trail import Block, Trail, Version
-from encyclopedia.text import split_lines
+from encyclopedia.support.text import split_lines
 
 INLINE = [
     "|",

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from searching import FIELD, OPTIONS, ask, found, opened, violations, write_site
 
 from encyclopedia.site.search.layout import stable_hash
-from encyclopedia.site.search.words import words
+from encyclopedia.site.search.tokenizer import words
 
 PLANTED = "<img src=x onerror=alert(1)></script><b>{{ 7*7 }}"
 LONG = "Nothing much is said here. " * 20

@@ -8,8 +8,8 @@ import msgspec
 from editions import edition, erratum, full_edition, page
 
 from encyclopedia.site import search
-from encyclopedia.site.search.document import document
-from encyclopedia.site.search.words import chunks, terms, words
+from encyclopedia.site.search.tokenizer import chunks, terms, words
+from encyclopedia.writers.search_document import document
 
 
 def index(given):

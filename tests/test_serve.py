@@ -12,7 +12,7 @@ import pytest
 from serving import eventually, running
 from support import CHECKOUT, Repo, write_files
 
-from encyclopedia.serve.scope import Scope
+from encyclopedia.site.preview.scope import Scope
 
 TOY = [sys.executable, CHECKOUT / "tests/toy_preview.py"]
 EITHER_WAY = pytest.mark.parametrize(

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 from support import CHECKOUT
 
 from encyclopedia import model as m
-from encyclopedia.site import furniture
+from encyclopedia.page.summaries import gloss
+from encyclopedia.site import other_files as furniture
 from encyclopedia.site.lists import all_entries, listing
 from encyclopedia.site.plan import plan
-from encyclopedia.site.summaries import gloss
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from support import LEDGER_HEAD, REAL, Project, Repo, needs_shared, read_tree, run, write_files
 
-from encyclopedia.catalog.schema import ID_PATTERN, json_schema
+from encyclopedia.catalog.keys import ID_PATTERN, json_schema
 from encyclopedia.errors import EncyclopediaError, Report
-from encyclopedia.readers.ledger import Claim, read_ledger
+from encyclopedia.kinds.ledger.claims import Claim, read_ledger
 from encyclopedia.starter import naming, start
-from encyclopedia.text import split_lines
+from encyclopedia.support.text import split_lines
 
 LEDGER = (
     LEDGER_HEAD

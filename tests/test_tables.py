@@ -9,11 +9,11 @@ import re
 
 import pytest
 
-from encyclopedia import limits
-from encyclopedia.measurements import flatten, select
-from encyclopedia.measurements.derived import derive
-from encyclopedia.measurements.tables import table_csv, tables
+from encyclopedia.data import flatten, select
+from encyclopedia.data.derived import derive
+from encyclopedia.data.tables import table_csv, tables
 from encyclopedia.model import Column, Record, TableSpec
+from encyclopedia.support import limits
 
 
 def record(data, *specs):

@@ -10,7 +10,7 @@ from pathlib import Path
 from support import write_files
 
 from encyclopedia.errors import EncyclopediaError
-from encyclopedia.serve import Preview, serve
+from encyclopedia.site.preview import Preview, serve
 
 STEERING = Path("watch.txt")
 

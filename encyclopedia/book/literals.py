@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from encyclopedia import limits
+from encyclopedia.support import limits
 
 Choice = frozenset[str]
 """Strings of which at least one occurs."""

@@ -6,16 +6,16 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from encyclopedia.book.citations import take_citations
-from encyclopedia.book.masking import OMITTED, mask
-from encyclopedia.book.outline import outline
-from encyclopedia.book.rows import RowNames
+from encyclopedia.book.chapters import outline
+from encyclopedia.book.row_names import RowNames
 from encyclopedia.book.terms import TermError, find_terms, straightened, term_pattern
 from encyclopedia.book.titles import Titles
 from encyclopedia.book.words import paragraphs, readable
+from encyclopedia.formats.citations import take_citations
+from encyclopedia.formats.latex import outline as latex_outline
+from encyclopedia.formats.markdown.prose import OMITTED, mask
 from encyclopedia.model import Chapter, Frozen
-from encyclopedia.readers import latex_outline
-from encyclopedia.text import composed
+from encyclopedia.support.text import composed
 
 __all__ = ["ChapterScan", "TermError", "Wanted", "names_entry", "scan_chapters"]
 

@@ -9,8 +9,8 @@ from operator import and_, itemgetter, or_
 
 from encyclopedia.book.literals import Choice, fold, required
 from encyclopedia.errors import ReadError
-from encyclopedia.patterns import Pattern
-from encyclopedia.text import composed
+from encyclopedia.support.patterns import Pattern
+from encyclopedia.support.text import composed
 
 _BATCH = 2000  # paragraphs under one time limit, so that a long book is no runaway
 _PLAIN_WORDS = re.compile(r"[A-Za-z0-9 '|-]+")

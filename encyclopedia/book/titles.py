@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import compress, count, pairwise
 
 from encyclopedia.book.words import readable
-from encyclopedia.text import composed
+from encyclopedia.support.text import composed
 
 # Punctuation is a word of its own, so a title never spans two sentences. A hyphen is a space.
 _PUNCTUATION = re.compile(r"[^\w\s]")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from encyclopedia.model import Chapter
-from encyclopedia.text import listed, natural_key
+from encyclopedia.support.text import listed, natural_key
 
 _PLURALS = {"primer": "primers", "chapter": "chapters", "appendix": "appendices"}
 

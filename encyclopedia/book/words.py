@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from encyclopedia.text import composed
+from encyclopedia.support.text import composed
 
 _BLOCK_END = re.compile(r"\n(?:[ \t>]*\n|[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]|(?=\|)|[ \t]*\\item\b)")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*>[ \t>]*")

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
-from encyclopedia import limits
-from encyclopedia.cache import Cache
-from encyclopedia.catalog import schema
-from encyclopedia.catalog.files import TomlFile, too_many_entries
+from encyclopedia.catalog import keys as schema
+from encyclopedia.catalog.toml_file import TomlFile, too_many_entries
 from encyclopedia.errors import EncyclopediaError, Problem, ReadError, Report, nearest, refusal
-from encyclopedia.files import read_text, shown
 from encyclopedia.model import LeanCheck, Link, MapRow, Site, Volume
 from encyclopedia.proofs import lean_checks
-from encyclopedia.text import digest
+from encyclopedia.support import limits
+from encyclopedia.support.cache import Cache
+from encyclopedia.support.disk import read_text, shown
+from encyclopedia.support.text import digest
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 import msgspec
 
 from encyclopedia.errors import nearest
-from encyclopedia.readers.toml import KeyPath
+from encyclopedia.formats.toml import KeyPath
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from encyclopedia.cli.arguments import parse
-from encyclopedia.cli.terminal import tell, use_utf8
 from encyclopedia.errors import EncyclopediaError, Report
+from encyclopedia.support.terminal import tell, use_utf8
 
 _INTERRUPTED = 130
 

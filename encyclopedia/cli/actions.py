@@ -8,12 +8,12 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from encyclopedia.cli.terminal import inert, progress, tell
-from encyclopedia.commands.project import Request, open_project, open_to_change
 from encyclopedia.errors import EncyclopediaError, Report, refusal
-from encyclopedia.files import shown
+from encyclopedia.project import Request, open_project, open_to_change
 from encyclopedia.sources.directory import Whereabouts
-from encyclopedia.text import counted
+from encyclopedia.support.disk import shown
+from encyclopedia.support.terminal import inert, progress, tell
+from encyclopedia.support.text import counted
 
 _CATALOG = Path("entries.toml")
 
@@ -35,7 +35,7 @@ def _request(arguments: Namespace) -> Request:
 
 
 def _workers(arguments: Namespace) -> int:
-    from encyclopedia.background import cores
+    from encyclopedia.support.workers import cores
 
     return arguments.jobs or cores()
 
@@ -68,8 +68,8 @@ def _build(arguments: Namespace, report: Report) -> Said:
 
 
 def _serve(arguments: Namespace, report: Report) -> Said:
-    from encyclopedia.commands.preview import Previewer
-    from encyclopedia.serve import Preview, serve
+    from encyclopedia.commands.serve import Previewer
+    from encyclopedia.site.preview import Preview, serve
 
     previewer = Previewer(_request(arguments), _workers(arguments))
 
@@ -125,8 +125,8 @@ def _release(arguments: Namespace, report: Report) -> Said:
 
 
 def _cite(arguments: Namespace, report: Report) -> Said:
-    from encyclopedia.cite import render_in_full
     from encyclopedia.commands.cite import cite
+    from encyclopedia.writers.citations import render_in_full
 
     with open_project(_request(arguments), report) as project:
         return [inert(render_in_full(cite(project, arguments.id), arguments.format))]
@@ -196,7 +196,7 @@ def _pdf(arguments: Namespace, report: Report) -> Said:
 
 
 def _lean_check(arguments: Namespace, report: Report) -> Said:
-    from encyclopedia.commands.lean import lean_check
+    from encyclopedia.commands.lean_check import lean_check
 
     with open_project(_request(arguments), report) as project:
         checks = lean_check(project, arguments.lean)
@@ -211,7 +211,7 @@ def _lean_check(arguments: Namespace, report: Report) -> Said:
 
 
 def _schema(arguments: Namespace, report: Report) -> Said:
-    from encyclopedia.catalog.schema import json_schema
+    from encyclopedia.catalog.keys import json_schema
 
     return [json_schema().rstrip("\n")]
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from encyclopedia.cli.terminal import inert, paint
 from encyclopedia.commands.log import Step
 from encyclopedia.commands.status import Status
 from encyclopedia.model import Change, Difference
-from encyclopedia.text import counted
-from encyclopedia.worddiff import Piece, word_diff
+from encyclopedia.support.terminal import inert, paint
+from encyclopedia.support.text import counted
+from encyclopedia.support.word_diff import Piece, word_diff
 
 _SHORT = 60  # up to this length a value is shown whole, before and after
 _PREVIEW = 200

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from encyclopedia.assemble import Assembled, assemble
-from encyclopedia.commands.project import Project
 from encyclopedia.errors import EncyclopediaError, Note, Problem
-from encyclopedia.gather.stamped import read_assets
 from encyclopedia.model import Edition
-from encyclopedia.output.folder import open_folder
-from encyclopedia.output.workers import Crew
-from encyclopedia.output.writer import Progress, Summary, Writer
+from encyclopedia.page.edition import Assembled, assemble
+from encyclopedia.project import Project
+from encyclopedia.selection.stamping import read_assets
+from encyclopedia.site.output.folder import open_folder
+from encyclopedia.site.output.runner import Crew
+from encyclopedia.site.output.updater import Progress, Summary, Writer
 from encyclopedia.site.plan import plan
 from encyclopedia.site.theme import load_theme
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from encyclopedia.commands.project import Project
 from encyclopedia.errors import nearest
-from encyclopedia.gather.usage import Reliance
+from encyclopedia.impact.readings import Readings
+from encyclopedia.impact.usage import Reliance
 from encyclopedia.model import Content
+from encyclopedia.project import Project
 from encyclopedia.revisions.compare import compare
-from encyclopedia.revisions.reading import Readings
 
 
 class Finding(NamedTuple):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from encyclopedia.cite import Citation, citation
-from encyclopedia.commands.project import Project
 from encyclopedia.errors import Report
-from encyclopedia.gather.stamped import Stamper
+from encyclopedia.project import Project
+from encyclopedia.selection.stamping import Stamper
+from encyclopedia.writers.citations import Citation, citation
 
 
 def cite(project: Project, name: str) -> Citation:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
-from encyclopedia.commands.project import Project
 from encyclopedia.errors import Report
-from encyclopedia.gather.drafts import Draft
-from encyclopedia.gather.identity import revision_of
+from encyclopedia.identity import revision_of
 from encyclopedia.model import Change, Content
+from encyclopedia.project import Project
 from encyclopedia.revisions.compare import compare
+from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.repository import Commit
 
 

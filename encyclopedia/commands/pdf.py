@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from encyclopedia.commands.build import Options, build
-from encyclopedia.commands.project import Project
-from encyclopedia.files import write_atomically
-from encyclopedia.pdf import make_pdf
+from encyclopedia.project import Project
+from encyclopedia.support.disk import write_atomically
+from encyclopedia.writers.typst import make_pdf
 
 
 class _SiteFiles(Mapping[str, bytes]):

@@ -10,20 +10,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from encyclopedia.commands.project import Project
 from encyclopedia.errors import nearest, refusal
-from encyclopedia.files import shown
-from encyclopedia.gather.edits import warn_of_uncommitted_edits
-from encyclopedia.gather.stamped import Stamper, asset_bytes
-from encyclopedia.gather.usage import Usage
+from encyclopedia.impact.readings import Readings
+from encyclopedia.impact.unclaimed import ERRATA_PATH
+from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Content
+from encyclopedia.project import Project
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import FrozenFile
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, PinnedCatalog, PinnedRepo, Released
-from encyclopedia.revisions.reading import Readings
-from encyclopedia.revisions.unclaimed import ERRATA_PATH
+from encyclopedia.selection.stamping import Stamper, asset_bytes
+from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.sources.snapshot import File
-from encyclopedia.text import digest
+from encyclopedia.support.disk import shown
+from encyclopedia.support.text import digest
 
 
 def release(project: Project) -> tuple[list[Content], bool]:

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from encyclopedia.commands.project import Project
 from encyclopedia.errors import ReadError, Report, refusal
-from encyclopedia.gather.drafts import Gatherer
-from encyclopedia.gather.stamped import Stamper
-from encyclopedia.gather.usage import Reliance, Usage
+from encyclopedia.impact.readings import Readings
+from encyclopedia.impact.unclaimed import Unclaimed, find_unclaimed
+from encyclopedia.impact.usage import Reliance, Usage
 from encyclopedia.model import Change, Content
+from encyclopedia.project import Project
 from encyclopedia.revisions.compare import compare
-from encyclopedia.revisions.reading import Readings
-from encyclopedia.revisions.unclaimed import Unclaimed, find_unclaimed
+from encyclopedia.selection.drafts import Gatherer
+from encyclopedia.selection.stamping import Stamper
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.removal import find_removal
 

@@ -9,15 +9,15 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from encyclopedia.background import Pool
 from encyclopedia.errors import ReadError
-from encyclopedia.gather.drafts import Gatherer
-from encyclopedia.gather.found import row_blocks
-from encyclopedia.readers.ledger import read_ledger
+from encyclopedia.kinds.kind import row_blocks
+from encyclopedia.kinds.ledger.claims import read_ledger
+from encyclopedia.selection.drafts import Gatherer
 from encyclopedia.sources.repository import Repository
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps import walk
-from encyclopedia.text import decode, split_lines
+from encyclopedia.support.text import decode, split_lines
+from encyclopedia.support.workers import Pool
 
 
 def stamp_ledgers_ahead(gatherer: Gatherer, pool: Pool) -> Callable[[], None]:

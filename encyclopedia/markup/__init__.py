@@ -10,17 +10,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from encyclopedia.markup.renderer import Renderer, title_html
-    from encyclopedia.markup.svg import safe_svg
-    from encyclopedia.markup.to_markdown import escape_md
+    from encyclopedia.support.svg import safe_svg
+    from encyclopedia.writers.markdown import escape_md
+    from encyclopedia.writers.renderer import Renderer, title_html
 
 __all__ = ["Renderer", "escape_md", "safe_svg", "title_html"]
 
 _HOMES = {
-    "Renderer": "renderer",
-    "title_html": "renderer",
-    "safe_svg": "svg",
-    "escape_md": "to_markdown",
+    "Renderer": "encyclopedia.writers.renderer",
+    "title_html": "encyclopedia.writers.renderer",
+    "safe_svg": "encyclopedia.support.svg",
+    "escape_md": "encyclopedia.writers.markdown",
 }
 
 
@@ -28,5 +28,5 @@ def __getattr__(name: str) -> object:
     # Loaded on use, so that a command that needs only `plain` starts quickly.
     if name not in _HOMES:
         raise AttributeError(name)
-    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    value = globals()[name] = getattr(import_module(_HOMES[name]), name)
     return value

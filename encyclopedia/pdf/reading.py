@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from encyclopedia.errors import ReadError
-from encyclopedia.markup import commonmark
-from encyclopedia.markup.tree import Node, Nodes
+from encyclopedia.formats.markdown import parser as commonmark
+from encyclopedia.tree import Node, Nodes
 
 # The parser takes an author's "\[" to open a formula. In what we write it is a bracket, so
 # a noncharacter holds its place.

@@ -11,7 +11,7 @@ import msgspec
 
 from encyclopedia.errors import ReadError
 from encyclopedia.model import LeanCheck
-from encyclopedia.readers.lean import theorems
+from encyclopedia.proofs.theorems import theorems
 
 _LAKE_FILES = ("lakefile.lean", "lakefile.toml")
 # `section` ends the last proof. Without full names, an axiom in a namespace that is still open

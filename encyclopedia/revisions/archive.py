@@ -9,15 +9,15 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from encyclopedia.catalog.schema import ID_PATTERN
+from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.errors import ReadError, Report
-from encyclopedia.files import partial_path, read_text, shown, write_atomically
-from encyclopedia.gather.identity import revision_of
+from encyclopedia.identity import revision_of
 from encyclopedia.model import Content, Curated, Stamp
 from encyclopedia.paths import stem
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, Released
-from encyclopedia.text import digest
+from encyclopedia.support.disk import partial_path, read_text, shown, write_atomically
+from encyclopedia.support.text import digest
 
 _FILE = re.compile(rf"({ID_PATTERN[1:-1]})_?/({lockfile.REVISION_PATTERN[1:-1]})\.json")
 _RESTORE = "a frozen revision may be cited, so it never changes: restore it from git"

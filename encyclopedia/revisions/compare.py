@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from typing import Literal
 
-from encyclopedia import measurements
-from encyclopedia.gather.identity import CURATED_FIELDS, curated_text, without_references
+from encyclopedia import data as measurements
+from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.identity import CURATED_FIELDS, curated_text, without_references
 from encyclopedia.model import Change, Content, Difference, Record
-from encyclopedia.readers.outline import without_emphasis
-from encyclopedia.text import tidy
+from encyclopedia.support.text import tidy
 
 _Pair = tuple[Record | None, Record | None]
 

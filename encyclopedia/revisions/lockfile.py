@@ -9,10 +9,10 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from encyclopedia.catalog.schema import ID_PATTERN
+from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.errors import ReadError, refusal
-from encyclopedia.files import read_text, shown
 from encyclopedia.model import Stamp
+from encyclopedia.support.disk import read_text, shown
 
 NAME = "entries.lock"
 FORMAT = 1

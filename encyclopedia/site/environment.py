@@ -15,7 +15,7 @@ from markupsafe import Markup
 from encyclopedia.errors import EncyclopediaError, ReadError, nearest, refusal
 from encyclopedia.site.filters import FILTERS
 from encyclopedia.site.quick_jinja import QuickEnvironment
-from encyclopedia.text import decode
+from encyclopedia.support.text import decode
 
 _FIX = (
     "mend the template, or remove it to use the shipped one; docs/templates.md lists the variables"

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from encyclopedia.markup.renderer import as_markup, title_html
 from encyclopedia.model import Change, Difference, Link, Record, Stamp
+from encyclopedia.page import wording
+from encyclopedia.page.summaries import Item, gloss
 from encyclopedia.paths import frozen_path, markdown_path, page_path
-from encyclopedia.site import wording
-from encyclopedia.site.summaries import Item, gloss
-from encyclopedia.text import counted, listed
-from encyclopedia.worddiff import word_diff
+from encyclopedia.support.text import counted, listed
+from encyclopedia.support.word_diff import word_diff
+from encyclopedia.writers.renderer import as_markup, title_html
 
 if TYPE_CHECKING:
-    from encyclopedia.measurements.table import Table
-    from encyclopedia.site.entry.article import Article, Section
+    from encyclopedia.data.table import Table
+    from encyclopedia.page.article import Article, Section
 
 _DIFF_TAGS = {"removed": "del", "added": "ins"}
 _PROOF_ROLES = {"checked": "proves", "sorry": "corrects", "unchecked": "other"}

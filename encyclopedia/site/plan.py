@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from encyclopedia.model import Edition, Page
-from encyclopedia.site import entry, furniture, provenance, references, search
+from encyclopedia.site import bibliography as references
+from encyclopedia.site import entry, provenance, search
+from encyclopedia.site import other_files as furniture
 from encyclopedia.site.jobs import Digest, Job
 from encyclopedia.site.lists import all_entries, corrections, entries, listing, records
 
@@ -25,7 +27,7 @@ _MAKERS: dict[str, listing.Maker] = {
     "provenance": records.make_provenance,
     "corrections": corrections.make,
 }
-_WRITERS = ("entry.files", "search.document", "search.postings")
+_WRITERS = ("site.entry_files", "writers.search_document", "site.search.postings")
 
 
 def plan(edition: Edition, theme: Theme) -> tuple[Iterator[Job], list[Digest]]:
@@ -37,7 +39,7 @@ def warm_up(theme: Theme) -> None:
     """Load now what the jobs would load when they first need it."""
     theme.compile()
     for name in _WRITERS:
-        import_module(f"{__package__}.{name}")
+        import_module(f"encyclopedia.{name}")
 
 
 def _jobs(edition: Edition, theme: Theme, pages: list[Page]) -> Iterator[Job]:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from encyclopedia import limits
 from encyclopedia.errors import refusal
 from encyclopedia.model import Site
-from encyclopedia.resources import TEMPLATES
-from encyclopedia.text import digest
+from encyclopedia.support import limits
+from encyclopedia.support.resources import TEMPLATES
+from encyclopedia.support.text import digest
 
 if TYPE_CHECKING:
     from encyclopedia.site.environment import Templates

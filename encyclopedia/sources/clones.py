@@ -7,10 +7,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from encyclopedia.cache import Cache, key_of
 from encyclopedia.errors import ReadError
-from encyclopedia.files import locked, remove_tree, write_atomically
 from encyclopedia.sources.git import GitError, ask_git, run_git, without_credentials
+from encyclopedia.support.cache import Cache, key_of
+from encyclopedia.support.disk import locked, remove_tree, write_atomically
 
 _URL = re.compile(
     r"[a-z][a-z0-9+.-]*::|[a-z][a-z0-9+.-]*://|[^/\\]+@[^/\\]+:|[\w-]+\.[\w.-]+:", re.I

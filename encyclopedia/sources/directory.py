@@ -10,16 +10,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from encyclopedia.cache import Cache
+from encyclopedia.catalog.keys import RepoTable
 from encyclopedia.catalog.load import Catalog
-from encyclopedia.catalog.schema import RepoTable
 from encyclopedia.errors import ReadError, nearest
-from encyclopedia.files import shown
 from encyclopedia.forge import Forge, find_forge
 from encyclopedia.model import Pin
 from encyclopedia.sources.clones import clone_bundle, clone_url, is_url
 from encyclopedia.sources.repository import Repository
 from encyclopedia.sources.snapshot import Snapshot
+from encyclopedia.support.cache import Cache
+from encyclopedia.support.disk import shown
 
 REGISTRIES = "claims/transformations/*.toml"
 

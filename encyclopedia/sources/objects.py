@@ -7,8 +7,8 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
 
 from encyclopedia.errors import ReadError
-from encyclopedia.files import check_size
 from encyclopedia.sources.git import Stream
+from encyclopedia.support.disk import check_size
 
 # Few enough that the requests fit the smallest pipe, so writing them never blocks.
 _AHEAD = 12

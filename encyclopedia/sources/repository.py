@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from encyclopedia.errors import ReadError
-from encyclopedia.files import shown
 from encyclopedia.sources.git import GitError, Stream, ask_git, run_git
 from encyclopedia.sources.objects import Objects
+from encyclopedia.support.disk import shown
 
 _LOG = (
     *("log", "--first-parent", "--diff-merges=first-parent", "--root", "--raw", "-z"),

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from encyclopedia.errors import ReadError, nearest
-from encyclopedia.files import check_size
 from encyclopedia.forge import Forge
 from encyclopedia.sources.objects import blob_name
 from encyclopedia.sources.repository import Repository
-from encyclopedia.text import composed, digest, natural_key, plain_utf8
+from encyclopedia.support.disk import check_size
+from encyclopedia.support.text import composed, digest, natural_key, plain_utf8
 
 _SYMLINK, _SUBMODULE = "120000", "160000"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"

@@ -6,8 +6,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
+from encyclopedia.formats import toml
+from encyclopedia.formats.latex import macros as latex
+from encyclopedia.formats.latex import outline as latex_outline
+from encyclopedia.formats.markdown import glossary as chapters
+from encyclopedia.formats.markdown import outline
+from encyclopedia.formats.markdown import passages as errata
+from encyclopedia.formats.markdown import pipe_tables as rows
 from encyclopedia.model import Span
-from encyclopedia.readers import chapters, errata, latex, latex_outline, outline, rows, toml
 
 Shape = Literal[
     "file",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from encyclopedia.model import Span
 from encyclopedia.stamps import shapes
 from encyclopedia.stamps.regions import Region, changed_regions
-from encyclopedia.text import plain_utf8, split_lines
+from encyclopedia.support.text import plain_utf8, split_lines
 
 # Past this many, one reading of the whole file is quicker than a search for each block.
 _MOST_SEARCHES = 48

@@ -8,12 +8,12 @@ from contextlib import closing
 from functools import lru_cache
 from typing import NamedTuple
 
-from encyclopedia.cache import Cache, key_of
 from encyclopedia.errors import ReadError
 from encyclopedia.model import Frozen, Span, Stamp
 from encyclopedia.sources.repository import Commit, Repository
 from encyclopedia.sources.snapshot import File, Snapshot
 from encyclopedia.stamps.trail import Block, Trail, Version
+from encyclopedia.support.cache import Cache, key_of
 
 WHOLE_FILE = Block("file", "")
 _LOOK_AHEAD = 16  # commits

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from encyclopedia.catalog.schema import json_schema
+from encyclopedia.catalog.keys import json_schema
 from encyclopedia.errors import Report, refusal
 from encyclopedia.starter import example as shipped_example
-from encyclopedia.starter.drafts import draft_catalog
+from encyclopedia.starter.drafting import draft_catalog
 from encyclopedia.starter.placing import place
 
 _SCHEMA = "entries.schema.json"

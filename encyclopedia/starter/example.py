@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from encyclopedia.resources import SHIPPED
+from encyclopedia.support.resources import SHIPPED
 
 _EXAMPLE = SHIPPED / "example"
 _SIDE_FILES = ("volumes/*.toml", "examples.toml", "figures/*", "tsk_map.toml", "lean-checks.json")

@@ -7,8 +7,8 @@ import unicodedata
 from collections import Counter
 from itertools import count
 
-from encyclopedia.markup.plain import plain
-from encyclopedia.readers.ledger import Claim
+from encyclopedia.formulas.linear import plain
+from encyclopedia.kinds.ledger.claims import Claim
 
 _ID_LENGTH = 48
 _TITLE_LENGTH = 72

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from encyclopedia.errors import ReadError, refusal
 from encyclopedia.sources.git import run_git
-from encyclopedia.text import listed
+from encyclopedia.support.text import listed
 
 _ELSEWHERE = "name a new folder: encyclopedia init DIR"
 

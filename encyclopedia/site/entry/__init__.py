@@ -26,6 +26,6 @@ def jobs(edition: Edition) -> list[Job]:
 
 
 def make(theme: Theme, page: Page | FrozenPage) -> Made:
-    from encyclopedia.site.entry.files import of_entry, of_frozen
+    from encyclopedia.site.entry_files import of_entry, of_frozen
 
     return of_entry(theme, page) if isinstance(page, Page) else of_frozen(theme, page)

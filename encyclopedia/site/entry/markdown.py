@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from encyclopedia import markup
-from encyclopedia.markup.marks import title_nodes
-from encyclopedia.markup.to_markdown import MarkdownWriter, escape_md
-from encyclopedia.markup.tree import Node
+from encyclopedia.formats.markdown.math import title_nodes
 from encyclopedia.model import Link, Pairs, Record, Site, Stamp
+from encyclopedia.page import wording
 from encyclopedia.paths import frozen_path, markdown_path
-from encyclopedia.site import wording
+from encyclopedia.tree import Node
+from encyclopedia.writers.markdown import MarkdownWriter, escape_md
 
 if TYPE_CHECKING:
-    from encyclopedia.site.entry.article import Article
-    from encyclopedia.site.entry.exhibits import Exhibit
+    from encyclopedia.page.article import Article
+    from encyclopedia.page.composer import Exhibit
 
 Blocks = Iterator[str]
 

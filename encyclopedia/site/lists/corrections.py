@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from encyclopedia.markup.plain import plain
+from encyclopedia.formulas.linear import plain
 from encyclopedia.model import Link, Page, Record, RecordKind, Stamp
+from encyclopedia.page.summaries import gloss, summary
+from encyclopedia.page.wording import claim_of, record_anchor
 from encyclopedia.paths import page_path
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
-from encyclopedia.site.summaries import gloss, summary
-from encyclopedia.site.wording import claim_of, record_anchor
-from encyclopedia.text import listed
+from encyclopedia.support.text import listed
 
 if TYPE_CHECKING:
     from encyclopedia.site.theme import Theme

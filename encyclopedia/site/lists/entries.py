@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, get_args
 
 from msgspec import Struct
 
-from encyclopedia.markup.plain import plain
+from encyclopedia.formulas.linear import plain
 from encyclopedia.model import Edition, EntryKind, Page, Volume
+from encyclopedia.page.summaries import Item, definition_of, summary, with_titles
+from encyclopedia.page.wording import chapter_anchor, chapter_name, volume_name
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
-from encyclopedia.site.summaries import Item, definition_of, summary, with_titles
-from encyclopedia.site.wording import chapter_anchor, chapter_name, volume_name
-from encyclopedia.text import natural_key
+from encyclopedia.support.text import natural_key
 
 if TYPE_CHECKING:
     from encyclopedia.site.theme import Theme

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from encyclopedia import markup
+from encyclopedia.formats.markdown.curated import ENTRY_LINK
 from encyclopedia.model import Content, Curated, Edition, Link, Pairs
-from encyclopedia.prose import ENTRY_LINK
 from encyclopedia.site.jobs import Job, Made
 
 if TYPE_CHECKING:

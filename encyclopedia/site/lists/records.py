@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from encyclopedia.model import Link, Page, Record, Role, Stamp
+from encyclopedia.page.wording import ROLES, Anchors, claim_of, record_anchor, slug
 from encyclopedia.paths import page_path
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
-from encyclopedia.site.wording import ROLES, Anchors, claim_of, record_anchor, slug
-from encyclopedia.text import natural_key
+from encyclopedia.support.text import natural_key
 
 if TYPE_CHECKING:
     from encyclopedia.site.theme import Theme
@@ -108,7 +108,7 @@ def make_ledger(theme: Theme, given: Listing) -> Made:
 
 
 def make_checked(theme: Theme, given: Listing) -> Made:
-    from encyclopedia.readers.lean import verdict
+    from encyclopedia.proofs.theorems import verdict
 
     proofs = [
         {

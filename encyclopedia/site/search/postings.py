@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
 
-from encyclopedia.site.search.document import Document
 from encyclopedia.site.search.layout import stable_hash
-from encyclopedia.site.search.words import chunks, terms, words
+from encyclopedia.site.search.tokenizer import chunks, terms, words
+from encyclopedia.writers.search_document import Document
 
 _LONGEST_TERM = 120
 _FORGIVEN_LENGTHS = range(4, _LONGEST_TERM)

@@ -11,11 +11,11 @@ from msgspec import Struct
 from encyclopedia.model import Content
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.search.layout import piece, power_of_two, stable_hash
-from encyclopedia.text import digest
+from encyclopedia.support.text import digest
 
 if TYPE_CHECKING:
-    from encyclopedia.site.search.document import Document
     from encyclopedia.site.theme import Theme
+    from encyclopedia.writers.search_document import Document
 
 _BUNDLE_LETTERS = 24_000
 _POSTINGS_PER_WORD = 16_000  # what one word of a query should load, over all segments
@@ -29,8 +29,8 @@ class Segment(Struct, frozen=True):
 
 
 def make_segment(_: Theme, segment: Segment) -> Made:
-    from encyclopedia.site.search.document import document
     from encyclopedia.site.search.postings import common_terms, ending_shards, postings, term_shards
+    from encyclopedia.writers.search_document import document
 
     bundles = _bundled([document(content) for content in segment.entries], segment.count)
     documents = list(chain.from_iterable(bundles))

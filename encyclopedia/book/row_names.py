@@ -1,0 +1,58 @@
+"""The ledger rows that a chapter names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from encyclopedia.support.text import composed
+
+# Emphasis, an escape, or a dash typed as hyphens: none of them is part of a word.
+_NOT_LETTERS = re.compile(r"_(?<!\w_)_*|_(?<!__)_*+(?!\w)|--+")
+_LETTERS = r"(?:[\w-]|(?<=\d)\.(?=\d))"
+_RUN = re.compile(_LETTERS + "*")
+_GOES_ON = re.compile(_LETTERS)
+
+
+def first_word(row_id: str) -> str:
+    words = _unmarked(composed(row_id)).split()
+    return words[0].strip("`*()[]").rstrip(".,:;") if words else ""
+
+
+class RowNames:
+    """Finds the first word of a row's id as a whole word, where a hyphen counts as a letter."""
+
+    def __init__(self, rows: Iterable[tuple[str, str]]) -> None:
+        """`rows` holds (entry id, row id)."""
+        # A word such as "GO-2/GO-12" is filed under the run of letters that starts it.
+        self._words: dict[str, dict[str, dict[str, None]]] = {}
+        for entry, row_id in rows:
+            if word := first_word(row_id):
+                self._words.setdefault(_head(word, 0), {}).setdefault(word, {})[entry] = None
+        initials = re.escape("".join(sorted({head[0] for head in self._words})))
+        self._start = re.compile(rf"[{initials}](?<![\w-].)(?<!\d\.\d)") if initials else None
+
+    def find(self, text: str) -> list[tuple[str, int, str]]:
+        """(entry id, line, word), once for each line."""
+        return list(dict.fromkeys(self._find(_unmarked(text), self._start))) if self._start else []
+
+    def _find(self, text: str, starts: re.Pattern[str]) -> Iterator[tuple[str, int, str]]:
+        line, counted = 1, 0
+        for found in starts.finditer(text):
+            at = found.start()
+            for word, entries in self._words.get(_head(text, at), {}).items():
+                if text.startswith(word, at) and not _GOES_ON.match(text, at + len(word)):
+                    line += text.count("\n", counted, at)
+                    counted = at
+                    yield from ((entry, line, word) for entry in entries)
+
+
+def _head(text: str, at: int) -> str:
+    run = _RUN.match(text, at + 1)
+    return text[at] + (run[0] if run else "")
+
+
+def _unmarked(text: str) -> str:
+    for typed, meant in (("\\_", "_"), ("\\-", "-"), ("\u2010", "-"), ("\u2011", "-")):
+        text = text.replace(typed, meant)
+    return _NOT_LETTERS.sub(" ", text)

@@ -1,0 +1,10 @@
+"""What an entry takes from a data file. Each function raises ReadError.
+
+The tables that a page shows are in `measurements.tables`.
+"""
+
+from encyclopedia.data.extract import Selection, select, select_value
+from encyclopedia.data.flattening import flatten
+from encyclopedia.data.printing import print_value
+
+__all__ = ["Selection", "flatten", "print_value", "select", "select_value"]

@@ -1,0 +1,122 @@
+"""The text of CSV cells to values: which are numbers, and how the file writes those."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from encyclopedia.data.values import Value, integer, number
+from encyclopedia.errors import Note, ReadError
+
+Cells = dict[int, str]
+"""The filled cells of a column, by line."""
+
+_WORDS: dict[str, Value] = {
+    spelling: value
+    for words, value in (
+        ("true True TRUE", True),
+        ("false False FALSE", False),
+        ("null NULL", None),
+        ("nan NaN NAN -nan", number("NaN")),
+        ("inf Inf INF +inf +Inf Infinity +Infinity", number("Infinity")),
+        ("-inf -Inf -INF -Infinity", number("-Infinity")),
+    )
+    for spelling in words.split()
+}
+_GRAMMARS = {
+    mark: re.compile(
+        r"([-+−]?)(?=[.,]?[0-9])"
+        rf"(0|[1-9][0-9]*|[1-9][0-9]{{0,2}}([{other} '’\u00a0\u2009\u202f])"
+        r"[0-9]{3}(?:\3[0-9]{3})*|)"
+        rf"(?:[{mark}]([0-9]+))?([eE][-+]?[0-9]{{1,4}})?"
+    )
+    for mark, other in (".,", ",.")
+}
+_ZERO_PADDED = re.compile(r"0[0-9]+")
+
+
+def looks_numeric(text: str) -> bool:
+    return any(grammar.fullmatch(text) for grammar in _GRAMMARS.values())
+
+
+def typed_columns(
+    columns: dict[str, Cells], delimiter: str, notes: list[Note]
+) -> dict[str, dict[int, Value]]:
+    """A column's own cells show its decimal mark. Where they do not, the other columns do."""
+    proofs = {title: _proofs(cells) for title, cells in columns.items()}
+    in_file = {mark for proof in proofs.values() for mark in proof}
+    typed: dict[str, dict[int, Value]] = {}
+    for title, cells in columns.items():
+        if _holds_codes(cells.values()):
+            typed[title] = dict(cells)
+        else:
+            mark = _decimal_mark(title, cells, proofs[title], in_file, delimiter, notes)
+            typed[title] = {line: _value(text, mark) for line, text in cells.items()}
+    return typed
+
+
+def _holds_codes(texts: Iterable[str]) -> bool:
+    """Codes such as 007 make the whole column text, so that 007 and 120 are of one kind."""
+    return any(map(_ZERO_PADDED.fullmatch, texts))
+
+
+def _proofs(cells: Cells) -> dict[str, int]:
+    """For each decimal mark, the first line whose number can be read with no other."""
+    proofs: dict[str, int] = {}
+    for line, text in cells.items():
+        if "." in text or "," in text:
+            marks = [mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(text)]
+            if len(marks) == 1:
+                proofs.setdefault(marks[0], line)
+    return proofs
+
+
+def _decimal_mark(
+    title: str,
+    cells: Cells,
+    proofs: dict[str, int],
+    in_file: set[str],
+    delimiter: str,
+    notes: list[Note],
+) -> str:
+    if len(proofs) > 1:
+        raise ReadError(
+            f'column "{title}" has a decimal point in {cells[proofs["."]]} (line {proofs["."]}) '
+            f"and a decimal comma in {cells[proofs[',']]} (line {proofs[',']})",
+            "write its numbers in one way",
+            max(proofs.values()),
+        )
+    if "," in proofs and delimiter == "," and "." in in_file:
+        cause = f'"{cells[proofs[","]]}" is kept as text, since other columns have decimal points'
+        notes.append(Note(cause, "if it is a number, write it with a point", proofs[","]))
+        return "."
+    if proofs:
+        return next(iter(proofs))
+    doubtful = (
+        (line, text)
+        for line, text in cells.items()
+        if ("." in text or "," in text) and looks_numeric(text)
+    )
+    line, text = next(doubtful, (0, ""))
+    if not text or ("." in text and delimiter != ";" and "," not in in_file):
+        return "."
+    as_decimal, as_whole = text.replace(",", "."), re.sub("[.,]", "", text)
+    fix = f"write {as_whole} for the whole number, or {text}0 for the decimal"
+    if len(in_file) != 1:
+        raise ReadError(f'{text} in column "{title}" may be {as_decimal} or {as_whole}', fix, line)
+    (mark,) = in_file
+    if mark == "," and "." in text:
+        cause = f'{text} in column "{title}" is read as {as_whole}: the file has decimal commas'
+        notes.append(Note(cause, fix, line))
+    return mark
+
+
+def _value(text: str, mark: str) -> Value:
+    parts = _GRAMMARS[mark].fullmatch(text)
+    if not parts:
+        return _WORDS.get(text, text)
+    sign, whole, separator, fraction, exponent = parts.groups("")
+    digits = ("-" if sign in ("-", "−") else "") + (whole.replace(separator, "") or "0")
+    if fraction or exponent:
+        return number(f"{digits}{fraction and '.'}{fraction}{exponent}")
+    return integer(digits)

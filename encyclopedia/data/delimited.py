@@ -1,0 +1,186 @@
+"""CSV and TSV, as spreadsheets and people save them, to the rows that JSON would hold."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from encyclopedia.data.csv_cells import Cells, looks_numeric, typed_columns
+from encyclopedia.data.values import Value, stands_for_a_gap, unused
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.support import limits
+from encyclopedia.support.text import composed, counted
+
+_DELIMITERS = "\t;,|"  # a tie goes to the one that text and numbers hold less often
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_SAMPLE = 200
+_ONE_HEADER = "put one line that names the columns directly above the rows"
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]  # stripped, up to the last that is filled
+    width: int  # with the empty cells at its end
+    after_gap: bool
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(map(looks_numeric, self.cells))
+
+
+def read_rows(text: str) -> tuple[Value, list[Note]]:
+    """One object for each row. An empty cell is a missing value."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    text = composed(text)
+    if named := _SEP_LINE.match(text):
+        text, delimiter = "\n" + text[named.end() :], named[1]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda candidate: _agreement(text, candidate))
+        delimiter = delimiter if _agreement(text, delimiter) else ","
+    lines = _read_lines(text, delimiter)
+    if not lines:
+        raise ReadError("the file has no header and no rows", "commit the measurements")
+    place = _header_place(lines)
+    header, *body = lines[place:]
+    notes = _header_doubts(header, body)
+    if place and not header.after_gap and _may_be_a_header(lines[place - 1]):
+        cause = f"this line is passed over as a title, and line {header.number} is the header"
+        notes.append(Note(cause, _ONE_HEADER, lines[place - 1].number))
+    body = [line for line in body if line.cells != header.cells or not header.cells[1:]]
+    columns = _columns(header, body, delimiter, notes)
+    rows: dict[int, dict[str, Value]] = {line.number: {} for line in body}
+    for title, cells in typed_columns(columns, delimiter, notes).items():
+        # A column that is empty throughout would otherwise vanish without a trace.
+        for number, value in (cells or dict.fromkeys(rows)).items():
+            rows[number][title] = value
+    return list(rows.values()), notes
+
+
+def _lines(text: str, delimiter: str, *, strict: bool, quotes: bool = True) -> Iterator[_Line]:
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter,
+        skipinitialspace=delimiter != " ",
+        strict=strict,
+        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
+    )
+    number, after_gap = 1, False
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield _Line(number, cells, len(row), after_gap)
+            number, after_gap = reader.line_num + 1, not cells
+    except csv.Error:
+        raise ReadError(
+            "a quoted cell is not closed, or text follows its closing quote",
+            'put the whole cell in quotes, and write each quote inside it twice ("")',
+            number,
+        ) from None
+
+
+def _agreement(text: str, delimiter: str) -> int:
+    """How many of the first lines this delimiter splits into the same number of cells."""
+    sample = islice(_lines(text[: 2**20], delimiter, strict=False), _SAMPLE)
+    return max(Counter(line.width for line in sample if line.width > 1).values(), default=0)
+
+
+def _read_lines(text: str, delimiter: str) -> list[_Line]:
+    try:
+        return list(_lines(text, delimiter, strict=True))
+    except ReadError:
+        if delimiter == "\t":  # Many programs write TSV with no quoting at all.
+            return list(_lines(text, delimiter, strict=True, quotes=False))
+    unpadded = re.sub(rf'" ++(?={re.escape(delimiter)}|\n|\Z)', '"', text)
+    return list(_lines(unpadded, delimiter, strict=True))
+
+
+def _header_place(lines: list[_Line]) -> int:
+    """Past the titles and comments. A line that may be the header is never passed over."""
+    lengths = Counter(len(line.cells) for line in lines[:_SAMPLE] if len(line.cells) > 1)
+    if not lengths:
+        return next((at for at, line in enumerate(lines) if not _is_comment(line)), 0)
+    usual = max(lengths, key=lambda length: (lengths[length], length))
+    for place, line in enumerate(lines[:_SAMPLE]):
+        below = lines[place + 1 : _SAMPLE]
+        words_below = list(takewhile(lambda other: not other.has_numbers, below))
+        full = [other for other in words_below if len(other.cells) >= usual]
+        # Only numbers further down show that a line of words is a header and not data.
+        header_below = bool(full) and (len(words_below) < len(below) or full[0].after_gap)
+        is_title = len(line.cells) == 1 and bool(below)
+        is_preamble = header_below and (
+            len(line.cells) < usual or _is_comment(line) or (line.has_numbers and full[0].after_gap)
+        )
+        if not (is_title or is_preamble):
+            return place
+    return 0
+
+
+def _is_comment(line: _Line) -> bool:
+    return line.cells[0].startswith("#") and line.cells[0] != "#"
+
+
+def _may_be_a_header(line: _Line) -> bool:
+    has_digits = any(map(str.isdigit, "".join(line.cells)))
+    return len(line.cells) > 1 and not (has_digits or _is_comment(line))
+
+
+def _header_doubts(header: _Line, body: list[_Line]) -> list[Note]:
+    if all(map(looks_numeric, header.cells)):
+        raise ReadError(
+            "the first row holds only numbers, so there is no header", _ONE_HEADER, header.number
+        )
+    if len(body) < 2:
+        return []
+    numeric = _numeric_places(body[1]) & _numeric_places(body[-1])
+    if numeric and numeric <= _numeric_places(header):
+        return [
+            Note("this line holds numbers, and is read as the header", _ONE_HEADER, header.number)
+        ]
+    first = body[0]
+    words = [cell for place, cell in enumerate(first.cells) if place in numeric and cell]
+    if words and not first.has_numbers:
+        unnamed = stands_for_a_gap(first.cells[0])
+        if unnamed or not all(map(stands_for_a_gap, words)):
+            cause = "this line is read as a row, but may be a header or units"
+            return [Note(cause, _ONE_HEADER, first.number)]
+    return []
+
+
+def _numeric_places(line: _Line) -> set[int]:
+    return {place for place, cell in enumerate(line.cells) if looks_numeric(cell)}
+
+
+def _columns(
+    header: _Line, body: list[_Line], delimiter: str, notes: list[Note]
+) -> dict[str, Cells]:
+    filled: list[Cells] = [{} for _ in range(header.width)]
+    for line in body:
+        if len(line.cells) > header.width:
+            raise ReadError(
+                f"this row has {len(line.cells)} cells, and the header on line {header.number} "
+                f"names {counted(header.width, 'column')}",
+                f"name every column, and put in quotes any cell that holds a {delimiter!r}",
+                line.number,
+            )
+        for cells, cell in zip(filled, line.cells, strict=False):
+            if cell:
+                cells[line.number] = cell
+    columns: dict[str, Cells] = {}
+    taken: dict[str, int] = {}
+    for place, cells in enumerate(filled, 1):
+        name = header.cells[place - 1] if place <= len(header.cells) else ""
+        if name or cells:
+            title = unused(name or f"column {place}", taken)
+            if name and title != name:
+                cause = f'two columns are named "{name}", so the second is read as "{title}"'
+                notes.append(Note(cause, "give each its own name", header.number))
+            columns[title] = cells
+    return columns

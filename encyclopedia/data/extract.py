@@ -1,0 +1,99 @@
+"""A data file to the part of it that an entry shows."""
+
+from __future__ import annotations
+
+import re
+from typing import cast
+
+from encyclopedia.data.hashing import data_digest
+from encyclopedia.data.reading import read
+from encyclopedia.data.values import Value, to_json
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.model import Frozen, TableSpec
+
+# Keys are compared in lower case, without separators.
+_COMMIT_KEY = re.compile(
+    r"(?:git|run|code|source|repo|head)*commit(?:hash|sha|id)?|git(?:sha1?|hash|rev|revision|head)"
+)
+_KEY_UNDER_GIT = re.compile(r"sha1?|hash|rev|revision|head")
+_META_KEY = re.compile(r"meta(?:data)?|provenance|env(?:ironment)?|run|(?:run|git)?info|git|repo")
+_HASH = re.compile(r"[0-9a-fA-F]{7,40}|[0-9a-fA-F]{64}")
+_SEPARATORS = re.compile(r"[-_. ]")
+
+
+class Selection(Frozen):
+    """`text` is stored for good in `revisions/`. It is compact JSON, in which numbers keep
+    their spelling and NaN, Infinity and -Infinity may occur:
+
+    no declared tables   the whole file, with keys in the file's order
+    declared tables      an array with one array of rows for each table. A row is an object
+                         from column title to unformatted cell, and lacks what is missing:
+                         [[{"Dataset":"Wine","F1":0.857},{"Dataset":"Iris"}]]
+    a value              that one scalar
+    """
+
+    text: str
+    digest: str
+    run_commit: str = ""
+    notes: tuple[Note, ...] = ()
+
+
+def select(text: str, path: str, tables: tuple[TableSpec, ...] = ()) -> Selection:
+    data, notes = read(text, path)
+    shown = hashed = data
+    if tables:
+        from encyclopedia.data.declared import select_tables
+
+        shown, hashed = select_tables(data, tables)
+    return Selection(to_json(shown), data_digest(hashed), _run_commit(data), tuple(notes))
+
+
+def select_value(text: str, path: str, jsonpath: str) -> Selection:
+    from encyclopedia.data.query import Query, some_keys
+
+    data, notes = read(text, path)
+    query = Query(jsonpath)
+    found = query.find(data)
+    if not found:
+        raise ReadError(f"{jsonpath} finds no value", query.hint([data]))
+    if len(found) > 1:
+        examples = ", ".join(node.path() for node in found[:3])
+        raise ReadError(
+            f"{jsonpath} finds {len(found):,} values, and must find one",
+            f"name one of them, such as {examples}",
+        )
+    value = cast("Value", found[0].value)
+    if isinstance(value, dict):
+        raise ReadError(
+            f"{jsonpath} finds an object, and must find a single value",
+            f"add one of its keys: {some_keys(value)}",
+        )
+    if isinstance(value, list):
+        raise ReadError(
+            f"{jsonpath} finds an array, and must find a single value",
+            f"add an index, as in {jsonpath}[0]",
+        )
+    return Selection(to_json(value), data_digest(value), _run_commit(data), tuple(notes))
+
+
+def _run_commit(data: Value) -> str:
+    """The commit that the file names. Rows count only if those that name one agree."""
+    if not isinstance(data, list):
+        return _named_commit(data, "")
+    named = {_named_commit(row, "") for row in data} - {""}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _named_commit(value: Value, parent: str) -> str:
+    if not isinstance(value, dict):
+        return ""
+    nested = ""
+    for key, item in value.items():
+        if isinstance(item, str) and _HASH.fullmatch(item):
+            word = _SEPARATORS.sub("", key.lower())
+            if _COMMIT_KEY.fullmatch(word) or (parent == "git" and _KEY_UNDER_GIT.fullmatch(word)):
+                return item.lower()
+        elif isinstance(item, dict) and not nested:
+            word = _SEPARATORS.sub("", key.lower())
+            nested = _named_commit(item, word) if _META_KEY.fullmatch(word) else ""
+    return nested

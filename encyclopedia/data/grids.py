@@ -1,0 +1,179 @@
+"""Rows of any depth to flat tables that are narrow enough to read."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import NamedTuple, cast
+
+from encyclopedia.data.printing import display
+from encyclopedia.data.rows import (
+    INDEX,
+    KEY,
+    NAME,
+    VALUE,
+    alike,
+    as_row,
+    column_titles,
+    indexed_rows,
+    is_dense,
+    is_scalar,
+    is_vector,
+    joined,
+    merged,
+    named_rows,
+    parallel_rows,
+    spread,
+)
+from encyclopedia.data.table import Row
+from encyclopedia.data.values import Value
+
+FEW = 6  # values that do not earn a table of their own
+_WIDE = 10  # columns
+_WIDE_IN_LETTERS = 100
+
+
+class Grid(NamedTuple):
+    title: str
+    rows: list[Row]
+
+
+def several(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
+
+
+def fits_a_cell(value: Value) -> bool:
+    if not isinstance(value, list):
+        return is_scalar(value) or not value
+    sizes = [len(item) for item in value if is_vector(item)]
+    return is_vector(value) or (len(sizes) == len(value) and sum(sizes) <= FEW)
+
+
+def row_grids(title: str, rows: list[Row], naming: int) -> list[Grid]:
+    """The table of these rows, whose first `naming` columns name them, then the tables
+    of whatever is too large for a cell."""
+    if all(is_scalar(cell) for row in rows for cell in row.values()):
+        return [Grid(title, _readable(rows, naming))]
+    rows = _with_series_as_rows(rows)
+    flat = [spread(row) for row in rows]
+    wide = len(column_titles(flat)) > _WIDE
+    cells = [
+        (dict(islice(row.items(), naming)), key, cell)
+        for row in rows
+        for key, cell in islice(row.items(), naming, None)
+    ]
+    if wide and naming and alike([cell for _, _, cell in cells]):
+        by_key = [merged(names, [(KEY, key), *as_row(cell).items()]) for names, key, cell in cells]
+        return row_grids(title, by_key, naming + 1)
+    apart = {key for _, key, cell in cells if _goes_apart(cell, wide)}
+    if not apart:
+        return [Grid(title, _readable(flat, naming))]
+    if not naming:
+        rows, naming = _with_names(rows), 1
+    return _grids_apart(title, rows, naming, apart)
+
+
+def _with_series_as_rows(rows: list[Row]) -> list[Row]:
+    """Long arrays of one length in a row become one array of objects."""
+    long = {
+        key: None
+        for row in rows
+        for key, cell in row.items()
+        if is_vector(cell) and len(cell) > _WIDE
+    }
+    title = several(list(long))
+    changed = []
+    for row in rows:
+        series = parallel_rows({key: cell for key, cell in row.items() if key in long})
+        if series:
+            others = {key: cell for key, cell in row.items() if key not in long}
+            row = merged(others, [(title, cast("Value", indexed_rows(series)))])
+        changed.append(row)
+    return changed
+
+
+def _grids_apart(title: str, rows: list[Row], naming: int, apart: set[str]) -> list[Grid]:
+    kept = []
+    parts: dict[tuple[str, int], list[Row]] = {}
+    for row in rows:
+        names, rest = dict(islice(row.items(), naming)), {}
+        for key, cell in islice(row.items(), naming, None):
+            if key in apart and cell and not is_scalar(cell):
+                inner, more = _inner_rows(cell)
+                part = parts.setdefault((key, naming + more), [])
+                part += [_below(names, item, more) for item in inner]
+            else:
+                rest[key] = cell
+        kept.append(spread(names | rest))
+    has_cells = any(len(row) > naming for row in kept)
+    grids = [Grid(title, _readable(kept, naming))] if has_cells else []
+    for (key, count), part in parts.items():
+        grids += row_grids(joined(title, key), part, count)
+    return grids
+
+
+def _goes_apart(cell: Value, wide: bool) -> bool:
+    if isinstance(cell, dict):
+        inner = spread(cell).values()
+        return (wide and len(inner) > 2) or not all(map(fits_a_cell, inner))
+    return not fits_a_cell(cell)
+
+
+def _inner_rows(cell: Value) -> tuple[list[Row], int]:
+    """The rows in an object or array, and how many columns they add to their parent's name."""
+    if isinstance(cell, list):
+        if all(isinstance(item, dict) and item for item in cell):
+            return _with_names(cast("list[Row]", cell)), 1
+        return indexed_rows(item or {VALUE: item} for item in cell), 1
+    members = cast("Row", cell)
+    if len(members) > 1 and alike(members.values()):
+        return named_rows(members), 1
+    return [members], 0
+
+
+def _below(names: Row, row: Row, naming: int) -> Row:
+    """A row under its parent's names, without two columns of one title."""
+    (title, cell), *rest = row.items()
+    if naming and title in names:
+        title = {NAME: KEY, INDEX: "Item"}.get(title, title)
+    return merged(names, [(title, cell), *rest])
+
+
+def _with_names(rows: list[Row]) -> list[Row]:
+    """With an index in front, unless the first column tells the rows apart."""
+    first = next(iter(rows[0]))
+    names = {row[first] for row in rows if _opens_with_a_name(row, first)}
+    return rows if len(names) == len(rows) else indexed_rows(rows)
+
+
+def _opens_with_a_name(row: Row, title: str) -> bool:
+    return next(iter(row)) == title and isinstance(row[title], (str, int))
+
+
+def _is_better_turned(rows: list[Row], titles: tuple[str, ...]) -> bool:
+    letters = sum(max(len(title), len(display(rows[0].get(title)))) for title in titles)
+    return len(titles) > _WIDE or (len(titles) > len(rows) + 2 and letters > _WIDE_IN_LETTERS)
+
+
+def _readable(rows: list[Row], naming: int) -> list[Row]:
+    """A few wide rows are turned on their side, and rows with little in common are listed."""
+    if not is_dense(rows):
+        if not naming:
+            rows, naming = indexed_rows(rows), 1
+        return [
+            merged(dict(islice(row.items(), naming)), [(KEY, key), (VALUE, cell)])
+            for row in rows
+            for key, cell in islice(row.items(), naming, None)
+        ]
+    titles = column_titles(rows)
+    if len(rows) > FEW or not _is_better_turned(rows, titles):
+        return rows
+    if not naming:
+        rows, naming = _with_names(rows), 1
+        titles = column_titles(rows)
+    heads = [joined(*map(display, islice(row.values(), naming))) for row in rows]
+    heads = list(merged({joined(*titles[:naming]): None}, ((head, None) for head in heads)))
+    named = list(zip(heads[1:], rows, strict=True))
+    return [
+        merged({heads[0]: title}, ((head, row[title]) for head, row in named if title in row))
+        for title in titles[naming:]
+    ]

@@ -1,0 +1,94 @@
+"""JSONPath (RFC 9535), with messages that say where a path lost its way."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import Any
+
+import jsonpath_rfc9535 as jsonpath
+from jsonpath_rfc9535 import JSONPathNode, JSONPathQuery
+from jsonpath_rfc9535.function_extensions import FilterFunction, Match, Search
+
+from encyclopedia.data.values import Value
+from encyclopedia.errors import ReadError, nearest
+from encyclopedia.support.patterns import Pattern
+from encyclopedia.support.text import counted
+
+_MOST_NODES = 2_000_000
+_KEYS_LISTED = 12
+_ROWS_SEARCHED_FOR_A_HINT = 200
+
+
+class _Timed(FilterFunction):
+    """match() or search(), tried first under the time limit that the library lacks."""
+
+    arg_types, return_type = Match.arg_types, Match.return_type
+
+    def __init__(self, function: Match | Search, anchored: str) -> None:
+        self._function, self._anchored = function, anchored
+
+    def __call__(self, text: Any, pattern: Any) -> bool:
+        if isinstance(text, str) and isinstance(pattern, str):
+            Pattern(self._anchored.format(pattern)).matching([text])
+        return self._function(text, pattern)
+
+
+_ENVIRONMENT = jsonpath.JSONPathEnvironment()
+_ENVIRONMENT.function_extensions["match"] = _Timed(Match(), r"\A(?:{})\Z")
+_ENVIRONMENT.function_extensions["search"] = _Timed(Search(), "{}")
+
+
+class Query:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        try:
+            self._compiled = _ENVIRONMENT.compile(path.strip())
+        except (jsonpath.JSONPathError, RecursionError, ValueError, OverflowError) as error:
+            raise ReadError(
+                f"'{path}' is not a JSONPath: {error}",
+                "start with $, and quote a key that is not one word, as in $.f1['top-5']",
+            ) from None
+
+    @property
+    def is_singular(self) -> bool:
+        """Whether it names one place, with no wildcard, slice or filter."""
+        return self._compiled.singular_query()
+
+    def find(self, data: Value) -> list[JSONPathNode]:
+        return self._run(self._compiled, data)
+
+    def _run(self, query: JSONPathQuery, data: Any) -> list[JSONPathNode]:
+        try:
+            nodes = list(islice(query.finditer(data), _MOST_NODES + 1))
+        except (RecursionError, jsonpath.JSONPathRecursionError):
+            raise ReadError(f"{self.path[:60]} is too long to follow", "shorten it") from None
+        if len(nodes) > _MOST_NODES:
+            raise ReadError(f"{self.path} finds over {_MOST_NODES:,} values", "select fewer")
+        return nodes
+
+    def hint(self, roots: Sequence[Value]) -> str:
+        """What stands at the last step that the path could take in any of `roots`."""
+        reached: list[Any] = list(roots[:_ROWS_SEARCHED_FOR_A_HINT])
+        for segment in self._compiled.segments:
+            step = JSONPathQuery(env=_ENVIRONMENT, segments=(segment,))
+            following = [node.value for value in reached for node in self._run(step, value)]
+            if not following:
+                return _describe(reached, getattr(segment.selectors[0], "name", None))
+            reached = following
+        return ""
+
+
+def some_keys(keys: Collection[str]) -> str:
+    more = f" and {len(keys) - _KEYS_LISTED:,} more" if len(keys) > _KEYS_LISTED else ""
+    return ", ".join(islice(keys, _KEYS_LISTED)) + more
+
+
+def _describe(reached: list[Any], wanted: str | None) -> str:
+    keys = {key: None for value in reached if isinstance(value, dict) for key in value}
+    if keys:
+        return (wanted and nearest(wanted, keys, "keys")) or f"the keys there: {some_keys(keys)}"
+    if lengths := [len(value) for value in reached if isinstance(value, list)]:
+        advice = ": put [*] or an index before the key" if wanted and max(lengths) else ""
+        return f"it stops at an array of {counted(max(lengths), 'item')}{advice}"
+    return "it stops at a value that holds nothing further"

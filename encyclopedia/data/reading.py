@@ -1,0 +1,182 @@
+"""A measurement file to its values: JSON and JSON Lines here, CSV and TSV in `delimited`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from encyclopedia.data.values import Value, encodable, integer, number, to_json
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.support import limits
+
+_SUFFIXES = ".json, .jsonl, .ndjson, .csv or .tsv"
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_STRUCTURE = re.compile(rf"(?:[^\"\[\]{{}}\n]++|{_STRING})*+([\[\]{{}}\n]?)")
+_TOKEN = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\n]")
+_OPENING = re.compile(r"(```\w*|(?=[-=#\w ]{0,80}BEGIN)[-=#\w ]{0,99}[-=#\w]) *\n")
+_ARRAY_OVER_LINES = re.compile(r"\s*\[\s*\n")
+_MOST_NOTES = 10
+_FIXES = (
+    (r"//|/\*|#", "JSON has no comments: remove it"),
+    (r"['“”‘’]", 'put keys and text in straight double quotes (")'),
+    (r",\s*[\]}]", "remove the comma before the closing bracket"),
+    (r"True|False|None|-?nan|-?inf", "write true, false, null, NaN or Infinity"),
+    (r"<{7}|={7}", "resolve the merge conflict"),
+    (r"\\", "write a backslash as \\\\"),
+    (r"\s*\Z", "the text ends too early: write it again in full"),
+)
+
+
+def read(text: str, path: str) -> tuple[Value, list[Note]]:
+    """The data and any warnings. Every format but JSON gives a list of rows."""
+    if not text or text.isspace():
+        raise ReadError("the file is empty", "commit the measurements, or remove the reference")
+    text, notes = _unwrapped(text)
+    data, more_notes = _read_format(text, path.rpartition(".")[2].lower())
+    return data, notes + more_notes
+
+
+def _unwrapped(text: str) -> tuple[str, list[Note]]:
+    """Without a pair of marker lines, as around output captured from a log or pasted."""
+    opening = _OPENING.match(text)
+    if not opening:
+        return text, []
+    inside, _, last = text[opening.end() :].rstrip().rpartition("\n")
+    first = opening[1]
+    if last.strip() != ("```" if first.startswith("```") else first.replace("BEGIN", "END")):
+        return text, []
+    cause = f"the lines {first} and {last.strip()} are not data, and are passed over"
+    return f"\n{inside}", [Note(cause, "remove them, so that other programs can read the file", 1)]
+
+
+def _read_format(text: str, suffix: str) -> tuple[Value, list[Note]]:
+    if suffix in ("csv", "tsv"):
+        from encyclopedia.data.delimited import read_rows
+
+        return read_rows(text)
+    reader = _JsonReader()
+    if suffix in ("jsonl", "ndjson") and not _ARRAY_OVER_LINES.match(text):
+        lines = enumerate(text.split("\n"), 1)
+        return [reader.read(line, at) for at, line in lines if line.strip()], reader.notes
+    if suffix != "json" and not text.lstrip().startswith(("{", "[")):
+        raise ReadError(
+            "this is not a format that measurements are read from",
+            f"name a file that ends in {_SUFFIXES}",
+        )
+    return reader.read(text, 1), reader.notes
+
+
+def from_json(text: str) -> Value:
+    """The inverse of `values.to_json`."""
+    try:
+        value: Value = _STORED.decode(text)
+    except (ValueError, OverflowError, RecursionError):
+        raise ReadError("the stored data is not valid JSON", "restore it from git") from None
+    return value
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _object(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise _RepeatedKeyError
+    return members
+
+
+_STORED = json.JSONDecoder(parse_float=number, parse_int=integer, parse_constant=number)
+_STRICT = json.JSONDecoder(
+    parse_float=number, parse_int=integer, parse_constant=number, object_pairs_hook=_object
+)
+
+
+class _JsonReader:
+    """Parses at full speed, and scans for a line only once something is wrong."""
+
+    def __init__(self) -> None:
+        self.notes: list[Note] = []
+
+    def read(self, text: str, first_line: int) -> Value:
+        if text.count("[") + text.count("{") > limits.NESTING:
+            _refuse_deep_nesting(text, first_line)
+        try:
+            return self._parse(text, first_line)
+        except json.JSONDecodeError as error:
+            raise _invalid(error, first_line) from None
+        except OverflowError as error:
+            raise ReadError(
+                f"the exponent of {str(error)[:40]} is too large",
+                "if it is not a number, put it in quotes",
+                first_line + text.count("\n", 0, text.find(str(error))),
+            ) from None
+
+    def _parse(self, text: str, first_line: int) -> Value:
+        plain = text.isascii() and "\\u" not in text
+        try:
+            value: Value = _STRICT.decode(text)
+            return value if plain else _encodable(value, _object)
+        except _RepeatedKeyError:
+            value = _STORED.decode(text)
+            self.notes += islice(_repeated_keys(text, first_line), _MOST_NOTES - len(self.notes))
+            return _encodable(value, dict)
+
+
+def _encodable(value: Value, make_object: Callable[[list[tuple[str, Value]]], Value]) -> Value:
+    if isinstance(value, str):
+        return encodable(value)
+    if isinstance(value, list):
+        return [_encodable(item, make_object) for item in value]
+    if isinstance(value, dict):
+        return make_object([(encodable(k), _encodable(v, make_object)) for k, v in value.items()])
+    return value
+
+
+def _refuse_deep_nesting(text: str, line: int) -> None:
+    depth = 0
+    for mark in _STRUCTURE.findall(text):
+        if mark == "\n":
+            line += 1
+        elif mark:
+            depth += 1 if mark in "[{" else -1
+            if depth > limits.NESTING:
+                cause = f"the data is nested more than {limits.NESTING} levels deep"
+                raise ReadError(cause, "write the measurements in a flatter shape", line)
+
+
+def _repeated_keys(text: str, line: int) -> Iterator[Note]:
+    lines_by_key: list[dict[str, int]] = []  # of each object that is open
+    for token in _TOKEN.finditer(text):
+        if token[0] == "{":
+            lines_by_key.append({})
+        elif token[0] == "}":
+            lines_by_key.pop()
+        elif token[2]:
+            key, seen = encodable(json.loads(token[1])), lines_by_key[-1]
+            if key in seen:
+                yield Note(
+                    f"the key {to_json(key)} is repeated, so its value on line {seen[key]} "
+                    "is not shown",
+                    "rename or remove one of the two",
+                    line,
+                )
+            seen[key] = line
+        line += token[0].count("\n")
+
+
+def _invalid(error: json.JSONDecodeError, first_line: int) -> ReadError:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        rest = "," + rest
+    fix = next((fix for start, fix in _FIXES if re.match(start, rest)), "")
+    if error.msg == "Extra data" and rest.startswith(("{", "[")):
+        fix = "a .json file holds one value; a .jsonl file holds one on each line"
+    what = error.msg.removesuffix(" at").removesuffix(" starting")
+    return ReadError(
+        f"invalid JSON at column {error.colno}: {what[0].lower()}{what[1:]}",
+        fix or "correct the text there, or write the file again with a JSON library",
+        first_line + error.lineno - 1,
+    )

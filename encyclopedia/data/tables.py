@@ -1,0 +1,116 @@
+"""The tables that a page shows for a measurement, and their download."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import TypeGuard, cast
+
+from msgspec.structs import replace
+
+from encyclopedia.data.derived import derive
+from encyclopedia.data.printing import display
+from encyclopedia.data.reading import from_json
+from encyclopedia.data.rows import column_titles
+from encyclopedia.data.table import Row, Table
+from encyclopedia.data.values import Value, is_number, stands_for_a_gap, to_json
+from encyclopedia.model import Record, TableSpec
+from encyclopedia.support.text import counted, listed
+
+__all__ = ["Table", "table_csv", "tables"]
+
+DECLARED_ROWS = 200
+DERIVED_ROWS = 50
+DERIVED_COLUMNS = 24
+DERIVED_TABLES = 30
+LIST_ITEMS = 12
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def tables(record: Record) -> list[Table]:
+    """Those that the record declares, or else those that the shape of its data suggests."""
+    data = from_json(record.text)
+    if record.tables:
+        stored = cast("list[list[Row]]", data)
+        return [
+            _table(spec, rows, DECLARED_ROWS)
+            for spec, rows in zip(record.tables, stored, strict=True)
+        ]
+    grids = derive(data)
+    shown = [
+        _table(TableSpec(title=title and display(title)), rows, DERIVED_ROWS)
+        for title, rows in grids[:DERIVED_TABLES]
+    ]
+    if hidden := len(grids) - len(shown):
+        more = f"The data file holds {counted(hidden, 'further table')}, not shown here."
+        shown[-1] = replace(shown[-1], note=f"{shown[-1].note} {more}".lstrip())
+    return shown
+
+
+def table_csv(table: Table) -> str:
+    """Every row and column, unrounded. A missing value is an empty cell."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(map(_csv_cell, table.all_columns))
+    writer.writerows(
+        [_csv_cell(row[title]) if title in row else "" for title in table.all_columns]
+        for row in table.data
+    )
+    return out.getvalue()
+
+
+def _csv_cell(cell: Value) -> str:
+    if not isinstance(cell, str):
+        return to_json(cell)
+    text = cell and display(cell)
+    # A spreadsheet would run it as a formula; the apostrophe marks it as text.
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _table(spec: TableSpec, data: list[Row], most_rows: int) -> Table:
+    formats = {column.title: column.format for column in spec.columns}
+    every = tuple(formats) or column_titles(data)
+    titles = every if formats else every[:DERIVED_COLUMNS]
+    rows = data[:most_rows]
+    cells = {title: [row[title] for row in rows if title in row] for title in titles}
+    left_out = [
+        f"the first {shown:,} of {total:,} {what}"
+        for shown, total, what in (
+            (len(rows), len(data), "rows"),
+            (len(titles), len(every), "columns"),
+        )
+        if shown < total
+    ]
+    if any(_is_long(cell) for column in cells.values() for cell in column):
+        left_out.append(f"the first {LIST_ITEMS} items of each long list")
+    return Table(
+        title=spec.title,
+        columns=tuple([title and display(title) for title in titles]),
+        numeric=tuple(map(_is_numeric, cells.values())),
+        rows=tuple(
+            tuple([_text(row[t], formats.get(t, "")) if t in row else None for t in titles])
+            for row in rows
+        ),
+        total=len(data),
+        note=f"Showing {listed(left_out)}. The download holds the rest." if left_out else "",
+        chart=spec.chart,
+        all_columns=every,
+        data=tuple(data),
+    )
+
+
+def _is_long(cell: Value) -> TypeGuard[list[Value]]:
+    return isinstance(cell, list) and len(cell) > LIST_ITEMS
+
+
+def _is_numeric(cells: Sequence[Value]) -> bool:
+    others = [cell for cell in cells if not is_number(cell)]
+    return len(others) < len(cells) and all(map(stands_for_a_gap, others))
+
+
+def _text(cell: Value, format: str) -> str:
+    if _is_long(cell):
+        return f"{display(cell[:LIST_ITEMS], format)[:-1]}, … {len(cell) - LIST_ITEMS:,} more]"
+    return display(cell, format)

@@ -1,0 +1,64 @@
+"""The `enc:` keys that a chapter cites, in Pandoc's, MyST's and LaTeX's notations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from encyclopedia.formats.markdown.prose import OMITTED
+
+# Pandoc's grammar, not that of an id: "enc:Foo_Bar" must be reported whole.
+_PANDOC = re.compile(
+    r"@(?<![^\W_]@)(?<!\\@)(?:\{enc:([^{}\s]*)\}|enc:((?:\w|[:.#$%&+?<>~/-](?=\w))*))"
+)
+_MYST = re.compile(r"\{cite(?::\w+)*\}`([^`]*)`")
+_OPTIONS = r"(?:\s*+(?:\[(?:[^\]{]|\{[^}]{0,999}+\}){0,999}+\]|<[^>]{0,999}+>)){0,3}+\s*+"
+_COMMAND = re.compile(
+    r"\\(?!nocite)([A-Za-z]{0,20}(?:[cC]ite|cquote)[A-Za-z]{0,20})\*?"
+    r"(?:\s*+\([^)]{0,999}+\)){0,2}+"
+)
+_KEYS = re.compile(_OPTIONS + r"\{([^{}]*+)\}")
+_LISTED_KEY = re.compile(r"(?<![^\s,;{}`*])enc:([^,;{}`]*)")
+_MACRO_ARGUMENT = re.compile(r"#\d")
+
+
+def take_citations(prose: str, *, latex: bool) -> tuple[list[tuple[str, int]], str]:
+    """Each key without its "enc:" and with its line, and the prose that is left without them."""
+    if "enc:" not in prose:
+        return [], prose
+    spans = set(_latex_keys(prose))
+    if not latex:
+        spans.update(found.span(found.lastindex or 0) for found in _PANDOC.finditer(prose))
+        for role in _MYST.finditer(prose):
+            spans.update(_listed_keys(prose, *role.span(1)))
+    keys, line, copied = [], 1, 0
+    rest: list[str] = []
+    for start, end in sorted(spans):
+        if start < copied:
+            continue
+        key = prose[start:end]
+        line += prose.count("\n", copied, start)
+        if not _MACRO_ARGUMENT.search(key):
+            keys.append((" ".join(key.split()), line))
+        line += key.count("\n")
+        rest += prose[copied:start], OMITTED, "\n" * key.count("\n")
+        copied = end
+    return keys, "".join([*rest, prose[copied:]])
+
+
+def _latex_keys(prose: str) -> Iterator[tuple[int, int]]:
+    if "ite" not in prose and "cquote" not in prose:
+        return
+    for command in _COMMAND.finditer(prose):
+        # \cites takes any number of groups, and \volcite a volume before its key.
+        several = command[1].endswith("s") or "vol" in command[1].lower()
+        position = command.end()
+        while keys := _KEYS.match(prose, position):
+            yield from _listed_keys(prose, *keys.span(1))
+            position = keys.end()
+            if not several:
+                break
+
+
+def _listed_keys(prose: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    return (found.span(1) for found in _LISTED_KEY.finditer(prose, start, end))

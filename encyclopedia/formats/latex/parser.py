@@ -1,0 +1,102 @@
+"""An excerpt of a LaTeX source, such as a theorem, to the tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from encyclopedia.formats.latex.macros import EQUATIONS, THEOREMS, without_false_branches
+from encyclopedia.formats.latex.running_text import TextReader
+from encyclopedia.formulas.expansion import expand
+from encyclopedia.formulas.tokens import Stream, joined, tokenize
+from encyclopedia.model import Record
+from encyclopedia.tree import BLOCKS, Node, Nodes, append, paragraphs, stripped
+
+_LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum", "inparaenum")
+_UNTITLED = re.compile(r"center|flush\w+|subequations|document|small|figure|table|minipage")
+_COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
+
+
+def blocks(record: Record, text: str, unknown: Callable[[str], None]) -> Nodes:
+    """`unknown` is told of each command that is left as it was written."""
+    tokens = expand(
+        tokenize(without_false_branches(text)), {macro.name: macro for macro in record.macros}
+    )
+    return _Reader(unknown).blocks(tokens)
+
+
+class _Reader(TextReader):
+    def blocks(self, tokens: list[str], lead: Nodes | None = None) -> Nodes:
+        done: Nodes = []
+        line = list(lead or [])
+        for piece in self.read(tokens):
+            if isinstance(piece, Node) and piece.kind in BLOCKS:
+                done += paragraphs(line) + ([piece] if piece.children or piece.text else [])
+                line = []
+            else:
+                append(line, piece.lstrip() if isinstance(piece, str) and line == lead else piece)
+        return done + paragraphs(line)
+
+    def environment(self, name: str, body: list[str]) -> Nodes:
+        kind, stream = name.rstrip("*"), Stream(body)
+        if kind in EQUATIONS:
+            return [Node("display", text=f"\\begin{{{name}}}{joined(body)}\\end{{{name}}}")]
+        if kind == "math":
+            return [Node("math", text=joined(body))]
+        if kind in ("quote", "quotation"):
+            return [Node("quote", self.blocks(body))]
+        option = stream.optional()
+        if kind in _LISTS:
+            return self._list(kind, joined(option or []), stream.rest())
+        if kind == "tabular":
+            stream.argument()
+            return self._table(stream.rest())
+        if kind == "minipage":
+            stream.argument()
+        if _UNTITLED.fullmatch(kind):
+            return self.blocks(stream.rest())
+        if kind == "restatable":
+            kind, _command = stream.name(), stream.name()
+        lead: Nodes = [Node("strong", [THEOREMS.get(kind, kind.capitalize())])]
+        for piece in [" (", *stripped(self.inline(option)), "). "] if option else [". "]:
+            append(lead, piece)
+        return self.blocks(stream.rest(), lead)
+
+    def _list(self, kind: str, option: str, tokens: list[str]) -> Nodes:
+        before, *parts = _split(tokens, "\\item")
+        items: Nodes = []
+        labelled = False
+        for part in parts:
+            stream = Stream(part)
+            label = stream.optional()
+            labelled |= bool(label)
+            lead: Nodes = [Node("strong", self.inline(label)), " "] if label else []
+            items.append(Node("item", self.blocks(stream.rest(), lead)))
+        if labelled or "enum" not in kind:
+            return [*self.blocks(before), Node("bullets", items, "-")]
+        counter = re.search(r"\\(?:[aA]lph|[rR]oman)|(?<![\w\\])[aAiI](?!\w)", option)
+        style = _COUNTERS.get(counter[0], counter[0]) if counter else ""
+        return [*self.blocks(before), Node("numbers", items, ".", style, 1)]
+
+    def _table(self, tokens: list[str]) -> Nodes:
+        rows = [[self._cell(cell) for cell in _split(row, "&")] for row in _split(tokens, "\\\\")]
+        rows = [row for row in rows if any(cell.children for cell in row)]
+        width = max(map(len, rows), default=0)
+        padded: Nodes = [Node("row", [*row, *[Node("cell")] * (width - len(row))]) for row in rows]
+        return [Node("table", padded)]
+
+    def _cell(self, tokens: list[str]) -> Node:
+        return Node("cell", stripped(self.inline(tokens)))
+
+
+def _split(tokens: list[str], separator: str) -> list[list[str]]:
+    """At each separator that is in no group or inner environment."""
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token in ("{", "\\begin")) - (token in ("}", "\\end"))
+        if token == separator and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts

@@ -1,0 +1,202 @@
+"""The running text of a LaTeX source: its words, marks, formulas and commands."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formulas.mathml import text_symbol
+from encyclopedia.formulas.tokens import VERBATIM, Stream, is_word, joined
+from encyclopedia.support.text import composed
+from encyclopedia.tree import BLOCKS, DEEPEST, Kind, Node, Nodes, append, words
+
+_VERBATIM = re.compile(VERBATIM)
+_MATH: dict[str, tuple[Kind, str]] = {"\\(": ("math", "\\)"), "\\[": ("display", "\\]")}
+_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": "\u00a0"}
+_CHARACTERS = {
+    **{"\\" + character: character for character in "%&#_${}"},
+    **dict.fromkeys(["\\ ", "\\\n", "\\;", "\\:", "\\quad", "\\qquad", "\\hfill"], " "),
+    **dict.fromkeys(["\\dots", "\\ldots", "\\textellipsis"], "…"),
+    **dict.fromkeys(["\\-", "\\/", "\\@", "\\!", "}"], ""),
+    **{"\\,": "\u202f", "\\LaTeX": "LaTeX", "\\TeX": "TeX", "\\qed": "∎", "\\slash": "/"},
+}
+_STYLES: dict[str, Kind] = {
+    **dict.fromkeys(["emph", "textit", "textsl", "underline"], "em"),
+    **dict.fromkeys(["textbf", "paragraph", "section", "subsection", "subsubsection"], "strong"),
+    "texttt": "code",
+}
+_SWITCHES: dict[str, Kind] = {
+    **dict.fromkeys(["em", "it", "itshape", "sl", "slshape"], "em"),
+    **dict.fromkeys(["bf", "bfseries"], "strong"),
+}
+# Commands that only lay text out, and how many arguments go with them. Any other is kept.
+_LAYOUT = (
+    re.compile(
+        r"text(?:rm|sf|sc|up|md|normal)?|[mhf]box|caption|(?:no)?indent|(?:small|med|big)skip|rm|sf"
+        r"|centering|(?:rm|sf|tt)family|(?:up|sc)shape|normal(?:font|size)|small|[lL]arge|tt|sc"
+        r"|(?:footnote|script)size|protect|relax|xspace|qedhere|leavevmode|(?:allow|no)break|item"
+        r"|(?:top|mid|bottom)rule|hline|(?:new|clear)page|unskip|ignorespaces|sloppy|phantomsection"
+        r"|appendix"
+    ),
+    re.compile(r"label|index|[vh]space|(?:text)?color|colorbox|cline|phantom|end"),
+    re.compile(r"setlength|(?:set|addto)counter|multicolumn"),
+)
+_REFERENCE = re.compile(r"(?:eq|auto|page|name|[cCv])?ref")
+_CITATION = re.compile(r"(?:[pP]aren|[tT]ext|[aA]uto|foot)?[cC]ite[a-z]*")
+_ACCENT = re.compile(r"\\[`'^\"~=.uvHcdbrk]")
+
+
+class TextReader(ABC):
+    def __init__(self, unknown: Callable[[str], None]) -> None:
+        self._unknown = unknown
+        self._depth = 0
+
+    @abstractmethod
+    def environment(self, name: str, body: list[str]) -> Nodes: ...
+
+    def read(self, tokens: list[str]) -> Nodes:
+        """Text and blocks, side by side. An empty paragraph stands for a blank line."""
+        self._depth += 1
+        if self._depth > DEEPEST:
+            raise ReadError(f"the text nests more than {DEEPEST} deep", "flatten it")
+        nodes: Nodes = []
+        stream = Stream(tokens)
+        while token := stream.take():
+            for piece in self._token(token, stream):
+                last = nodes[-1] if nodes else ""
+                if not (piece == " " and isinstance(last, str) and last.endswith(" ")):
+                    append(nodes, piece)
+        self._depth -= 1
+        return nodes
+
+    def inline(self, tokens: list[str]) -> Nodes:
+        return _flattened(self.read(tokens))
+
+    def _token(self, token: str, stream: Stream) -> Nodes:
+        if token.isspace():
+            return [Node("paragraph") if token.count("\n") > 1 else " "]
+        if token in _CHARACTERS:
+            return [_CHARACTERS[token]]
+        if token == "{":
+            return self.read(stream.until("}"))
+        if token == "$" or token in _MATH:
+            return [_formula(token, stream)]
+        if token[0] != "\\":
+            while token + stream.peek() in _LIGATURES and stream:
+                token += stream.take()
+            return [_LIGATURES.get(token, token)]
+        if verbatim := _VERBATIM.fullmatch(token):
+            return self._verbatim(verbatim, stream)
+        if token == "\\begin":
+            name = stream.name()
+            return self.environment(name, stream.environment(name))
+        return self._command(token, stream)
+
+    def _verbatim(self, found: re.Match[str], stream: Stream) -> Nodes:
+        if found["web"]:
+            address = re.sub(r"\\([%#&_~])", r"\1", found["address"])
+            label: Nodes = self.inline(stream.argument()) if found["web"] == "href" else [address]
+            return [Node("link", label, address)]
+        if found["bar"]:
+            return [Node("code", text=found["words"])] if found["words"] else []
+        if found["verbatim"] == "comment":
+            return []
+        return [Node("listing", text=found["lines"].strip("\n"))]
+
+    def _command(self, token: str, stream: Stream) -> Nodes:
+        name = token[1:]
+        if name in _STYLES:
+            stream.accept("*")
+            return _styled(_STYLES[name], self.inline(stream.argument()))
+        if name in _SWITCHES:
+            stream.skip_space()
+            return _styled(_SWITCHES[name], self.inline(stream.rest()))
+        if _REFERENCE.fullmatch(name):
+            # Only TeX knows the number, so the label stands in for it.
+            stream.accept("*")
+            label = Node("code", text=stream.name())
+            return ["(", label, ")"] if name == "eqref" else [label]
+        if _CITATION.fullmatch(name):
+            return self._citation(stream)
+        for arguments, commands in enumerate(_LAYOUT):
+            if commands.fullmatch(name):
+                _skip(stream, arguments)
+                return []
+        return self._rare_command(token, stream)
+
+    def _rare_command(self, token: str, stream: Stream) -> Nodes:
+        match token:
+            case "\\\\" | "\\newline" | "\\linebreak":
+                stream.accept("*")
+                stream.optional()
+                stream.skip_space()
+                return [Node("break")]
+            case "\\par":
+                return [Node("paragraph")]
+            case "\\footnote":
+                return [" [Note: ", *self.inline(stream.argument()), "]"]
+            case "\\enquote":
+                return ["“", *self.inline(stream.argument()), "”"]
+            case "\\ensuremath":
+                return [Node("math", text=joined(stream.argument()))]
+        if _ACCENT.fullmatch(token):
+            token += "{" + re.sub(r"\\([ij])\b", r"\1", stream.name()) + "}"
+        if (symbol := text_symbol(token)) is not None:
+            if is_word(token):
+                stream.skip_space()
+            return [composed(symbol)]
+        self._unknown(token)
+        while stream.peek() == "{":
+            token += f"{{{joined(stream.argument())}}}"
+        return [Node("code", text=" ".join(token.split()))]
+
+    def _citation(self, stream: Stream) -> Nodes:
+        stream.accept("*")
+        before, after = stream.optional(), stream.optional()
+        if after is None:
+            before, after = None, before
+        keys = ", ".join(key.strip() for key in stream.name().split(","))
+        lead: Nodes = [*self.inline(before), " "] if before else []
+        locator: Nodes = [", ", *self.inline(after)] if after else []
+        return ["[", *lead, keys, *locator, "]"]
+
+
+def _skip(stream: Stream, arguments: int) -> None:
+    if arguments:
+        stream.accept("*")
+        stream.optional()
+    for _ in range(arguments):
+        stream.argument()
+
+
+def _formula(opener: str, stream: Stream) -> Node:
+    kind, closer = _MATH.get(opener, ("math", "$"))
+    if opener == "$" and stream.peek() == "$":
+        stream.take()
+        node = Node("display", text=joined(stream.until("$")))
+        stream.accept("$")
+        return node
+    return Node(kind, text=joined(stream.until(closer)))
+
+
+def _styled(kind: Kind, inline: Nodes) -> Nodes:
+    if kind == "code" and all(isinstance(piece, str) for piece in inline):
+        return [Node("code", text=words(inline))] if inline else []
+    return inline if kind == "code" else [Node(kind, inline)]
+
+
+def _flattened(nodes: Nodes) -> Nodes:
+    """For a place that can hold no block: the words of each stay."""
+    flat: Nodes = []
+    for node in nodes:
+        pieces: Nodes = [node]
+        if isinstance(node, Node):
+            if node.kind in ("formula", "listing"):
+                pieces = [Node("display" if node.kind == "formula" else "code", text=node.text)]
+            elif node.kind in BLOCKS:
+                pieces = [*_flattened(node.children), " "]
+        for piece in pieces:
+            append(flat, piece)
+    return flat

@@ -1,0 +1,63 @@
+"""How formulas and web addresses are told from the text around them."""
+
+from __future__ import annotations
+
+import re
+
+from encyclopedia.tree import Node, Nodes, append
+
+# Pandoc's rule, by which "$10, then $20" is text: no space inside either dollar, and no digit
+# after the last. A digit may follow a symbol, as in "$\sim$5".
+DOLLAR_MATH = (
+    r"\$(?![\s$])(?:\\(?:text[a-z]*|mbox)\{[^{}]*\}|[^$\\`]|\\[\s\S])++(?<!\s)\$(?!\d)"
+    r"|\$(?:\\[a-zA-Z]+|[<>=+~-])\$"
+)
+_MATH = re.compile(
+    r"\$\$(?P<display>(?:[^$\\]|\\[\s\S]|\$(?!\$))++)\$\$"
+    r"|\$`(?P<quoted>[^`]+)`\$"
+    rf"|(?P<dollars>{DOLLAR_MATH})"
+    r"|\\\((?P<round>(?:[^\\]|\\[^()])++)\\\)"
+    r"|\\\[(?P<square>(?:[^\\]|\\[^\[\]])++)\\\]"
+)
+# Markdown writes plain brackets the same way: \[refuted\], \[3, 4\].
+_BRACKETED_WORDS = re.compile(r"(?:[^\W_]{2}|[\d@])(?:[^\W_]|[ ,.;:@'-])*")
+_ADDRESS_END = ".,;:!?*_~'’”"
+
+
+def math_at(text: str, position: int) -> tuple[Node, int] | None:
+    """The formula that starts at `position`, and where it ends."""
+    found = _MATH.match(text, position)
+    if not found or not found.lastgroup:
+        return None
+    kind, tex = found.lastgroup, found[found.lastgroup]
+    if tex.isspace() or (kind == "square" and _BRACKETED_WORDS.fullmatch(tex)):
+        return None
+    if kind == "dollars":
+        tex = tex[1:-1]
+    return Node("display" if kind in ("display", "square") else "math", text=tex), found.end()
+
+
+def trimmed_address(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    surplus = {b: address.count(b) - address.count(a) for a, b in ("()", "[]", "{}")}
+    end = len(address)
+    while end and ((last := address[end - 1]) in _ADDRESS_END or surplus.get(last, 0) > 0):
+        if last in surplus:
+            surplus[last] -= 1
+        end -= 1
+    return address[:end]
+
+
+def title_nodes(title: str) -> Nodes:
+    """A title is plain text, but for its formulas."""
+    if "$" not in title and "\\" not in title:
+        return [title] if title else []
+    nodes: Nodes = []
+    position = 0
+    for opener in re.finditer(r"\\\$|\$|\\\(", title):
+        if opener.start() >= position and (found := math_at(title, opener.start())):
+            append(nodes, title[position : opener.start()])
+            nodes.append(Node("math", text=found[0].text))
+            position = found[1]
+    append(nodes, title[position:])
+    return nodes

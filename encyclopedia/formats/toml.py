@@ -1,0 +1,186 @@
+"""TOML through tomli, plus what tomli does not keep: the line of each key."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import tomli
+
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.model import Span
+from encyclopedia.support import limits
+
+KeyPath = tuple[str | int, ...]
+
+_USE_SINGLE_QUOTES = (
+    "write this text in single quotes, '...' or '''...''', where a backslash stands for itself"
+)
+_STRING = (
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}'
+    r"|'''.*?'{3,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"'
+    r"|'[^'\n]*'"
+)
+_TOKEN = re.compile(
+    rf"{_STRING}|#[^\n]*|[^\s\[\]{{}}=,#\"']+(?: \d\d:\d\d[\w:.+-]*)?|[\[\]{{}}=,\n]", re.DOTALL
+)
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|#[^\n]*", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:r\\n|([bfretn])([A-Za-z]*)|.)", re.DOTALL)
+_LATEX_WORDS = re.compile(r"t(imes|au|heta|ext\w*|ilde|frac|ag)|n(abla|eq|otin)")
+_PATH = re.compile(r'"[\w.:/\\-]+\.[a-z]{1,6}"')
+_MATH_WORDS = re.compile(r"t\w+|n(u|e|i|eg|ot|mid|leq|geq|onumber|orm)")
+
+
+def parse(text: str) -> dict[str, Any]:
+    try:
+        # A float stays as it was typed: equation 5.10 is not 5.1.
+        document = tomli.loads(text, parse_float=str)
+    except tomli.TOMLDecodeError as error:
+        cause = f"invalid TOML at column {error.colno}: {error.msg}"
+        raise ReadError(cause, _syntax_fix(error), error.lineno) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise ReadError(f"invalid TOML: {error}", "shorten the value") from None
+    level: list[Any] = [document]
+    for _ in range(limits.NESTING):
+        values = (x for item in level for x in (item.values() if type(item) is dict else item))
+        level = [value for value in values if type(value) in (dict, list)]
+    if level:
+        raise _too_deep()
+    return document
+
+
+def _syntax_fix(error: tomli.TOMLDecodeError) -> str:
+    rest = error.doc[error.pos :]
+    if "\\" in error.msg or "hex value" in error.msg:
+        return _USE_SINGLE_QUOTES
+    if rest.startswith("```"):
+        return "remove the code fence around the TOML"
+    if rest.startswith("<<<<<<<"):
+        return "resolve the merge conflict"
+    if not rest[:1].isascii():
+        name = unicodedata.name(rest[0], "character").lower()
+        return f"it has a {name} (U+{ord(rest[0]):04X}) there; use plain spaces and straight quotes"
+    if "overwrite" in error.msg or "twice" in error.msg:
+        return "give the key once; each entry starts with a line [[entry]]"
+    return "mend the TOML there; text needs straight quotes"
+
+
+def _too_deep() -> ReadError:
+    return ReadError(f"the TOML nests deeper than the limit of {limits.NESTING}", "flatten it")
+
+
+def accidental_escapes(text: str) -> Iterator[Note]:
+    """Places where a LaTeX command or a path parses as a control character."""
+    suspect = re.search(r"\\[bfretn]", text.replace("\\\\", ""))
+    for token in _STRING_OR_COMMENT.finditer(text) if suspect else ():
+        if not token[0].startswith('"') or "\\" not in token[0]:
+            continue
+        for escape in _ESCAPE.finditer(token[0]):
+            if escape[1] and _is_accident(escape):
+                line = text.count("\n", 0, token.start() + escape.start()) + 1
+                cause = f'"{escape[0]}" in double quotes starts with a control character'
+                yield Note(cause, _USE_SINGLE_QUOTES, line)
+                break
+
+
+def _is_accident(escape: re.Match[str]) -> bool:
+    word = escape[1] + escape[2]
+    in_math = escape.string.count("$", 0, escape.start()) % 2
+    words = _MATH_WORDS if in_math else _LATEX_WORDS
+    return escape[1] in "bfre" or bool(words.fullmatch(word) or _PATH.fullmatch(escape.string))
+
+
+def key_lines(text: str) -> dict[KeyPath, int]:
+    """The line of every table, key and array item of a text that tomli accepts."""
+    return _Locator(text).locate()
+
+
+def table_spans(lines: Sequence[str], name: str) -> list[Span]:
+    """Each `[[name]]` table, without the blank lines and comments after it."""
+    locator = _Locator("\n".join(lines))
+    located = locator.locate()
+    return [
+        (located[path], last)
+        for path, last in locator.last_lines.items()
+        if len(path) == 2 and path[0] == name
+    ]
+
+
+class _Locator:
+    """Follows brackets and keys. On text that is not TOML it gives nonsense but never fails."""
+
+    def __init__(self, text: str) -> None:
+        self.lines: dict[KeyPath, int] = {}
+        self.last_lines: dict[KeyPath, int] = {}  # of each top table
+        self.counts: dict[KeyPath, int] = {}
+        self.line = 1
+        self.tokens = self._tokens(text)
+
+    def _tokens(self, text: str) -> Iterator[str]:
+        for match in _TOKEN.finditer(text):
+            if not match[0].startswith("#"):
+                self.start = self.line
+                self.line += match[0].count("\n")
+                yield match[0]
+
+    def locate(self) -> dict[KeyPath, int]:
+        table: KeyPath = ()
+        for token in self.tokens:
+            if token == "[":
+                table = self._header()
+            elif token != "\n":
+                self._pair(table, token)
+            if token != "\n":
+                self.last_lines[table[:2]] = self.line
+        return self.lines
+
+    def _key(self, first: str, end: str) -> list[str]:
+        parts: list[str] = []
+        token = first
+        while token not in (end, "\n"):
+            parts += [token[1:-1]] if token[0] in "\"'" else filter(None, token.split("."))
+            token = next(self.tokens, end)
+        return parts
+
+    def _header(self) -> KeyPath:
+        line, first = self.start, next(self.tokens, "]")
+        is_array = first == "["
+        names = self._key(next(self.tokens, "]") if is_array else first, "]")
+        path: KeyPath = ()
+        for position, name in enumerate(names, 1):
+            path = (*path, name)
+            self.lines.setdefault(path, line)
+            if is_array and position == len(names):
+                self.counts[path] = self.counts.get(path, 0) + 1
+            if path in self.counts:
+                path = (*path, self.counts[path] - 1)
+        if is_array:
+            next(self.tokens, "")
+        self.lines[path] = line
+        return path
+
+    def _pair(self, table: KeyPath, first: str) -> None:
+        line = self.start
+        path = (*table, *self._key(first, "="))
+        self._value(path, next(self.tokens, ""))
+        self.lines[path] = line
+
+    def _value(self, path: KeyPath, token: str) -> None:
+        self.lines[path] = self.start
+        if token not in ("[", "{") or len(path) > limits.NESTING:
+            return
+        index = 0
+        for inner in self.tokens:
+            if inner in ("]", "}"):
+                return
+            if inner == ",":
+                index += 1
+            elif inner != "\n" and token == "{":
+                self._pair(path, inner)
+            elif inner != "\n":
+                self._value((*path, index), inner)

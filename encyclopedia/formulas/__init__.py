@@ -1,0 +1,1 @@
+"""TeX formulas: their tokens and macros, as MathML and as one line of text."""

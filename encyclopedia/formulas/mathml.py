@@ -1,0 +1,104 @@
+"""Formulas as MathML, through math-core."""
+
+from __future__ import annotations
+
+import html
+import re
+from functools import cache, lru_cache
+
+from math_core import LatexError, LatexToMathML
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formulas.bounds import MOST_COMMANDS, check_size
+from encyclopedia.formulas.dialect import Dialect
+from encyclopedia.formulas.portable import DEFINITION, portable
+
+_MOST_EXPANSIONS = 20  # where a formula defines macros, each of which may repeat all of it
+
+_NUMBERED_COLOR = re.compile(r'(?<=<mrow style="color:)#(\d{6})')
+_ROW_ID = re.compile(r'(<mtd[^<>]*) id="[^"]*"')
+_TAG = re.compile(r"<(/?)[^>]*?(/?)>")
+_BREAK_AFTER = re.compile(
+    r'<mo(?![^>]*rspace="0")([^>]*)>(?:&[lg]t;|[=≤≥≠≈≡∼≃≅∝≔≺≻⪯⪰≪≫∈⊂⊆→⇒⟹⇔⟺↦+−±×⋅,;])</mo>'
+)
+_PIECE = 12  # characters, about 120 pixels
+
+
+@cache
+def _converter(expansions: int) -> LatexToMathML:
+    return LatexToMathML(
+        fancy_error=False, allow_unreliable_rendering=True, max_expansions=expansions
+    )
+
+
+def _convert(tex: str, display: bool) -> str:
+    defines = DEFINITION.search(tex)
+    check_size(tex, _MOST_EXPANSIONS if defines else 1)
+    converter = _converter(_MOST_EXPANSIONS if defines else MOST_COMMANDS)
+    try:
+        return converter.convert_with_local_state(tex, displaystyle=display)
+    except LatexError as error:
+        raise ReadError(re.sub(r"^\d+: |\.$", "", str(error))) from None
+
+
+@lru_cache(maxsize=4096)  # a book repeats its symbols, and search typesets definitions again
+def typeset(tex: str, *, display: bool) -> str:
+    """One `<math>` element or, where a line may break, several with `<wbr>` between them."""
+    dialect = Dialect(portable(tex), display)
+    mathml = _convert(dialect.tex, display)
+    if dialect.colors:
+        colors = {f"{number:06}": _color(name) for number, name in enumerate(dialect.colors)}
+        mathml = _NUMBERED_COLOR.sub(lambda found: colors.get(found[1], found[0]), mathml)
+    for number, tag in enumerate(dialect.tags):
+        mathml = mathml.replace(f"<mtext>tag{number}</mtext>", _contents(_convert(tag, False)))
+    if ' id="' in mathml:
+        mathml = _ROW_ID.sub(r"\1", mathml)
+    # Chromium does not draw <menclose>.
+    boxed = '<menclose notation="box"'
+    mathml = mathml.replace(boxed, boxed + ' style="border:1px solid;padding:.25em"')
+    return mathml if display or len(tex) <= 2 * _PIECE else _breakable(mathml)
+
+
+@cache
+def _color(name: str) -> str:
+    """xcolor's value for a name, if it has one. The rest are left to CSS."""
+    try:
+        found = re.search(r"#\w{6}", _convert(f"\\color{{{name}}}x", False))
+    except ReadError:
+        return name
+    return found[0] if found else name
+
+
+def _contents(mathml: str) -> str:
+    return mathml.removeprefix("<math>").removesuffix("</math>")
+
+
+def _may_break(piece: str, width: int) -> bool:
+    """Within brackets, as in "f(u, v)", only once the piece is long."""
+    return width >= 2 * _PIECE or sum(map(piece.count, "([{")) <= sum(map(piece.count, ")]}"))
+
+
+def _breakable(mathml: str) -> str:
+    """MathML does not wrap, so cut it where TeX would: after an operator outside all groups."""
+    body = _contents(mathml)
+    pieces = []
+    start = depth = width = position = 0
+    for tag in _TAG.finditer(body):
+        width += tag.start() - position
+        position = tag.end()
+        operator = not depth and width >= _PIECE and _BREAK_AFTER.match(body, tag.start())
+        if operator and operator.end() < len(body) and _may_break(body[start : tag.start()], width):
+            # At the end of a row it would count as postfix, and lose its spaces.
+            form = "" if "form=" in operator[1] else ' form="infix"'
+            pieces.append(f"{body[start : tag.start()]}<mo{form}{operator[0][3:]}")
+            start, width = operator.end(), 0
+        depth += -1 if tag[1] else 0 if tag[2] else 1
+    return "<wbr>".join(f"<math>{piece}</math>" for piece in [*pieces, body[start:]])
+
+
+def text_symbol(tex: str) -> str | None:
+    r"""The characters for a command such as `\S` or `\"{o}`, if it is one."""
+    try:
+        return html.unescape(_TAG.sub("", _convert(f"\\text{{{tex}}}", False)))
+    except ReadError:
+        return None

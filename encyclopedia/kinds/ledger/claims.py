@@ -1,0 +1,142 @@
+"""A claims ledger: its rows, their ids and their classes."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from encyclopedia.errors import Note
+from encyclopedia.formats.markdown.outline import COMMENT, without_emphasis
+from encyclopedia.formats.markdown.pipe_tables import Row, describe, read_tables
+from encyclopedia.model import Pairs, Role, Span
+from encyclopedia.support.text import composed
+
+ROLES: Mapping[str, Role] = {
+    "proved": "proves",
+    **dict.fromkeys(["demonstrated", "replicated", "predicted", "exploratory"], "measures"),
+    **dict.fromkeys(
+        ["refuted", "refuted-as-sealed", "missed", "void", "witness", "revised"], "corrects"
+    ),
+}
+_BRACKETS = re.compile(r"\[([^\[\]]+?)\\?\](\()?")
+_ASIDE_OR_BRACKET = re.compile(r"\([^()]*\)|[\[\]]")
+_SEPARATOR = re.compile(r"[,;/+→]|->|\band\b|\bthen\b")
+_FIRST_WORD = re.compile(r"[\w-]+")
+_REVERSAL = re.compile(r"\s+(?:to be\s+)?(?:false|wrong|incorrect|invalid)\b")
+_CLASS_HEADERS = (r"class(es)?$", r"class(es|ification)?\b", r".*\bclass\b")
+_STATUS_HEADERS = ("status", "standing", "verdict")
+
+
+class Claim(NamedTuple):
+    id: str
+    text: str
+    spans: list[Span]
+    fields: Pairs
+    classes: tuple[str, ...]
+
+
+class Ledger:
+    def __init__(self, rows: list[Claim], notes: list[Note]) -> None:
+        self.rows, self.notes = rows, notes
+        self.by_id: dict[str, list[Claim]] = {}
+        for row in rows:
+            self.by_id.setdefault(row.id, []).append(row)
+        self._ids = sorted(self.by_id)
+
+    def exactly(self, selector: str) -> list[Claim]:
+        return self.by_id.get(selector) or self.by_id.get(without_emphasis(selector), [])
+
+    def starting_with(self, selector: str) -> list[Claim]:
+        """Rows whose id starts so and does not go on with a digit."""
+        prefix, rows = without_emphasis(selector), []
+        for index in range(bisect_left(self._ids, prefix), len(self._ids)):
+            row_id = self._ids[index]
+            if not (prefix and row_id.startswith(prefix)):
+                break
+            if not row_id[len(prefix) :][:1].isdigit():
+                rows += self.by_id[row_id]
+        return rows
+
+
+def read_ledger(lines: Sequence[str], roles: Mapping[str, Role] = ROLES) -> Ledger:
+    tables = read_tables(lines)
+    classes_of = cache(lambda cell: _classes(cell, roles))
+    rows = []
+    for row in tables.rows:
+        fields = row.fields()
+        id_column, class_column, status_columns = _columns(row.header)
+        cells = [cell for _, cell in fields] + [""] * len(row.header)
+        classes = classes_of(cells[class_column]) if class_column is not None else ()
+        if not any(name in roles for name in classes):
+            classes = _displaced_classes(row, class_column, roles) or classes
+        for column in status_columns:
+            classes = tuple(dict.fromkeys([*classes, *_standing_alone(cells[column], roles)]))
+        rows.append(Claim(without_emphasis(cells[id_column]), row.text, row.spans, fields, classes))
+    ledger = Ledger(rows, tables.notes)
+    for row_id, same in ledger.by_id.items():
+        if row_id and len(same) > 1:
+            where = describe([row.spans[0] for row in same])
+            cause = f'the rows at lines {where} share the id "{row_id}"; all are shown'
+            ledger.notes.append(Note(cause, "give each its own id", same[1].spans[0][0]))
+    return ledger
+
+
+@cache
+def _columns(header: tuple[str, ...]) -> tuple[int, int | None, list[int]]:
+    """Which cell holds the id, which the class, and which others may add to it."""
+    names = [without_emphasis(name).casefold() for name in header]
+    found = (i for test in _CLASS_HEADERS for i, name in enumerate(names) if re.match(test, name))
+    statuses = [names.index(name) for name in _STATUS_HEADERS if name in names]
+    class_column = next(found, None)
+    if class_column is None and statuses and names[statuses[0]] != "verdict":
+        class_column = statuses.pop(0)
+    return names.index("id") if "id" in names else 0, class_column, statuses
+
+
+def _classes(cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
+    cell = COMMENT.sub("", cell)
+    bracketed = [
+        found[1]
+        for found in _BRACKETS.finditer(cell)
+        if not found[2] or found[1].casefold() in roles
+    ]
+    classes: list[str] = []
+    for written in map(without_emphasis, bracketed or [cell]):
+        known = [name for part in _SEPARATOR.split(written) if (name := _known(part, roles))]
+        if known:
+            classes += known
+        elif _FIRST_WORD.search(written.strip("-")):
+            classes.append(composed(written))
+    return tuple(dict.fromkeys([*classes, *_standing_alone(cell, roles)]))
+
+
+def _standing_alone(cell: str, roles: Mapping[str, Role]) -> list[str]:
+    """Classes that are no part of a sentence or an aside, as in "[predicted], then refuted"."""
+    parts = _SEPARATOR.split(_ASIDE_OR_BRACKET.sub(",", COMMENT.sub("", cell)))
+    words = (without_emphasis(part).strip(". ").casefold() for part in parts)
+    return [form for word in words for form in (word, word.replace(" ", "-")) if form in roles]
+
+
+def _known(words: str, roles: Mapping[str, Role]) -> str | None:
+    folded = words.strip().casefold()
+    first = _FIRST_WORD.search(folded)
+    opening = first[0] if first and not _REVERSAL.match(folded, first.end()) else ""
+    forms = (folded, folded.replace(" ", "-"), opening)
+    return next((form for form in forms if form in roles), None)
+
+
+def _displaced_classes(
+    row: Row, class_column: int | None, roles: Mapping[str, Role]
+) -> tuple[str, ...]:
+    """A cell that opens with a class, where no header names it or a stray pipe moved it."""
+    cells = [COMMENT.sub("", cell).strip() for cell in row.cells()]
+    if class_column is not None and len(cells) == len(row.header):
+        return ()
+    for cell in cells[1:]:
+        found = _BRACKETS.match(cell.lstrip("*`_\\"))
+        if (found[1] if found else without_emphasis(cell)).casefold() in roles:
+            return _classes(cell, roles)
+    return ()

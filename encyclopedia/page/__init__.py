@@ -1,0 +1,1 @@
+"""An entry's page, composed once for every writer."""

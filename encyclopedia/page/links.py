@@ -1,0 +1,149 @@
+"""Where the links, references and values of a text lead. No other target reaches a page."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from urllib.parse import quote, unquote
+
+from encyclopedia.formats.markdown.curated import COMMIT_REFERENCE, VALUE
+from encyclopedia.formats.markdown.math import title_nodes, trimmed_address
+from encyclopedia.model import Content, Record
+from encyclopedia.tree import Node, Nodes, append, words
+
+_WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)
+# Browsers skip spaces and control characters in a scheme, so any early colon counts as one.
+_SCHEME = re.compile(r"[^/?#]*:|[/\\]{2}")
+_DOI = re.compile(r"10\.(?<![\w./]10\.)\d{4,9}/[^\s\"<>]+")
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_SHORT = 7
+_NO_LINKS_INSIDE = ("link", "entry")
+
+
+def _encoded(address: str) -> str:
+    return quote(address, safe="%/:?#@!&*+,;=~")
+
+
+class Resolver:
+    """For the curated text of `content`, or for text that is quoted from `record`."""
+
+    def __init__(self, content: Content | None, root: str, record: Record | None = None) -> None:
+        self._root, self._record = root, record
+        self._entries = content.links if content else {}
+        self._values = content.values if content and not record else {}
+        # A registry test names its evidence as curated text does.
+        self._references = content.references if content else {}
+        self._commits = content.commit_urls if content else {}
+
+    def may_change_plain(self, text: str) -> bool:
+        """For a text whose only marks are emphasis, code and math."""
+        return bool(self._values or self._references or self._commits or "10." in text)
+
+    def resolve(self, nodes: Nodes, in_link: bool = False) -> Nodes:
+        resolved: Nodes = []
+        for node in nodes:
+            if not isinstance(node, str):
+                pieces = self._node(node, in_link)
+            elif in_link or not (self._commits or "10." in node):
+                pieces = [node]
+            else:
+                pieces = self._text(node)
+            for piece in pieces:
+                append(resolved, piece)
+        return resolved
+
+    def _node(self, node: Node, in_link: bool) -> Nodes:
+        if node.children:
+            node.children = self.resolve(node.children, in_link or node.kind in _NO_LINKS_INSIDE)
+        match node.kind:
+            case "math" | "display" | "formula" if self._values:
+                node.text = VALUE.sub(self._value_in_math, node.text)
+            case "code" if not in_link:
+                return [self._code(node)]
+            case "link":
+                return node.children if in_link else self._link(node)
+            case "image":
+                return self._image(node, in_link)
+            case "entry":
+                return [self._entry(node)]
+            case "value":
+                return [self._value(node)]
+        return [node]
+
+    def _text(self, text: str) -> Nodes:
+        links = []
+        for doi in _DOI.finditer(text):
+            name = trimmed_address(doi[0])
+            links.append((doi.start(), name, "https://doi.org/" + quote(name)))
+        for commit in COMMIT_REFERENCE.finditer(text) if self._commits else ():
+            if commit[0] in self._commits:
+                links.append((commit.start(), commit[0], self._commits[commit[0]]))
+        pieces: Nodes = []
+        position = 0
+        for start, name, address in sorted(links):
+            if start >= position:
+                pieces += [text[position:start], Node("link", [name], _encoded(address))]
+                position = start + len(name)
+        return [*pieces, text[position:]]
+
+    def _code(self, code: Node) -> Node:
+        if address := self._commits.get(code.text):
+            return Node("link", [code], _encoded(address))
+        record = self._references.get(code.text)
+        if not (record and record.stamps and record.stamps[0].commit):
+            return code
+        stamp = record.stamps[0]
+        path = Node("link", [code], _encoded(stamp.url)) if stamp.url else code
+        return Node("reference", [path], stamp.commit[:_SHORT], f"{stamp.place}, {stamp.date}")
+
+    def _entry(self, node: Node) -> Node | str:
+        if (link := self._entries.get(node.text)) is None:
+            return node.title
+        return Node("entry", node.children or title_nodes(link.title), link.id)
+
+    def _value(self, node: Node) -> Node | str:
+        if (record := self._values.get(node.text)) is None:
+            return node.title
+        stamps = (
+            f"{s.place} at {s.commit[:_SHORT] or 'no commit'}, {s.date}" for s in record.stamps
+        )
+        return Node("value", [record.note], title=next(stamps, ""))
+
+    def _value_in_math(self, mark: re.Match[str]) -> str:
+        if (record := self._values.get(mark[1])) is None:
+            return mark[0]
+        if _NUMBER.fullmatch(record.note):
+            return f"{{{record.note}}}"
+        escaped = re.sub(r"[{}$%&#_]", r"\\\g<0>", record.note.replace("\\", "\u2216"))
+        return f"{{\\text{{{escaped}}}}}"
+
+    def _link(self, node: Node) -> Nodes:
+        target = node.text.strip()
+        label = node.children or [target]
+        if _SCHEME.match(target) and not _WEB.match(target):
+            return label if words(label) == target else [*label, f" ({target})"]
+        if target and (address := self._address(target)):
+            return [Node("link", label, _encoded(address), node.title)]
+        return [Node("hint", label, title=f"{target} {node.title}".strip())]
+
+    def _address(self, target: str) -> str | None:
+        if _WEB.match(target):
+            return target
+        if self._record is None:
+            return target if target[0] in "#/" else self._root + target
+        stamp = self._record.stamps[0] if self._record.stamps else None
+        if not (stamp and stamp.forge and stamp.commit):
+            return None
+        path, *rest = re.split(r"(?=[?#])", target, maxsplit=1)
+        path = posixpath.join(posixpath.dirname(stamp.path), unquote(path)) if path else stamp.path
+        path = posixpath.normpath(path.replace("\\", "/").lstrip("/") or ".")
+        if path.partition("/")[0] == "..":
+            return None
+        return stamp.forge.file_url(stamp.commit, "" if path == "." else path) + "".join(rest)
+
+    def _image(self, node: Node, in_link: bool) -> Nodes:
+        """Only the site's own copy is shown, so that a page asks nothing of another host."""
+        for target, copy in self._record.images if self._record else ():
+            if unquote(node.text) == unquote(target):
+                return [Node("image", node.children, quote(self._root + copy), node.title)]
+        return (node.children or [node.text]) if in_link else self._link(node)

@@ -1,0 +1,1 @@
+"""The catalogue's entries with their records: selected, stamped, or carried over."""

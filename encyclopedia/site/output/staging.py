@@ -1,0 +1,83 @@
+"""Runs jobs, and stages the files whose bytes differ from those in the site."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from encyclopedia.errors import EncyclopediaError, Note, Problem
+from encyclopedia.site.jobs import Job
+from encyclopedia.site.theme import Theme
+from encyclopedia.support.disk import read_file
+
+Mark = tuple[int, int, int]
+"""Size, time and inode: while they hold, a file is as we left it."""
+
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+
+
+class Outcome(NamedTuple):
+    marks: dict[str, Mark]  # of every file of the job
+    staged: list[str]
+    notes: tuple[Note, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+def mark_of(path: str) -> Mark | None:
+    try:
+        return _mark(os.stat(path))
+    except OSError:
+        return None
+
+
+def _mark(stat: os.stat_result) -> Mark:
+    # Windows has wider inodes than the cache can store.
+    return stat.st_size, stat.st_mtime_ns, stat.st_ino % 2**63
+
+
+class Stager:
+    """Works on plain strings: with tens of thousands of files, Path objects cost seconds."""
+
+    def __init__(self, site: str, staging: str) -> None:
+        self.site, self.staging = site, staging
+        self._folders: set[str] = set()
+
+    def run(self, theme: Theme, jobs: Sequence[Job]) -> list[Outcome]:
+        outcomes = []
+        for job in jobs:
+            try:
+                made = job.make(theme, job.payload)
+            except EncyclopediaError as error:
+                outcomes.append(Outcome({}, [], problems=tuple(error.problems)))
+            else:
+                outcomes.append(self.stage(made.files)._replace(notes=made.notes))
+        return outcomes
+
+    def stage(self, files: dict[str, bytes]) -> Outcome:
+        marks, staged = {}, []
+        for name, data in files.items():
+            path = f"{self.site}/{name}"
+            mark = mark_of(path)
+            if not (mark and mark[0] == len(data) and read_file(path) == data):
+                mark = self._write(name, data)
+                staged.append(name)
+            marks[name] = mark
+        return Outcome(marks, staged)
+
+    def _write(self, name: str, data: bytes) -> Mark:
+        if (folder := name.rpartition("/")[0]) not in self._folders:
+            os.makedirs(f"{self.staging}/{folder}", exist_ok=True)
+            self._folders.add(folder)
+        path = f"{self.staging}/{name}"
+        try:
+            file = os.open(path, _CREATE, 0o666)
+            try:
+                written = 0
+                while written < len(data):
+                    written += os.write(file, data[written:])
+            finally:
+                os.close(file)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, f"{self.site}/{name}") from None
+        return _mark(os.stat(path))

@@ -1,0 +1,78 @@
+"""A preview on localhost that rebuilds, and reloads its pages, as files change."""
+
+from __future__ import annotations
+
+import os
+import signal
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from encyclopedia.errors import EncyclopediaError, Problem
+from encyclopedia.model import Frozen
+from encyclopedia.site.preview.server import Server
+from encyclopedia.site.preview.watcher import Watcher
+
+
+class Preview(Frozen):
+    """How a build went, and what calls for the next one."""
+
+    problems: tuple[Problem, ...]
+    ok: bool
+    watch: tuple[Path, ...]  # folders and files, present or not; their git folders are found
+    ignore: tuple[Path, ...]
+
+
+def serve(build: Callable[[Path], Preview], port: int, announce: Callable[[str], None]) -> None:
+    """Runs until Ctrl-C or SIGTERM. `announce` gets the address, once the first build is over."""
+    with (
+        suppress(KeyboardInterrupt),
+        _terminating_as_interrupt(),
+        tempfile.TemporaryDirectory(prefix="encyclopedia-", ignore_cleanup_errors=True) as scratch,
+        Server(Path(scratch).resolve() / "site", port) as server,
+        closing(Watcher()) as watcher,
+    ):
+        started = time.time()
+        preview = _rebuild(build, server, Preview((), False, (), ()))
+        with server.answering():
+            announce(server.address)
+            while True:
+                watcher.wait(preview.watch, (*preview.ignore, server.folder.parent), started)
+                started = time.time()
+                preview = _rebuild(build, server, preview)
+
+
+def _rebuild(build: Callable[[Path], Preview], server: Server, last: Preview) -> Preview:
+    server.begin_build()
+    try:
+        preview = build(server.folder)
+    except EncyclopediaError as error:
+        preview = Preview(tuple(error.problems), False, last.watch, last.ignore)
+    except Exception as error:
+        # A file that vanishes in the middle of a checkout must not end the preview.
+        if not last.watch:
+            raise
+        cause = f"the build stopped: {type(error).__name__}: {error}"
+        problem = Problem("error", "", None, cause, "save a file to try again")
+        preview = Preview((problem,), False, last.watch, last.ignore)
+    server.end_build(preview.ok, preview.problems)
+    return preview
+
+
+@contextmanager
+def _terminating_as_interrupt() -> Iterator[None]:
+    owner = os.getpid()
+
+    def interrupt(number: int, _: object) -> None:
+        # A forked worker of the build inherits this handler, and must end without unwinding.
+        if os.getpid() != owner:
+            os._exit(128 + number)
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

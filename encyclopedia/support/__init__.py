@@ -1,0 +1,1 @@
+"""Plumbing that any program needs: cache, workers, disk, text and limits."""

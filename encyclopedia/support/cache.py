@@ -1,0 +1,143 @@
+"""Results kept between runs. Plain data under a checksum: whatever is damaged is made again."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from encyclopedia.support.disk import remove_tree, write_atomically
+
+T = TypeVar("T")
+
+FOLDER_NAME = ".encyclopedia-cache"
+_LIBRARIES = (
+    "jinja2",
+    "jsonpath_rfc9535",
+    "latexcodec",
+    "markdown_it",
+    "math_core",
+    "mdit_py_plugins",
+    "msgspec",
+    "regex",
+    "tomli",
+)
+_encode = msgspec.msgpack.Encoder().encode
+
+
+def key_of(*parts: object) -> bytes:
+    return hashlib.sha256(_encode(parts)).digest()[:16]
+
+
+@cache
+def _code_version() -> bytes:
+    """Changes with any edit to this package and any upgrade of a library that shapes output."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    files += [Path(spec.origin) for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
+    stats = [file.stat() for file in files]
+    return key_of(sys.version, [(found.st_size, found.st_mtime_ns) for found in stats])
+
+
+def _checksum(payload: bytes | memoryview) -> bytes:
+    checksum = hashlib.sha256(_code_version())
+    checksum.update(payload)
+    return checksum.digest()
+
+
+class Memo(Generic[T]):
+    """One table of the cache. Saving keeps only what this run used."""
+
+    def __init__(self, path: Path, kind: type[T]) -> None:
+        self._path = path
+        self._stored: dict[bytes, T] = {}
+        self._used: dict[bytes, T] = {}
+        self._grew = False
+        with suppress(OSError, msgspec.DecodeError):
+            data = path.read_bytes()
+            if data[:32] == _checksum(payload := memoryview(data)[32:]):
+                self._stored = msgspec.msgpack.decode(payload, type=dict[bytes, kind])  # type: ignore[valid-type]
+        self.was_empty = not self._stored
+
+    def get(self, key: bytes) -> T | None:
+        if (value := self._stored.get(key)) is not None:
+            self._used[key] = value
+        return value
+
+    def put(self, key: bytes, value: T) -> T:
+        self._stored[key] = self._used[key] = value
+        self._grew = True
+        return value
+
+    def keep_unused(self) -> None:
+        self._used = self._stored
+
+    def save(self) -> None:
+        if self._grew:
+            payload = _encode(self._used)
+            # Renaming over a file makes some file systems wait for the disk.
+            self._path.unlink(missing_ok=True)
+            write_atomically(self._path, _checksum(payload) + payload)
+            self._grew = False
+
+
+class Cache:
+    def __init__(self, catalog_folder: Path, *, read_only: bool = False) -> None:
+        self.folder = Path(os.environ.get("ENCYCLOPEDIA_CACHE") or catalog_folder / FOLDER_NAME)
+        self.folder = self.folder.absolute()
+        self._read_only = read_only
+        self._memos: dict[str, Memo] = {}  # type: ignore[type-arg]
+        self._scratch: Path | None = None
+
+    @property
+    def is_cold(self) -> bool:
+        """Whether nothing of an earlier run has been found so far. A hint, for speed alone."""
+        return all(memo.was_empty for memo in self._memos.values())
+
+    def memo(self, name: str, kind: type[T]) -> Memo[T]:
+        if name not in self._memos:
+            self._memos[name] = Memo(self.folder / f"{name}.msgpack", kind)
+        return self._memos[name]
+
+    def writable_folder(self) -> Path:
+        """The cache's folder, or a temporary one if that cannot be written."""
+        if self._prepare():
+            return self.folder
+        self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="encyclopedia-"))
+        return self._scratch
+
+    def save(self) -> None:
+        with suppress(OSError):
+            for memo in self._memos.values() if self._prepare() else ():
+                memo.save()
+
+    def close(self) -> None:
+        if self._scratch:
+            remove_tree(self._scratch)
+
+    def _prepare(self) -> bool:
+        try:
+            nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
+            # The mode counts too, or root would write into a folder that is marked read-only.
+            allowed = os.access(nearest, os.W_OK) and nearest.stat().st_mode & 0o222
+            if self._read_only or not allowed:
+                return False
+            prepare_private_folder(self.folder)
+        except OSError:
+            return False
+        return True
+
+
+def prepare_private_folder(folder: Path) -> None:
+    """Make the folder. One that we make, git ignores."""
+    if folder.name == FOLDER_NAME or not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / ".gitignore").exists():
+            write_atomically(folder / ".gitignore", b"*\n")

@@ -1,0 +1,10 @@
+"""The files that ship beside the code: `templates/`, `entries.toml` and `example/`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries them inside the package; a checkout keeps them at its top.
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+TEMPLATES = SHIPPED / "templates"

@@ -1,0 +1,14 @@
+"""A citation of one revision of an entry, and its forms."""
+
+from encyclopedia.writers.citations.cited import Citation, citation, page_citation
+from encyclopedia.writers.citations.styles import FORMATS, meta_tags, render, render_in_full
+
+__all__ = [
+    "FORMATS",
+    "Citation",
+    "citation",
+    "meta_tags",
+    "page_citation",
+    "render",
+    "render_in_full",
+]

@@ -1,0 +1,181 @@
+"""A citation as text, BibTeX, biblatex, CSL JSON, Markdown, LaTeX and meta tags."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+
+from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.support.text import listed
+from encyclopedia.writers.citations.cited import Citation
+from encyclopedia.writers.citations.names import Name, parse_name
+from encyclopedia.writers.citations.tex import tex_text, tex_title, tex_url
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_CSL_TAG = re.compile(r"<(?=/?(?:i|b|sc|sub|sup|span)\b)")
+
+
+def render(citation: Citation, format: str) -> str:
+    """One of `FORMATS`, with no final line end."""
+    return FORMATS[format](citation)
+
+
+def render_in_full(citation: Citation, format: str) -> str:
+    """A key alone names no revision, so a comment below it does."""
+    named = ", ".join(filter(None, (citation.version, citation.date, citation.url)))
+    comment = {"markdown": f"\n<!-- {named} -->", "latex": f"\n% {named}"}
+    return render(citation, format) + comment.get(format, "")
+
+
+def meta_tags(citation: Citation) -> list[tuple[str, str]]:
+    """(name, content), in the Highwire and Dublin Core sets that Zotero and Scholar read."""
+    address = citation.url if "://" in citation.url else ""
+    tags = [
+        ("citation_title", citation.title),
+        *(("citation_author", name.inverted) for name in _names(citation.authors)),
+        ("citation_publication_date", citation.date.replace("-", "/")),
+        ("citation_inbook_title", citation.site_title),
+        ("citation_public_url", address),
+        ("citation_language", citation.language),
+        ("DC.type", "encyclopediaArticle"),
+        ("DC.identifier", address),
+    ]
+    return [(name, content) for name, content in tags if content]
+
+
+def csl_item(citation: Citation) -> dict[str, object]:
+    item = {
+        "id": citation.key,
+        "type": "entry-encyclopedia",
+        "title": _csl_title(citation.title),
+        "container-title": _csl_text(citation.site_title),
+        "author": _csl_names(citation.authors),
+        "issued": citation.date and {"date-parts": [list(citation.date_parts)]},
+        # Styles print an entry's edition, but not its version.
+        "edition": citation.version,
+        "version": citation.revision,
+        "URL": citation.url,
+    }
+    return {name: value for name, value in item.items() if value}
+
+
+@cache
+def _names(authors: tuple[str, ...]) -> list[Name]:
+    return [parse_name(author) for author in authors if author.strip("{} ")]
+
+
+def _csl_text(text: str) -> str:
+    """CSL reads a few tags as markup and has no escape. A word joiner makes them text."""
+    return _CSL_TAG.sub("<\u2060", text)
+
+
+def _csl_title(title: str) -> str:
+    nodes = title_nodes(_csl_text(title))
+    return "".join(
+        [n if isinstance(n, str) else f'<span class="nocase">${n.text}$</span>' for n in nodes]
+    )
+
+
+@cache
+def _csl_names(authors: tuple[str, ...]) -> list[dict[str, str]]:
+    return [_csl_name(name) for name in _names(authors)]
+
+
+def _csl_name(name: Name) -> dict[str, str]:
+    if not name.given:
+        return {"literal": _csl_text(name.family)}
+    return {part: value for part, value in name._asdict().items() if value}
+
+
+@cache
+def _byline(authors: tuple[str, ...]) -> str:
+    return listed([name.natural for name in _names(authors)])
+
+
+def _text(citation: Citation) -> str:
+    sentences = [
+        _byline(citation.authors),
+        f"“{citation.title}”",
+        f"In {citation.site_title}",
+        ", ".join(filter(None, (citation.version, citation.date))),
+    ]
+    ended = [each if each[-1] in ".?!" else each + "." for each in sentences if each]
+    return " ".join([*ended, citation.url])
+
+
+def _bibtex(citation: Citation) -> str:
+    """Only what classic BibTeX and biblatex both understand."""
+    year, month, *_ = [*citation.date_parts, 0, 0]
+    return _bib_entry(
+        "misc",
+        citation,
+        # Without an author, classic styles need something to sort and label by.
+        key="" if citation.authors else _bib_title(citation.site_title),
+        # Not in `note`, which most CSL styles leave out.
+        howpublished=f"{_bib_title(citation.site_title)}. {citation.version}",
+        year=str(year or ""),
+        month=_MONTHS[month - 1] if 1 <= month <= len(_MONTHS) else "",
+    )
+
+
+def _biblatex(citation: Citation) -> str:
+    site_title = _bib_title(citation.site_title)
+    return _bib_entry(
+        "inreference", citation, booktitle=site_title, date=citation.date, edition=citation.version
+    )
+
+
+def _bib_entry(kind: str, citation: Citation, **own_fields: str) -> str:
+    fields = {
+        "author": _bib_authors(citation.authors),
+        "title": tex_title(citation.title, protect=True),
+        **own_fields,
+        "url": tex_url(citation.url),
+    }
+    lines = [
+        f"  {name} = {value}," if name == "month" else f"  {name} = {{{value}}},"
+        for name, value in fields.items()
+        if value
+    ]
+    return "\n".join([f"@{kind}{{{citation.key},", *lines, "}"])
+
+
+@cache
+def _bib_title(site_title: str) -> str:
+    return tex_title(site_title, protect=True)
+
+
+@cache
+def _bib_authors(authors: tuple[str, ...]) -> str:
+    return " and ".join(
+        tex_text(", ".join(filter(None, (name.family, name.suffix, name.given))))
+        if name.given
+        else f"{{{tex_text(name.family)}}}"
+        for name in _names(authors)
+    )
+
+
+def _csl(citation: Citation) -> str:
+    return json.dumps([csl_item(citation)], ensure_ascii=False, indent=2)
+
+
+def _markdown(citation: Citation) -> str:
+    # Pandoc ends a bare key at a hyphen that no letter follows.
+    bare = "--" not in citation.id and not citation.id.endswith("-")
+    return f"[@{citation.key}]" if bare else f"[@{{{citation.key}}}]"
+
+
+def _latex(citation: Citation) -> str:
+    return f"\\cite{{{citation.key}}}"
+
+
+FORMATS: dict[str, Callable[[Citation], str]] = {
+    "text": _text,
+    "bibtex": _bibtex,
+    "biblatex": _biblatex,
+    "csl": _csl,
+    "markdown": _markdown,
+    "latex": _latex,
+}

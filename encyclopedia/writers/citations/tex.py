@@ -1,0 +1,110 @@
+"""A user's text as TeX that prints it and does nothing else."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from urllib.parse import quote
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.support.text import composed
+
+# BibTeX counts braces even after a backslash, so they go by name.
+# Pandoc drops the \text... names for braces and the bar.
+_SPECIALS = {
+    **{special: "\\" + special for special in "&%$#_"},
+    "\\": r"\textbackslash{}",
+    "{": r"\ensuremath{\lbrace}",
+    "}": r"\ensuremath{\rbrace}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\ensuremath{|}",
+    "`": "{`}",
+    '"': '"{}',  # babel makes it a command that takes the next character
+}
+_NEEDS_CARE = re.compile(r"[&%$#_\\{}~^<>|`\"]|[^ -~]|-(?=-)")
+# Comments, parameters, TeX's ^^5c notation, alignment, definitions, links, and a brace in text.
+_ACTS = re.compile(
+    r"(?<!\\)[%#&]|\^\^|\\\\|\\(?:begin|end|[egx]?def|let|\w*command|Declare\w*|href|url)\b"
+    r"|\\text\w*\{[^{}]*\\[{}]"
+)
+_CAPITALISED = re.compile(r"(?<![^ ])[^ A-Z]*+[A-Z][^ ]*")
+_BRACE_NAMES = re.compile(r"\\([{}])")
+
+
+def tex_text(text: str) -> str:
+    return _NEEDS_CARE.sub(lambda found: _character(found[0]), composed(text))
+
+
+def tex_title(title: str, *, protect: bool = False) -> str:
+    """Keeps math. With `protect`, no BibTeX style can change the case of a capital or a formula."""
+    if not _NEEDS_CARE.search(title):
+        return _CAPITALISED.sub(_in_braces, title) if protect else title
+    pieces: list[str] = []
+    words = ""
+    for node in title_nodes(title):
+        if isinstance(node, str):
+            words += node
+        elif formula := _inert_formula(node.text):
+            pieces += _words(words, protect), f"{{${formula}$}}"
+            words = ""
+        else:
+            words += f"${node.text}$"
+    return "".join([*pieces, _words(words, protect)])
+
+
+def tex_url(url: str) -> str:
+    return quote(url, safe=":/?#[]@!&'()*+,;=%~")
+
+
+def _in_braces(word: re.Match[str]) -> str:
+    return f"{{{word[0]}}}"
+
+
+def _words(text: str, protect: bool) -> str:
+    if not protect:
+        return tex_text(text)
+    return " ".join(map(_protected, text.split(" ")))
+
+
+def _protected(word: str) -> str:
+    escaped = tex_text(word)
+    if word == word.lower():
+        return escaped
+    # To BibTeX a group that starts with a backslash is one letter, whose case it may change.
+    return f"{{{{{escaped}}}}}" if escaped.startswith("\\") else f"{{{escaped}}}"
+
+
+@cache
+def _character(character: str) -> str:
+    if character == "-":
+        return "-{}"
+    if character.isascii() or not character.isprintable():
+        return _SPECIALS.get(character, " ")
+    import latexcodec  # noqa: F401 (registers the codec)
+
+    try:
+        command = character.encode("latex").decode("ascii").strip()
+    except UnicodeError:
+        return character
+    # Biber turns an accent on a dotless i into a pair that pdfLaTeX cannot print.
+    return "{" + re.sub(r"(?<=.)\\i$", " i", command) + "}"
+
+
+def _inert_formula(formula: str) -> str | None:
+    """The formula, if every command in it is one of mathematics and its braces pair up."""
+    from math_core import LatexError, LatexToMathML
+
+    from encyclopedia.formulas.bounds import check_size
+
+    if _ACTS.search(formula) or "$" in formula:
+        return None
+    try:
+        check_size(formula)
+        LatexToMathML().convert_with_local_state(formula, displaystyle=False)
+    except (LatexError, ReadError):
+        return None
+    return _BRACE_NAMES.sub(lambda found: r"\lbrace " if found[1] == "{" else r"\rbrace ", formula)

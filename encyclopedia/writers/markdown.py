@@ -1,0 +1,224 @@
+"""A resolved tree as CommonMark with pipe tables and dollar math, and with no HTML."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formulas.portable import portable
+from encyclopedia.paths import markdown_path
+from encyclopedia.tree import Node, Nodes, Outline, words
+
+# Pandoc also gives a meaning to ^, ~ and {. A bracket is harmless unless it can close a link,
+# and "\[" would open a formula in some readers.
+_SPECIAL = re.compile(
+    r"[\\`*~^$|{_<&\]!](?:(?<=[\\`*~^$|{])|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))"
+    r"|(?<=<)(?![ =])|(?<=&)(?=#?\w+;)|(?<=\])(?=[(\[:])|(?<=!)\Z)"
+)
+_BARE_WORDS = re.compile(r"[^\W_]++(?:[ .-][^\W_]++)*+")
+_BRACKET = re.compile(r"\\.|[\[\]]")
+_BLOCK_START = re.compile(
+    r"^ *(?:(?=[#>]|[-+:](?: |$)|[-=:][-=: ]+$|=$)"
+    r"|(\(?(?:\d{1,9}|[a-zA-Z]|[ivx]+|[IVX]+))(?=[.)](?: |$)))",
+    re.MULTILINE,
+)
+_EMPHASIS = {"strong": "**", "em": "*", "s": "~~"}
+_DIVIDERS = {"": "---", "center": ":-:", "right": "--:"}
+_BARS = {"|": "\\vert ", "\\|": "\\Vert "}
+_TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?])|\](?=\()")
+_CLOSING_DOLLAR = re.compile(r"\$(?=\$|\Z)")
+_IN_TEX_TEXT = re.compile(r"(\\(?:text[a-z]*|begin\{array\})\{[^{}$]*\})|\\.|\|")
+
+
+@lru_cache(maxsize=4096)  # headers, titles and dates recur
+def escape_md(text: str) -> str:
+    """Text that stays text anywhere in a line of Markdown, in a link or a cell too."""
+    if _BARE_WORDS.fullmatch(text):
+        return text
+    return _unblocked(_bracketless(_escaped(" ".join(text.split()))))
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(_escape, text)
+
+
+def _escape(special: re.Match[str]) -> str:
+    return "&lt;" if special[0] == "<" else "\\" + special[0]
+
+
+def _bracketless(escaped: str) -> str:
+    return _BRACKET.sub(lambda found: found[0].rjust(2, "\\"), escaped)
+
+
+def _unblocked(text: str) -> str:
+    if "\n" not in text and not _BLOCK_START.match(text):
+        return text
+    return _BLOCK_START.sub(lambda found: (found[1] or "") + "\\", text)
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest - 1, *map(len, re.findall("`+", text))]) + "`"
+
+
+def _code(text: str) -> str:
+    fence = _fence(text, 1) if "`" in text else "`"
+    pad = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
+    return f"{fence}{pad}{text}{pad}{fence}"
+
+
+@lru_cache(maxsize=4096)  # a book repeats its symbols
+def _tex(tex: str) -> str:
+    with suppress(ReadError):  # the HTML reports it
+        tex = portable(tex)
+    # A reader without math would see a tag or a link.
+    tex = _TAG_OR_LINK.sub(lambda found: f"{found[0]} ", tex.strip())
+    return _CLOSING_DOLLAR.sub("$ {}", tex) or "{}"
+
+
+def _barless(found: re.Match[str]) -> str:
+    if found[1]:
+        return found[1].replace("|", "" if "{array}" in found[1] else "\u2223")
+    return _BARS.get(found[0], found[0])
+
+
+def _title(node: Node) -> str:
+    title = _escaped(" ".join(node.title.split())).replace('"', "&quot;")
+    return f' "{title}"' if title else ""
+
+
+def _indented(text: str, first: str, rest: str) -> str:
+    head, *lines = text.split("\n")
+    return "\n".join(line.rstrip() for line in [first + head, *(rest + line for line in lines)])
+
+
+class MarkdownWriter:
+    def __init__(self, root: str, heading_level: int = 3) -> None:
+        self._root, self._outline = root, Outline(heading_level)
+        self._one_line = self._in_link = False
+
+    def blocks(self, nodes: Nodes, tight: bool = False) -> str:
+        written = [self._block(node) for node in nodes if isinstance(node, Node)]
+        return ("\n" if tight else "\n\n").join(filter(None, written))
+
+    def cell(self, nodes: Nodes) -> str:
+        """One line without a bare pipe."""
+        self._one_line = True
+        written = self._inline(nodes).replace("\n", " ").strip()
+        self._one_line = False
+        return _unblocked(written)
+
+    def _block(self, node: Node) -> str:
+        match node.kind:
+            case "heading":
+                if not (text := self.cell(node.children)):
+                    return ""
+                text = re.sub(r"(?<= )#(?=#*\Z)", r"\\#", text)
+                return f"{'#' * self._outline.level(node.number)} {text}"
+            case "quote":
+                return _indented(self.blocks(node.children), "> ", "> ")
+            case "bullets" | "numbers":
+                return self._list(node)
+            case "listing":
+                fence, language = _fence(node.text, 3), re.match(r"[\w+-]+", node.title)
+                return f"{fence}{language[0] if language else ''}\n{node.text}\n{fence}"
+            case "table":
+                return self._table(node)
+            case "formula":
+                # No line may be empty, or start as a block of Markdown does.
+                tex = re.sub(r"\s*\n\s*", "\n", _tex(node.text))
+                return "$$\n" + re.sub(r"\n(?![\\&a-zA-Z]{2})", " ", _as_operand(tex)) + "\n$$"
+            case "rule":
+                return "___"
+        text = self._inline(node.children).strip()
+        return _unblocked(re.sub(r"\n\s+", "\n", text) if "\n" in text else text)
+
+    def _list(self, node: Node) -> str:
+        items = [item.children for item in node.children if isinstance(item, Node)]
+        kinds = {block.kind for item in items for block in item if isinstance(block, Node)}
+        tight = kinds <= {"line", "bullets", "numbers", "listing"}
+        written = []
+        for number, item in enumerate(items, node.number):
+            marker = f"{number if node.kind == 'numbers' else ''}{node.text} "
+            written.append(_indented(self.blocks(item, tight), marker, " " * len(marker)))
+        return ("\n" if tight else "\n\n").join(written)
+
+    def _table(self, node: Node) -> str:
+        rows = [
+            [cell for cell in row.children if isinstance(cell, Node)]
+            for row in node.children
+            if isinstance(row, Node)
+        ]
+        lines = [[self.cell(cell.children) for cell in row] for row in rows]
+        lines.insert(1, [_DIVIDERS[cell.text] for cell in rows[0]])
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+    def _inline(self, nodes: Nodes) -> str:
+        parts = [""]
+        for node in nodes:
+            if isinstance(node, str):
+                part = _bracketless(_escaped(node)) if self._in_link else _escaped(node)
+            else:
+                part = self._span(node)
+            if part:
+                if part[0] != " " and parts[-1][-1:] != " ":
+                    parts[-1], part = _kept_apart(parts[-1], part)
+                parts.append(part)
+        return "".join(parts)
+
+    def _span(self, node: Node) -> str:
+        match node.kind:
+            case "strong" | "em" | "s":
+                inner, mark = self._inline(node.children), _EMPHASIS[node.kind]
+                core = inner.strip()
+                return inner.replace(core, mark + core + mark, 1) if core else inner
+            case "code":
+                return _code(node.text.replace("|", "\\|") if self._one_line else node.text)
+            case "math" | "display":
+                tex, mark = " ".join(_tex(node.text).split()), "$" * (1 + (node.kind == "display"))
+                return (
+                    mark
+                    + (_IN_TEX_TEXT.sub(_barless, tex).strip() if self._one_line else tex)
+                    + mark
+                )
+            case "break":
+                return " " if self._one_line else "\\\n"
+            case "footnote":
+                return f"^{escape_md(node.text)}^"
+            case "image":
+                return f"![{escape_md(words(node.children))}]({node.text}{_title(node)})"
+            case "link" | "entry":
+                return self._link(node)
+            case "reference":
+                return f"{self._inline(node.children)} ({node.text})"
+        return self._inline(node.children)
+
+    def _link(self, node: Node) -> str:
+        self._in_link = True
+        label = self._inline(node.children)
+        self._in_link = False
+        target = self._root + markdown_path(node.text) if node.kind == "entry" else node.text
+        return f"[{label}]({target}{_title(node)})"
+
+
+def _as_operand(tex: str) -> str:
+    return (
+        "{}" + tex if re.match(r"[>#`~]|[-+*=_:](?:[\s*=_-]|\Z)|\(?\w+[.)](?:\s|\Z)", tex) else tex
+    )
+
+
+def _kept_apart(before: str, after: str) -> tuple[str, str]:
+    """Two neighbours, spelled so that neither changes what the other means."""
+    last, first = before[-1:], after[0]
+    if last == "]" and first in "([:" and not before.endswith("\\]"):
+        return before[:-1] + "\\]", after
+    if (last == "$" and first.isdigit()) or (
+        last in ("*", "~") and first.isalnum() and not before.rstrip("*~")[-1:].isalnum()
+    ):
+        return before, f"&#{ord(first)};{after[1:]}"
+    if first in "*~" and last.isalnum() and not after.lstrip("*~")[:1].isalnum():
+        return f"{before[:-1]}&#{ord(last)};", after
+    if last == first and last in "`$":
+        return before, "\u200b" + after
+    return before, after

@@ -1,0 +1,5 @@
+"""The encyclopedia as a book: its Markdown pages, set by Typst."""
+
+from encyclopedia.writers.typst.pdf_book import make_pdf
+
+__all__ = ["make_pdf"]

@@ -1,0 +1,76 @@
+"""Typst, confined to one temporary folder and to fonts that are the same on every machine."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from encyclopedia.errors import ReadError, refusal
+from encyclopedia.support.resources import TEMPLATES
+from encyclopedia.writers.typst.code import string
+
+_IMPORTS = '#import "math.typ": *\n#import "tables.typ": *\n#import "book.typ": *\n'
+_TEMPLATE_LINE = re.compile(r"\b((?!_)[\w-]+\.typ):(\d+)")
+
+
+class Press:
+    def __init__(self, folder: Path, templates: Path | None) -> None:
+        """`templates` is the user's folder, whose pdf/ may replace our files and add fonts."""
+        try:
+            import typst
+        except ImportError:
+            fix = "install what the extra encyclopedia[pdf] brings: pip install typst"
+            raise refusal("", "making a PDF needs Typst, which is not installed", fix) from None
+        self._folder, self._error = folder, typst.TypstError
+        layers = [layer / "pdf" for layer in (TEMPLATES, templates) if layer]
+        for layer in layers:
+            for file in layer.glob("*.typ"):
+                self.put(file.name, file.read_bytes())
+        self._compiler = typst.Compiler(
+            root=folder,
+            font_paths=[layer / "fonts" for layer in layers if (layer / "fonts").is_dir()],
+            ignore_system_fonts=True,
+            package_path=folder,
+            package_cache_path=folder,
+        )
+
+    def put(self, name: str, data: bytes) -> None:
+        (self._folder / name).write_bytes(data)
+
+    def compile(self, code: str, *, strict: bool = False) -> bytes:
+        """With `strict`, a missing glyph is an error, as PDF/A demands. Raises ReadError."""
+        try:
+            pdf = self._compiler.compile(
+                f"{_IMPORTS}#{{\n{code}\n}}".encode(),
+                pdf_standards=["a-2b"] if strict else [],
+                timestamp=0 if strict else None,
+                pdf_tags=not strict,
+            )
+        except self._error as error:
+            place = _TEMPLATE_LINE.search(error.diagnostic)
+            fix = f"see line {place[2]} of {place[1]}" if place else ""
+            raise ReadError(error.message, fix) from None
+        assert isinstance(pdf, bytes)
+        return pdf
+
+    def refused(self, pieces: Sequence[str], *, strict: bool = False) -> dict[str, str]:
+        """Why each piece of code that Typst refuses was refused. It names only its first."""
+        if not pieces:
+            return {}
+        try:
+            self.compile("\nparbreak()\n".join(pieces), strict=strict)
+        except ReadError as error:
+            if len(pieces) == 1:
+                return {pieces[0]: error.cause}
+            half = len(pieces) // 2
+            first = self.refused(pieces[:half], strict=strict)
+            return first | self.refused(pieces[half:], strict=strict)
+        return {}
+
+    def lacking(self, text: str) -> list[str]:
+        """The characters of a text that no font has."""
+        self.compile("")  # a faulty template would refuse every character
+        unusual = sorted(each for each in set(text) if not each.isascii())
+        pieces = {f"text({string('a' + each)})": each for each in unusual}
+        return [pieces[piece] for piece in self.refused(list(pieces), strict=True)]

@@ -1,0 +1,83 @@
+"""What surrounds the entries: the title page, the indexes and the provenance."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import get_args
+
+from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.markup import Renderer
+from encyclopedia.model import Content, Curated, Edition, EntryKind, Link, Page
+from encyclopedia.page.wording import chapter_name
+from encyclopedia.pdf.reading import read_page
+from encyclopedia.support.text import counted
+from encyclopedia.writers.citations.names import parse_name
+from encyclopedia.writers.typst.blocks import PageWriter
+from encyclopedia.writers.typst.code import array, call, string
+
+_LANGUAGE = re.compile(r"[a-z]{2,3}\b")
+
+
+def title(writer: PageWriter, text: str) -> str:
+    return writer.inline(title_nodes(" ".join(text.split())))
+
+
+def front(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> str:
+    site = edition.site
+    extent = counted(len(edition.pages), "entry", "entries")
+    if len(pages) < len(edition.pages):
+        extent = f"{len(pages):,} of {extent}"
+    stamps = filter(None, (page.content.newest_stamp for page in pages))
+    language = _LANGUAGE.match(site.language.lower())
+    return "show: " + call(
+        "book.with",
+        name=string(site.title),
+        title=title(writer, site.title),
+        authors=array(string(parse_name(author).natural) for author in site.authors),
+        description=writer.body(read_page(_description(edition))),
+        url=string(site.url),
+        extent=string(extent),
+        newest=string(max((stamp.date for stamp in stamps), default="")),
+        language=string(language[0] if language else "en"),
+    )
+
+
+def _description(edition: Edition) -> str:
+    entries = [page.content.curated for page in edition.pages]
+    links = {name: Link(one.id, one.title) for one in entries for name in (one.id, *one.aliases)}
+    holder = Content(Curated("", "reference", ""), "", links=links)
+    return Renderer(holder).curated_md(edition.site.description)
+
+
+def back(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> list[str]:
+    by_kind: dict[str, list[str]] = {kind: [] for kind in get_args(EntryKind)}
+    by_chapter: dict[str, list[str]] = {chapter.path: [] for chapter in edition.chapters}
+    revisions = []
+    for page in pages:
+        curated, revision = page.content.curated, page.content.revision
+        item = array([string(curated.id), title(writer, curated.title)])
+        by_kind[curated.kind].append(item)
+        for use in page.used_in:
+            by_chapter[use.chapter.path].append(item)
+        dates = (one.date for one in page.releases if one.revision == revision)
+        revisions.append(array([item, string(revision), string(next(dates, "unreleased"))]))
+    kinds = [(string(f"{kind.capitalize()}s"), items) for kind, items in by_kind.items()]
+    chapters = [
+        (title(writer, chapter_name(one)), by_chapter[one.path]) for one in edition.chapters
+    ]
+    provenance = call(
+        "provenance",
+        repos=array(
+            array(map(string, (name, pin.commit, pin.forge.url if pin.forge else "")))
+            for name, pin in sorted(edition.pins.items())
+        ),
+        catalog=array(map(string, (edition.catalog_sha256, edition.catalog_commit or ""))),
+        revisions=array(revisions),
+    )
+    return [_index("Index by kind", kinds), _index("Index by chapter", chapters), provenance]
+
+
+def _index(heading: str, groups: list[tuple[str, list[str]]]) -> str:
+    filled = [array([name, array(items)]) for name, items in groups if items]
+    return call("index", string(heading), *filled) if filled else ""
