@@ -10,6 +10,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+Severity = Literal["error", "warning", "note"]
+
 _NEIGHBOURS = 25
 
 
@@ -34,7 +36,7 @@ class ReadError(Exception):
 
 
 class Problem(Struct, frozen=True):
-    severity: Literal["error", "warning", "note"]
+    severity: Severity
     file: str
     line: int | None
     cause: str
@@ -66,14 +68,12 @@ class Report:
 
     def __init__(self) -> None:
         self._problems: dict[Problem, None] = {}
-        self.told = 0  # repeats count too
 
     @property
     def problems(self) -> list[Problem]:
         return list(self._problems)
 
     def add(self, *problems: Problem) -> None:
-        self.told += len(problems)
         self._problems.update(dict.fromkeys(problems))
 
     def error(self, file: str, line: int | None, cause: str, fix: str = "") -> None:

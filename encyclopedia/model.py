@@ -12,6 +12,7 @@ from typing import Literal, dataclass_transform
 from msgspec import Struct
 
 from encyclopedia.forge import Forge
+from encyclopedia.support.text import natural_key
 
 Span = tuple[int, int]
 """First and last line, counted from 1."""
@@ -55,6 +56,11 @@ class Stamp(Frozen):
         if not (self.forge and self.commit):
             return None
         return self.forge.file_url(self.commit, self.path, self.lines)
+
+    @property
+    def age(self) -> tuple[object, ...]:
+        """Sorts the oldest first, and those of one commit as they stood in it."""
+        return not self.commit, self.time, self.commit, natural_key(self.path), self.lines or (0, 0)
 
     @property
     def place(self) -> str:
@@ -111,7 +117,7 @@ class Record(Frozen):
     ledger       the id without emphasis; the row. `fields` holds (header, cell)
     cell         the first cell; the row. `fields` holds (header, cell)
     erratum      the heading or first words; the section, paragraph or item
-    measurement  the path; the selected data, as `measurements.select` gives it. With syntax
+    measurement  the path; the selected data, as `data.select` gives it. With syntax
                  "value": the value's name; the value as JSON, and `note` is how it prints
     test         the transformation's id; the TOML table. `fields` holds its keys, then
                  those of its transformation
@@ -271,6 +277,18 @@ class FrozenPage(Frozen):
     current: Link | None  # None if the entry was removed
     superseded: bool
     changes: tuple[Change, ...] = ()  # from this revision to the newest one
+
+
+class SearchDocument(Frozen, array_like=True):
+    """An entry, as it is indexed and as results show it."""
+
+    id: str
+    title: str
+    names: list[str]
+    definition: str
+    body: str  # a line for each record
+    greek: str  # the names of the letters in the body
+    shown: tuple[object, ...]  # in the order of `toEntry` in search.js
 
 
 class MapRow(Frozen):

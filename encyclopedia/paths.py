@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
+
+_UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9_-]+")
 # Web servers claim the first two names, and Windows the rest.
 _RESERVED = frozenset(
     ["index", "404", "con", "prn", "aux", "nul"]
@@ -24,3 +28,9 @@ def markdown_path(entry_id: str) -> str:
 
 def frozen_path(entry_id: str, revision: str) -> str:
     return f"{stem(entry_id)}/{revision}.html"
+
+
+def site_copy(path: str, blob: str, suffix: str) -> str:
+    """Where the site keeps a file of a repository."""
+    name = _UNSAFE_IN_NAME.sub("-", posixpath.splitext(posixpath.basename(path))[0])[:80]
+    return f"data/{stem(name.strip('-').lower() or 'file')}.{blob[:12]}{suffix}"

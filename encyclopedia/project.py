@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-from encyclopedia.catalog.load import load_catalog, no_catalog
+from encyclopedia.catalog.load import Catalog, load_catalog, no_catalog
 from encyclopedia.errors import EncyclopediaError, Problem, ReadError, Report, nearest, refusal
 from encyclopedia.impact.readings import outdated_readings
-from encyclopedia.impact.usage import Usage
-from encyclopedia.model import Content
+from encyclopedia.impact.usage import Usage, scan_book
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.selection.drafts import Gatherer
-from encyclopedia.sources.directory import Sources, Whereabouts
-from encyclopedia.sources.files import Library
+from encyclopedia.selection.drafts import Draft
+from encyclopedia.sources.book import book_repo
+from encyclopedia.sources.directory import SourceOptions, Sources
+from encyclopedia.sources.files import Files
 from encyclopedia.support.cache import FOLDER_NAME, Cache, prepare_private_folder
 from encyclopedia.support.disk import locked, shown
 
@@ -26,45 +27,46 @@ class Request:
     """What the command line says of the project."""
 
     catalog: Path
-    where: Whereabouts = field(default_factory=Whereabouts)
+    where: SourceOptions = field(default_factory=SourceOptions)
     pins: Path | None = None
 
 
+@dataclass
 class Project:
-    def __init__(self, request: Request, cache: Cache, report: Report) -> None:
-        self.cache, self.report = cache, report
-        self.catalog = load_catalog(request.catalog, cache, report)
-        self.archive = Archive(self.catalog.folder, report)
-        where = request.where
-        if request.pins:
-            where = replace(where, at={**self._pinned(request.pins), **where.at})
-        self.sources = Sources(self.catalog, cache, where)
-        self.check_names(request.where.at, "--at")
-        self.gatherer = self.gatherer_of(self.sources, report)
-        self.library = self.gatherer.library
-        # The cycle leaves the freeing to the collector, which a process that is ending never runs.
-        self.freed_last: list[object] = [self]
+    catalog: Catalog
+    sources: Sources
+    archive: Archive
+    cache: Cache
+    report: Report
+    # It holds the project itself. The cycle leaves the freeing to the collector, which a process
+    # that is ending never runs.
+    freed_last: list[object] = field(default_factory=list)
 
-    def gatherer_of(self, sources: Sources, report: Report) -> Gatherer:
-        library = Library(self.catalog, sources, self.cache, report)
-        return Gatherer(library, self.archive.kept_references())
+    @cached_property
+    def files(self) -> Files:
+        return self.files_of(self.sources, self.report)
 
-    def readings(self) -> list[Content]:
-        """Each entry as it stands, and as the book last read it."""
-        contents = self.gatherer.contents
-        return [*outdated_readings(self.archive, contents), *contents]
+    def files_of(self, sources: Sources, report: Report) -> Files:
+        return Files(self.catalog, sources, self.cache, report, self.archive.kept_references())
 
-    def usage(self, *, worktree: bool) -> Usage:
+    def scan_book(self, drafts: Mapping[str, Draft], *, worktree: bool = False) -> Usage:
+        """For the entries as they stand, and as the book last read them."""
+        files, contents = self.files, [draft.content for draft in drafts.values()]
+        with suppress(ReadError):  # the scan reports it
+            if worktree and (repo := book_repo(files)):
+                files = self.files_of(self.sources.as_on_disk(repo), self.report)
+        return scan_book(files, [*outdated_readings(self.archive, contents), *contents])
+
+    def require_book(self, usage: Usage) -> None:
         """For the commands that cannot do without the book, if there is one."""
-        book = self.gatherer.book
-        with suppress(ReadError):  # Usage reports it
-            if worktree and book.repo:
-                book = self.gatherer_of(self.sources.as_on_disk(book.repo), self.report).book
-        usage = Usage(self.gatherer, self.readings(), book)
-        if error := usage.absent:
-            main = self.catalog.main
-            self.report.error(main.name, main.line("repos", error.name), error.cause, error.fix)
-        return usage
+        if usage.absent and (problem := self.files.placed(usage.absent)):
+            self.report.add(problem)
+
+    def own_folders(self) -> list[Path]:
+        """Where no site may be written."""
+        folder = self.catalog.folder
+        own = [folder, folder / "templates", self.archive.folder, self.cache.folder]
+        return [*own, self.catalog.side_folder, *self.sources.places()]
 
     def check_names(self, revisions: Mapping[str, str], flag: str) -> None:
         for name in revisions:
@@ -73,16 +75,28 @@ class Project:
                 fix = nearest(name, known, "names") or f"the names are {', '.join(known)}"
                 raise refusal(self.catalog.main.name, f'{flag} names no repository "{name}"', fix)
 
-    def _pinned(self, path: Path) -> dict[str, str]:
-        pins = lockfile.read(path, lockfile.Pins)
-        if pins.catalog.sha256 != self.catalog.sha256:
-            commit = pins.catalog.commit
-            if commit:
-                fix = f"the pinned one is that of commit {commit}: check that commit out"
-            else:
-                fix = f"it had no commit when pinned: check out the commit that brought {path.name}"
-            raise refusal(shown(path), "the catalogue differs from the one that was pinned", fix)
-        return {name: repo.commit for name, repo in pins.repos.items()}
+
+def _load(request: Request, cache: Cache, report: Report) -> Project:
+    catalog, where = load_catalog(request.catalog, cache, report), request.where
+    archive = Archive(catalog.folder, report)
+    if request.pins:
+        where = replace(where, at={**_pinned(request.pins, catalog), **where.at})
+    project = Project(catalog, Sources(catalog, cache, where), archive, cache, report)
+    project.freed_last.append(project)
+    project.check_names(request.where.at, "--at")
+    return project
+
+
+def _pinned(path: Path, catalog: Catalog) -> dict[str, str]:
+    pins = lockfile.read(path, lockfile.Pins)
+    if pins.catalog.sha256 != catalog.sha256:
+        commit = pins.catalog.commit
+        if commit:
+            fix = f"the pinned one is that of commit {commit}: check that commit out"
+        else:
+            fix = f"it had no commit when pinned: check out the commit that brought {path.name}"
+        raise refusal(shown(path), "the catalogue differs from the one that was pinned", fix)
+    return {name: repo.commit for name, repo in pins.repos.items()}
 
 
 @contextmanager
@@ -90,7 +104,7 @@ def open_project(request: Request, report: Report, *, read_only: bool = False) -
     """An error that escapes joins the report's, so that all are told together."""
     try:
         with closing(Cache(request.catalog.parent, read_only=read_only)) as cache:
-            project = Project(request, cache, report)
+            project = _load(request, cache, report)
             with closing(project.sources):
                 yield project
     except ReadError as error:

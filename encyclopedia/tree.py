@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec import Struct
 Block = Literal[
     "paragraph",
     "line",  # a paragraph of a tight list
-    "heading",  # `number` is its level
+    "heading",  # `number` is its level, from 1 for the highest within a section
     "quote",
     "bullets",  # `text` is the marker
     "numbers",  # `number` is the first, `text` follows each, `title` is "a", "i" or ""
@@ -20,6 +21,11 @@ Block = Literal[
     "row",
     "cell",  # `text` is its alignment
     "formula",  # `text` is TeX
+    # Only a page has the rest, so that no quoted text can pass for one.
+    "source",  # says where the block above it comes from
+    "notice",  # holds blocks that a reader must not miss
+    "field",  # a paragraph whose first child is its label
+    "download",  # a paragraph that only offers a file
 ]
 Inline = Literal[
     "strong",
@@ -36,6 +42,8 @@ Inline = Literal[
     "value",  # likewise, by its name
     "hint",  # words with a `title`
     "reference",  # a path, then its commit
+    "literal",  # `text` is data or a name, and no prose
+    "phrase",  # its children stay on one line
 ]
 Kind = Block | Inline
 BLOCKS = frozenset(get_args(Block))
@@ -65,6 +73,13 @@ def append(nodes: Nodes, piece: Node | str) -> None:
 
 def words(nodes: Nodes) -> str:
     return "".join(n if isinstance(n, str) else words(n.children) or n.text for n in nodes)
+
+
+def descendants(nodes: Nodes) -> Iterator[Node]:
+    for node in nodes:
+        if isinstance(node, Node):
+            yield node
+            yield from descendants(node.children)
 
 
 def paragraphs(inline: Nodes, kind: Kind = "paragraph") -> Nodes:
@@ -97,13 +112,13 @@ def stripped(inline: Nodes) -> Nodes:
     return inline
 
 
-class Outline:
-    """Gives the headings of an excerpt levels that start at `top` and skip none."""
-
-    def __init__(self, top: int) -> None:
-        self._top = top
-        self._above: list[int] = []
-
-    def level(self, written: int) -> int:
-        self._above = [level for level in self._above if level < written] + [written]
-        return min(self._top + len(self._above) - 1, 6)
+def level_headings(blocks: Nodes, above: list[int]) -> None:
+    """Gives the headings of an excerpt levels that start at 1 and skip none."""
+    for node in blocks:
+        if isinstance(node, str):
+            continue
+        if node.kind == "heading" and node.children:
+            above[:] = [*(level for level in above if level < node.number), node.number]
+            node.number = len(above)
+        elif node.kind in ("quote", "bullets", "numbers", "item"):
+            level_headings(node.children, above)

@@ -153,7 +153,7 @@ def test_meta_tags():
         ("Hall, Marshall", "Hall, Marshall"),
         ("Henry Kyburg, Jr.", "Kyburg, Henry, Jr."),
         ("JW Tukey", "Tukey, JW"),
-        ("Press, William H.", "Press, William H."),
+        ("TypstCompiler, William H.", "TypstCompiler, William H."),
         ("Example Laboratory", None),
         ("Example, Inc.", None),
         ("Research and Development", None),

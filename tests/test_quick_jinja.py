@@ -2,9 +2,8 @@
 
 import jinja2
 import pytest
-from markupsafe import Markup
-
 from encyclopedia.site.quick_jinja import QuickEnvironment
+from markupsafe import Markup
 
 PARTS = {
     "part": "[{{ word }} {{ item|default('none') }}]{% set word = 'inner' %}",

@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import msgspec
 import pytest
 from editions import SITE, edition, erratum, full_edition, page, row, site_files, stamp, theme_of
+from encyclopedia.page.summaries import gloss
 from msgspec.structs import replace
 from support import CHECKOUT
 
 from encyclopedia import model as m
-from encyclopedia.page.summaries import gloss
 from encyclopedia.site import other_files as furniture
 from encyclopedia.site.lists import all_entries, listing
 from encyclopedia.site.plan import plan

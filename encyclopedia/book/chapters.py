@@ -1,27 +1,15 @@
-"""What a chapter is called, and where its sections start."""
-
-from __future__ import annotations
+"""What a chapter is called, by its first heading and its file's name."""
 
 import re
-from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from encyclopedia.book.words import readable
-from encyclopedia.formats.markdown.outline import sections
+from encyclopedia.formats.document import Heading
 from encyclopedia.model import Chapter
 
 _Kind = Literal["chapter", "appendix", "primer", "other"]
 _KINDS: dict[str, _Kind] = {"c": "chapter", "a": "appendix", "p": "primer"}
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_YAML_TITLE = re.compile(r"^title:[ \t]*(\S.*)", re.MULTILINE)
-_ATTRIBUTES = re.compile(r" \{(?:[#.][^{}]*|-)\}$")
-_UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")
-_LEVELS = {"chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4}
-_SECTIONING = re.compile(rf"\\({'|'.join(_LEVELS)})(\*?)\s*+(?:\[[^\]]{{0,999}}+\]\s*+)?\{{")
-_BRACE = re.compile(r"\\.|[{}]")
-_LONGEST_HEADING = 2000
 
 _SEPARATOR = r"(?:\s*[.:)—–-]+(?:\s+|$)|\s*[—–]\s*|\s+|$)"
 _NAMED = re.compile(
@@ -36,16 +24,8 @@ _FILE_NAME = re.compile(
 )
 
 
-class Heading(NamedTuple):
-    line: int
-    level: int
-    text: str
-    numbered: bool = True
-
-
-def outline(path: str, text: str, *, latex: bool) -> tuple[Chapter, list[Heading]]:
-    """The chapter, and its headings but for its own title. `text` is masked."""
-    headings = list(_latex_headings(text) if latex else _markdown_headings(text))
+def chapter_of(path: str, headings: list[Heading]) -> tuple[Chapter, list[Heading]]:
+    """The chapter, and its headings but for its own title."""
     levels = [heading.level for heading in headings]
     if headings and (levels[0] <= 1 or levels[0] < min(levels[1:], default=9)):
         return _chapter(path, headings[0]), headings[1:]
@@ -82,35 +62,3 @@ def _from_file_name(path: str) -> tuple[_Kind, str, str]:
 
 def _plain(number: str) -> str:
     return re.sub(r"^0+(?=\d)", "", number)
-
-
-def _markdown_headings(text: str) -> Iterator[Heading]:
-    if front := _FRONT_MATTER.match(text):
-        if title := _YAML_TITLE.search(front[1]):
-            yield Heading(1, 0, readable(title[1].strip().strip("\"'"), latex=False))
-        text = "\n" * front[0].count("\n") + text[front.end() :]
-    lines = text.split("\n")
-    for section in sections(lines, lines):
-        yield _markdown_heading(section.span[0], section.level, section.title)
-
-
-def _markdown_heading(line: int, level: int, source: str) -> Heading:
-    text = readable(source, latex=False).replace("`", "")
-    if attributes := _ATTRIBUTES.search(text):
-        numbered = not _UNNUMBERED.search(attributes[0])
-        return Heading(line, level, text[: attributes.start()], numbered)
-    return Heading(line, level, text)
-
-
-def _latex_headings(text: str) -> Iterator[Heading]:
-    line, counted = 1, 0
-    for found in _SECTIONING.finditer(text):
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
-        depth = 1
-        for brace in _BRACE.finditer(text, found.end(), found.end() + _LONGEST_HEADING):
-            depth += {"{": 1, "}": -1}.get(brace[0], 0)
-            if not depth:
-                title = readable(text[found.end() : brace.start()], latex=True)
-                yield Heading(line, _LEVELS[found[1]], title, not found[2])
-                break

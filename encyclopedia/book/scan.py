@@ -1,23 +1,22 @@
 """One pass over the book: which entries each chapter cites, names a row of, or mentions."""
 
-from __future__ import annotations
-
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from encyclopedia.book.chapters import outline
+from encyclopedia.book.chapters import chapter_of
 from encyclopedia.book.row_names import RowNames
-from encyclopedia.book.terms import TermError, find_terms, straightened, term_pattern
+from encyclopedia.book.terms import find_terms, straightened, term_pattern
 from encyclopedia.book.titles import Titles
-from encyclopedia.book.words import paragraphs, readable
-from encyclopedia.formats.citations import take_citations
-from encyclopedia.formats.latex import outline as latex_outline
-from encyclopedia.formats.markdown.prose import OMITTED, mask
+from encyclopedia.formats import format_of
+from encyclopedia.formats.citation_keys import take_citations
+from encyclopedia.formats.document import OMITTED
+from encyclopedia.formats.markdown.prose import readable
 from encyclopedia.model import Chapter, Frozen
 from encyclopedia.support.text import composed
 
-__all__ = ["ChapterScan", "TermError", "Wanted", "names_entry", "scan_chapters"]
+_BLOCK_END = re.compile(r"\n(?:[ \t>]*\n|[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]|(?=\|)|[ \t]*\\item\b)")
 
 
 class Wanted(Frozen):
@@ -73,7 +72,7 @@ def scan_chapters(texts: Mapping[str, str], wanted: Sequence[Wanted]) -> dict[st
 
 def names_entry(text: str, title: str, terms: Iterable[str]) -> bool:
     """Whether a row or paragraph holds the title or one of the terms. Raises ReadError."""
-    said = straightened(readable(composed(text), latex=False))
+    said = straightened(readable(composed(text)))
     if Titles([(title, title)]).find(said):
         return True
     return any(term_pattern(term).matching([said]) for term in terms)
@@ -83,24 +82,25 @@ def _read_chapter(
     path: str, text: str, rows: RowNames
 ) -> tuple[ChapterScan, list[tuple[str, list[str]]]]:
     """A scan that has no mentions yet, and each section's heading and paragraphs."""
-    latex = path.lower().endswith(latex_outline.SUFFIXES)
-    masked = mask(composed(text), latex=latex)
-    chapter, headings = outline(path, masked.with_code, latex=latex)
+    document = format_of(path).scan(composed(text).split("\n"))
+    chapter, headings = chapter_of(path, document.headings)
     starts = [1, *(heading.line for heading in headings)]
     names = ["", *(heading.text for heading in headings)]
 
     def section(line: int) -> str:
         return names[bisect_right(starts, line) - 1]
 
-    keys, prose = take_citations(masked.prose, latex=latex)
+    keys, prose = take_citations(document)
+    named = rows.find(document.prose.with_code)
     scan = ChapterScan(
         chapter,
         [(key, line, section(line)) for key, line in keys],
-        [(entry, line, section(line), word) for entry, line, word in rows.find(masked.with_code)],
+        [(entry, line, section(line), word) for entry, line, word in named],
     )
     lines = prose.split("\n")
     parts = (
-        paragraphs("\n".join(lines[start - 1 : stop - 1]), latex=latex)
+        _BLOCK_END.split("\n".join(lines[start - 1 : stop - 1]))
         for start, stop in pairwise([*starts, len(lines) + 1])
     )
-    return scan, list(zip(names, parts, strict=True))
+    paragraphs = (list(filter(None, map(document.readable, blocks))) for blocks in parts)
+    return scan, list(zip(names, paragraphs, strict=True))

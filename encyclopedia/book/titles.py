@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from itertools import compress, count, pairwise
 
-from encyclopedia.book.words import readable
+from encyclopedia.formats.markdown.prose import readable
 from encyclopedia.support.text import composed
 
 # Punctuation is a word of its own, so a title never spans two sentences. A hyphen is a space.
@@ -32,7 +32,7 @@ class Titles:
         self._single_words: set[str] = set()
         self._lengths: dict[tuple[str, ...], set[int]] = {}  # by a title's first two words
         for entry, title in titles:
-            phrase = tuple(words(readable(composed(title), latex=False)))
+            phrase = tuple(words(readable(composed(title))))
             self._entries.setdefault(phrase, []).append(entry)
             if len(phrase) > 1:
                 self._lengths.setdefault(phrase[:2], set()).add(len(phrase))

@@ -1,6 +1,6 @@
 """The keys of a catalogue. The loader and the JSON Schema are both made from these."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
@@ -129,7 +129,7 @@ class MapFile(Frozen):
     row: tuple[MapTable, ...] = ()
 
 
-def as_list(value: OneOrMore) -> Texts:
+def as_list(value: str | tuple[Any, ...]) -> tuple[Any, ...]:
     return ((value,) if value else ()) if isinstance(value, str) else value
 
 

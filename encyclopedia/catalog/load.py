@@ -6,12 +6,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from encyclopedia.catalog import keys as schema
+from encyclopedia.catalog import keys
 from encyclopedia.catalog.toml_file import TomlFile, too_many_entries
-from encyclopedia.errors import EncyclopediaError, Problem, ReadError, Report, nearest, refusal
-from encyclopedia.model import LeanCheck, Link, MapRow, Site, Volume
+from encyclopedia.errors import (
+    EncyclopediaError,
+    Note,
+    Problem,
+    ReadError,
+    Report,
+    Severity,
+    nearest,
+    refusal,
+)
+from encyclopedia.formats.toml import KeyPath
+from encyclopedia.model import Curated, LeanCheck, Link, MapRow, Site, Volume
 from encyclopedia.proofs import lean_checks
 from encyclopedia.support import limits
 from encyclopedia.support.cache import Cache
@@ -21,24 +31,18 @@ from encyclopedia.support.text import digest
 T = TypeVar("T")
 
 LEAN_CHECKS = "lean-checks.json"
-_ID = re.compile(schema.ID_PATTERN).fullmatch
+_ID = re.compile(keys.ID_PATTERN).fullmatch
 
 
 class Listing(NamedTuple):
     """An entry, and where it was written."""
 
-    entry: schema.Entry
+    entry: keys.Entry
     volume: Volume | None
     file: TomlFile
     position: int
 
-    def problem(
-        self,
-        severity: Literal["error", "warning", "note"],
-        key: tuple[str | int, ...],
-        cause: str,
-        fix: str = "",
-    ) -> Problem:
+    def problem(self, severity: Severity, key: KeyPath, cause: str, fix: str = "") -> Problem:
         line = self.file.line("entry", self.position, *key)
         return Problem(severity, self.file.name, line, f'entry "{self.entry.id}": {cause}', fix)
 
@@ -49,9 +53,9 @@ class Catalog:
     side_folder: Path
     main: TomlFile
     site: Site
-    repos: dict[str, schema.RepoTable]
-    book: schema.BookTable | None
-    ledgers: tuple[schema.LedgerTable, ...]
+    repos: dict[str, keys.RepoTable]
+    book: keys.BookTable | None
+    ledgers: tuple[keys.LedgerTable, ...]
     files: list[Path]
     sha256: str = ""
     listings: dict[str, Listing] = field(default_factory=dict)  # by id
@@ -62,6 +66,46 @@ class Catalog:
     captions: dict[str, str] = field(default_factory=dict)
     reading_map: list[MapRow] = field(default_factory=list)
     lean_checks: dict[str, LeanCheck] = field(default_factory=dict)
+
+    def problem(self, severity: Severity, key: KeyPath, cause: str, fix: str = "") -> Problem:
+        return Problem(severity, self.main.name, self.main.line(*key), cause, fix)
+
+    def warning(self, entry_id: str, note: Note) -> Problem:
+        """A note about a page, at the entry's own line unless it names a file."""
+        if not note.file and (listing := self.listings.get(entry_id)):
+            return listing.problem("warning", (), note.cause, note.fix)
+        return Problem("warning", note.file or self.main.name, note.line, note.cause, note.fix)
+
+    def curated(self, listing: Listing) -> Curated:
+        entry, volume = listing.entry, listing.volume
+        return Curated(
+            id=entry.id,
+            kind=entry.kind,
+            title=entry.title,
+            definition=entry.definition,
+            known_as="; ".join(keys.as_list(entry.known_as)),
+            conditions=entry.conditions,
+            first_stated=entry.first_stated,
+            example=self.examples.get(entry.id, ""),
+            figure=self.figures.get(entry.id, ""),
+            caption=self.captions.get(entry.id, ""),
+            standing=entry.standing or (volume.standing if volume else ""),
+            reviewed=entry.reviewed,
+            online_page=entry.online_page,
+            volume=volume,
+            aliases=entry.aliases,
+        )
+
+    def curated_texts(self, listing: Listing) -> Iterator[tuple[KeyPath, str]]:
+        """All the Markdown that the author wrote for an entry, after its place in the entry."""
+        curated = self.curated(listing)
+        for name in ("definition", "known_as", "first_stated", "standing", "example", "caption"):
+            if text := getattr(curated, name):
+                yield (name,), text
+        for index, condition in enumerate(curated.conditions):
+            yield ("conditions", index), condition
+        for index, result in enumerate(listing.entry.results):
+            yield ("results", index, "note"), result.note
 
     def find(self, written: str) -> Listing:
         """The entry that a command line names."""
@@ -98,7 +142,7 @@ class _Loader:
         self.digests: dict[Path, str] = {}
 
     def load(self) -> Catalog:
-        loaded = self._toml(self.path, schema.CatalogFile)
+        loaded = self._toml(self.path, keys.CatalogFile)
         if not loaded:
             raise EncyclopediaError(self.report.problems)
         main, top = loaded
@@ -108,7 +152,7 @@ class _Loader:
             main=main,
             site=self._site(main, top),
             repos={
-                name: schema.RepoTable(path=table) if isinstance(table, str) else table
+                name: keys.RepoTable(path=table) if isinstance(table, str) else table
                 for name, table in top.repos.items()
             },
             book=top.book,
@@ -148,7 +192,7 @@ class _Loader:
         value = file.load(kind, self.cache, self.report)
         return None if value is None else (file, value)
 
-    def _site(self, main: TomlFile, top: schema.CatalogFile) -> Site:
+    def _site(self, main: TomlFile, top: keys.CatalogFile) -> Site:
         site, book_title = top.site, top.book.title if top.book else ""
         url = site.url.strip().rstrip("/") + "/" if site.url else ""
         if url and not re.fullmatch(r"https?://[^\s<>\"{}\\]+", url):
@@ -164,7 +208,7 @@ class _Loader:
     def _add_volumes(self) -> list[tuple[TomlFile, dict[str, str]]]:
         examples = []
         for path in self._side_files("volumes", "*.toml"):
-            if loaded := self._toml(path, schema.VolumeFile):
+            if loaded := self._toml(path, keys.VolumeFile):
                 file, content = loaded
                 self.catalog.volumes.append(content.volume)
                 self._add_entries(file, content.entry, content.volume)
@@ -174,7 +218,7 @@ class _Loader:
         return examples
 
     def _add_entries(
-        self, file: TomlFile, entries: tuple[schema.Entry, ...], volume: Volume | None
+        self, file: TomlFile, entries: tuple[keys.Entry, ...], volume: Volume | None
     ) -> None:
         for index, entry in enumerate(entries):
             listing = Listing(entry, volume, file, file.position(index))
@@ -187,7 +231,7 @@ class _Loader:
             for index, alias in enumerate(listing.entry.aliases):
                 self._claim(alias, listing, ("aliases", index))
 
-    def _claim(self, name: str, listing: Listing, key: tuple[str | int, ...]) -> bool:
+    def _claim(self, name: str, listing: Listing, key: KeyPath) -> bool:
         """Give an id or alias to an entry, if it is well formed and free."""
         if taken := self.catalog.links.get(name.lower()):
             other = self.catalog.listings[taken.id]
@@ -229,7 +273,7 @@ class _Loader:
         for path in self._side_files("figures", "*.svg"):
             if (link := self._link(path.stem, shown(path), None)) and (svg := self._text(path)):
                 catalog.figures[link.id] = svg
-        if reading_map := self._toml(folder / "tsk_map.toml", schema.MapFile):
+        if reading_map := self._toml(folder / "tsk_map.toml", keys.MapFile):
             self._add_reading_map(*reading_map)
         if (folder / LEAN_CHECKS).is_file() and (text := self._text(folder / LEAN_CHECKS)):
             try:
@@ -237,7 +281,7 @@ class _Loader:
             except ReadError as error:
                 self.report.error(shown(folder / LEAN_CHECKS), error.line, error.cause, error.fix)
 
-    def _add_reading_map(self, file: TomlFile, content: schema.MapFile) -> None:
+    def _add_reading_map(self, file: TomlFile, content: keys.MapFile) -> None:
         for index, row in enumerate(content.row):
             line = file.line("row", index, "entries")
             links = filter(None, [self._link(name, file.name, line) for name in row.entries])

@@ -51,20 +51,16 @@ def run_and_exit() -> NoReturn:
 
 
 def _run(arguments: Namespace) -> int:
-    from encyclopedia.cli.actions import ACTIONS, CheckFailed
-
-    report, failed, said = Report(), False, []
+    report, failed, lines = Report(), False, []
     try:
-        said = ACTIONS[arguments.command](arguments, report)
-    except CheckFailed as failure:
-        failed, said = True, failure.said
+        lines, failed = arguments.run(arguments, report)
     except EncyclopediaError as error:
         report.add(*error.problems)
     except OSError as error:
         fix = "free some space or mend the permissions, then run it again; nothing is half written"
         report.error(str(error.filename or ""), None, error.strerror or str(error), fix)
     tell(report.problems)
-    for line in said:
+    for line in lines:
         print(line)
     sys.stdout.flush()
     return 1 if failed or report.count("error") else 0

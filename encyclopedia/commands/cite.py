@@ -1,14 +1,28 @@
 """`cite`: the citation of an entry's released revision."""
 
-from __future__ import annotations
+from argparse import ArgumentParser, Namespace
 
+from encyclopedia.commands import options
+from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
-from encyclopedia.project import Project
-from encyclopedia.selection.stamping import Stamper
-from encyclopedia.writers.citations import Citation, citation
+from encyclopedia.project import Project, open_project
+from encyclopedia.selection.drafts import select_entry
+from encyclopedia.selection.stamping import stamp_entries
+from encyclopedia.support.terminal import inert
+from encyclopedia.writers.citations import FORMATS, Citation, citation, render_in_full
 
 
-def cite(project: Project, name: str) -> Citation:
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="an entry's id or alias")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
+
+
+def run(arguments: Namespace, report: Report) -> Output:
+    with open_project(options.request(arguments), report) as project:
+        return Output([inert(render_in_full(_citation(project, arguments.id), arguments.format))])
+
+
+def _citation(project: Project, name: str) -> Citation:
     report, site = project.report, project.catalog.site
     report.stop_on_errors()
     listing = project.catalog.find(name)
@@ -17,7 +31,8 @@ def cite(project: Project, name: str) -> Citation:
         report.warn(project.catalog.main.name, None, cause, 'set [site] url = "https://..."')
     last = project.archive.last_release(listing.entry.id, listing.entry.aliases)
     if not last:
-        (content,) = Stamper(project.library).contents([project.gatherer.draft(listing)])
+        report.add(*(draft := select_entry(project.files, listing)).problems)
+        content = stamp_entries(project.files, [draft])[0].content
         report.stop_on_errors()
         cause = "it is unreleased, so this citation has no permanent address"
         report.add(listing.problem("warning", (), cause, "run: encyclopedia release"))
@@ -29,10 +44,10 @@ def cite(project: Project, name: str) -> Citation:
     report.stop_on_errors()
     assert frozen
     # The released revision can be cited even where today's records cannot be read.
-    gatherer = project.gatherer_of(project.sources, Report())
-    if gatherer.draft(listing).content.revision != frozen.revision:
+    draft = select_entry(project.files, listing)
+    if draft.content.revision != frozen.revision:
         cause = "it has changed since its release; this cites the released revision"
-        if gatherer.unopened:
+        if draft.unopened:
             cause = "its repositories are not all here, so it may have changed since its release"
         fix = "see `encyclopedia status`, then run `encyclopedia release`"
         report.add(listing.problem("warning", (), cause, fix))

@@ -1,37 +1,58 @@
 """`lean-check`: run the user's Lean on every proof that an entry names, and keep the record."""
 
-from __future__ import annotations
+from argparse import ArgumentParser, Namespace
 
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import LEAN_CHECKS
-from encyclopedia.errors import ReadError
-from encyclopedia.kinds.measurement import lean_file
+from encyclopedia.commands import options
+from encyclopedia.commands.options import Output
+from encyclopedia.errors import ReadError, Report
+from encyclopedia.kinds.lean import lean_file
 from encyclopedia.model import LeanCheck
-from encyclopedia.project import Project
+from encyclopedia.project import Project, open_project
 from encyclopedia.proofs import lean_checks
 from encyclopedia.proofs.lean_run import check_proof
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.disk import write_atomically
+from encyclopedia.support.text import counted
 
 
-def lean_check(project: Project, lean: str | None) -> dict[File, LeanCheck]:
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--lean", metavar="PROGRAM", help="(default: from the PATH)")
+
+
+def run(arguments: Namespace, report: Report) -> Output:
+    with open_project(options.request(arguments), report) as project:
+        checks = _check_proofs(project, arguments.lean)
+    lines = []
+    for file, check in checks.items():
+        unproved = sum("sorryAx" in axioms for axioms in check.axioms.values())
+        lines.append(
+            f"{file}: {counted(len(check.axioms), 'theorem')}, {check.toolchain}"
+            + (f"; {unproved} resting on sorry" if unproved else "")
+        )
+    return options.summary(arguments, lines or ["No proof was checked."])
+
+
+def _check_proofs(project: Project, lean: str | None) -> dict[File, LeanCheck]:
     """The proofs that Lean accepted. One that it rejected is an error in the report."""
-    library, catalog = project.library, project.catalog
+    files, catalog = project.files, project.catalog
     project.report.stop_on_errors()
-    files: dict[File, None] = {}
+    proofs: dict[File, None] = {}
     for listing in catalog.listings.values():
         for index, written in enumerate(as_list(listing.entry.lean)):
             try:
-                files[lean_file(library, written)] = None
+                proofs[lean_file(files, written)] = None
             except ReadError as error:
-                project.gatherer.report(listing, ("lean", index), error)
+                own = listing.problem("error", ("lean", index), error.cause, error.fix)
+                project.report.add(files.placed(error) or own)
     checks, record = {}, dict(catalog.lean_checks)
-    for file in files:
+    for file in proofs:
         path = project.sources.get(file.repo).disk_path(file.path)
         try:
-            checks[file] = check_proof(library.text(file), file.blob, path and path.parent, lean)
+            checks[file] = check_proof(files.text(file), file.blob, path, lean)
         except ReadError as error:
-            project.report.error(library.label(file), error.line, error.cause, error.fix)
+            project.report.error(files.label(file), error.line, error.cause, error.fix)
             if error.line:  # Lean ran, and rejected it
                 record.pop(file.blob, None)
     record.update({file.blob: check for file, check in checks.items()})

@@ -1,21 +1,24 @@
 """`log`: each commit that changed an entry's records."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
+from encyclopedia.commands import options
+from encyclopedia.commands.changes import change_json, described, differences_text
+from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
 from encyclopedia.identity import revision_of
 from encyclopedia.model import Change, Content
-from encyclopedia.project import Project
+from encyclopedia.project import Project, open_project
 from encyclopedia.revisions.compare import compare
-from encyclopedia.selection.drafts import Draft
+from encyclopedia.selection.drafts import Draft, repository_faults, select_entry
 from encyclopedia.sources.repository import Commit
+from encyclopedia.support.terminal import inert, paint
 
 
 class Step(NamedTuple):
@@ -24,15 +27,29 @@ class Step(NamedTuple):
     changes: list[Change]
 
 
-def log(project: Project, name: str) -> list[Step]:
+def add_options(parser: ArgumentParser) -> None:
+    options.add_commits(parser)
+    parser.add_argument("id", metavar="ID", help="an entry's id or alias")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(arguments: Namespace, report: Report) -> Output:
+    with open_project(options.request(arguments), report) as project:
+        steps = _log(project, arguments.id)
+    if arguments.json:
+        return options.as_json(_json(steps))
+    return Output(list(_text(steps)) or ["This entry has no records."])
+
+
+def _log(project: Project, name: str) -> list[Step]:
     """Newest first. Today's catalogue selects the records at every commit."""
     project.report.stop_on_errors()
     listing = project.catalog.find(name)
-    gatherer = project.gatherer_of(project.sources, Report())
-    draft = gatherer.draft(listing)
-    project.report.add(*gatherer.unopened)
+    draft = select_entry(project.files, listing)
+    faults = repository_faults(project.files, {name: draft}) if draft.unopened else ()
+    project.report.add(*(fault for fault in faults if fault.severity == "error"))
     project.report.stop_on_errors()
-    repos = [snapshot.name for snapshot in project.sources.survey()[0] if snapshot.asked]
+    repos = [one.name for one in project.sources.survey()[0] if draft.paths_in(one.name)]
     steps = [step for repo in repos for step in _steps(project, listing, draft, repo)]
     return sorted(steps, key=lambda step: -step.commit.time)
 
@@ -42,13 +59,13 @@ def _steps(project: Project, listing: Listing, draft: Draft, repo: str) -> Itera
     snapshot = sources.get(repo)
     with closing(snapshot.repository.history(snapshot.commit)) as history:
         for commit in history:
-            if snapshot.asked.isdisjoint(commit.previous):
+            if draft.paths_in(repo).isdisjoint(commit.previous):
                 continue
             if commit.parent:
                 sources = sources.earlier({repo: commit.parent})
-                older = project.gatherer_of(sources, Report()).draft(listing)
+                older = select_entry(project.files_of(sources, Report()), listing)
                 changes = compare(older.content, draft.content)
-                draft, snapshot = older, sources.get(repo)
+                draft = older
             elif snapshot.repository.hides_parent(commit.sha):
                 cause = f'"{repo}" is a shallow clone, so its history ends at {commit.sha[:7]}'
                 project.report.warn("", None, cause, "run git fetch --unshallow there")
@@ -63,3 +80,22 @@ def _without_repo(draft: Draft, repo: str) -> Content:
     records = tuple(f.record for f in draft.found if not f.file or f.file.repo != repo)
     content = draft.content
     return replace(content, records=records, revision=revision_of(content.curated, records))
+
+
+def _json(steps: Sequence[Step]) -> dict[str, object]:
+    changes = [
+        change_json(change)
+        | {"repo": repo, "commit": commit.sha, "date": commit.date, "subject": commit.subject}
+        for repo, commit, its_changes in steps
+        for change in its_changes
+    ]
+    return {"format": 1, "changes": changes}
+
+
+def _text(steps: Sequence[Step]) -> Iterator[str]:
+    for index, (repo, commit, changes) in enumerate(steps):
+        heading = paint(f"{commit.date}  {repo} {commit.sha[:10]}", "yellow")
+        yield "\n" * bool(index) + f"{heading}  {inert(commit.subject)}"
+        for change in changes:
+            yield f"  {inert(described(change))}"
+            yield from differences_text(change)

@@ -1,41 +1,49 @@
-"""`pdf`: builds the site in a temporary folder, and makes a book of its Markdown pages."""
+"""`pdf`: write the encyclopedia as a book."""
 
-from __future__ import annotations
-
-import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from encyclopedia.commands.build import Options, build
-from encyclopedia.project import Project
-from encyclopedia.support.disk import write_atomically
+from encyclopedia.commands import options
+from encyclopedia.commands.options import Output
+from encyclopedia.errors import Report
+from encyclopedia.page.article import compose
+from encyclopedia.pipeline import read_edition
+from encyclopedia.project import open_project
+from encyclopedia.selection.stamping import read_assets
+from encyclopedia.site.lists.entries import alphabetical
+from encyclopedia.support.disk import shown, write_atomically
+from encyclopedia.support.text import counted
 from encyclopedia.writers.typst import make_pdf
 
 
-class _SiteFiles(Mapping[str, bytes]):
-    def __init__(self, folder: Path) -> None:
-        found = (path for path in folder.rglob("*") if path.is_file())
-        self._paths = {path.relative_to(folder).as_posix(): path for path in sorted(found)}
-
-    def __getitem__(self, name: str) -> bytes:
-        return self._paths[name].read_bytes()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
-
-    def __len__(self) -> int:
-        return len(self._paths)
+def add_options(parser: ArgumentParser) -> None:
+    options.add_building(parser)
+    add, default = parser.add_argument, Path("encyclopedia.pdf")
+    add("--out", type=Path, default=default, metavar="FILE", help=f"(default: {default})")
+    add(
+        "--entries", nargs="+", action="extend", default=[], metavar="ID", help="only these entries"
+    )
 
 
-def pdf(project: Project, out: Path, names: Sequence[str], workers: int) -> int:
-    """Gives the number of entries in the book."""
-    entries = list(dict.fromkeys(project.catalog.find(name).entry.id for name in names))
-    with tempfile.TemporaryDirectory(prefix="encyclopedia-") as scratch:
-        site = Path(scratch) / "site"
-        edition, _ = build(project, Options(site, workers))
-        templates = project.catalog.folder / "templates"
-        book = make_pdf(edition, _SiteFiles(site), entries or None, project.report, templates)
-    project.report.stop_on_errors()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(out, book)
-    return len(entries or edition.pages)
+def run(arguments: Namespace, report: Report) -> Output:
+    names = [name for word in arguments.entries for name in word.split(",") if name]
+    with open_project(options.request(arguments), report) as project:
+        picked = {project.catalog.find(name).entry.id for name in names}
+        edition, assets = read_edition(project)
+        report.stop_on_errors()
+        pages = (
+            p for p in alphabetical(edition.pages) if not picked or p.content.curated.id in picked
+        )
+        entries = [compose(edition.site, page) for page in pages]
+        shown_images = {path for e in entries for r in e.content.records for _, path in r.images}
+        images = dict(read_assets(project.files, assets, sorted(shown_images)))
+        book = make_pdf(edition, entries, images, report, project.catalog.folder / "templates")
+        for entry in entries:
+            report.add(
+                *(project.catalog.warning(entry.curated.id, n) for n in entry.composer.notes)
+            )
+        project.cache.save()
+    arguments.out.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(arguments.out, book)
+    count = counted(len(entries), "entry", "entries")
+    return options.summary(arguments, [f"Wrote {shown(arguments.out)} with {count}."])

@@ -1,44 +1,57 @@
-"""`release` and `ack`: the two commands that write `entries.lock`."""
-
-from __future__ import annotations
+"""`release`: freeze each changed entry, so that it can be cited for good."""
 
 import datetime
 import os
 import time
-from collections.abc import Sequence
-from pathlib import Path
+from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import replace
 
-from encyclopedia.errors import nearest, refusal
+from encyclopedia.commands import options
+from encyclopedia.commands.options import Output
+from encyclopedia.errors import Report, refusal
 from encyclopedia.impact.readings import Readings
 from encyclopedia.impact.unclaimed import ERRATA_PATH
-from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Content
-from encyclopedia.project import Project
+from encyclopedia.project import Project, open_to_change
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import FrozenFile
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, PinnedCatalog, PinnedRepo, Released
-from encyclopedia.selection.stamping import Stamper, asset_bytes
+from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.stamping import asset_bytes, stamp_entries
 from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.disk import shown
-from encyclopedia.support.text import digest
+from encyclopedia.support.text import counted, digest
 
 
-def release(project: Project) -> tuple[list[Content], bool]:
+def add_options(parser: ArgumentParser) -> None:
+    """It has only the common ones."""
+
+
+def run(arguments: Namespace, report: Report) -> Output:
+    with open_to_change(options.request(arguments), report) as project:
+        released, wrote = _release(project)
+    lines = [f"{content.curated.id} {content.revision}" for content in released]
+    if released:
+        count = counted(len(released), "entry", "entries")
+        lines.append(f"Released {count}. Commit entries.lock and revisions/, then build.")
+    elif wrote:
+        lines.append("No entry has a new revision, but entries.lock changed: commit it.")
+    return options.summary(arguments, lines or ["Nothing changed since the last release."])
+
+
+def _release(project: Project) -> tuple[list[Content], bool]:
     """The entries that got a new revision, and whether the lock was written."""
-    archive, drafts = project.archive, project.gatherer.drafts
-    stamper, usage = Stamper(project.library), Usage(project.gatherer, project.readings())
-    contents = stamper.contents(drafts.values())
-    warn_of_uncommitted_edits(project.library, drafts.values())
+    archive, drafts = project.archive, select_entries(project.files)
+    usage, stamped = project.scan_book(drafts), stamp_entries(project.files, drafts.values())
+    warn_of_uncommitted_edits(project.files, drafts.values())
     archive.verify()
     project.report.stop_on_errors()
 
     readings, today = Readings(archive, usage.reliances()), _today()
     entries = {name: replace(entry, removed=True) for name, entry in archive.entries.items()}
     released, files = [], {}
-    for content in contents:
+    for content, assets in stamped:
         entry_id, revisions = content.curated.id, list(archive.releases(content.curated.id))
         if not revisions or revisions[-1].revision != content.revision:
             path = archive.path(entry_id, content.revision)
@@ -46,7 +59,7 @@ def release(project: Project) -> tuple[list[Content], bool]:
             if path.exists():
                 data = path.read_bytes().replace(b"\r\n", b"\n")
             else:
-                data = files[path] = _freeze(content, stamper)
+                data = files[path] = _freeze(project, content, assets)
             revisions.append(Released(content.revision, today, digest(data)))
             released.append(content)
         references = {name: r.stamps[0] for name, r in content.references.items() if r.stamps}
@@ -56,7 +69,9 @@ def release(project: Project) -> tuple[list[Content], bool]:
         for alias in set(content.curated.aliases) & entries.keys():
             entries[alias] = replace(entries[alias], read={})
 
-    if archive.lock and entries == archive.entries and _pins_hold(project, archive.lock):
+    paths = {(file.repo, file.path) for file in usage.scans}
+    paths = paths.union(*{some for draft in drafts.values() for some in draft.read})
+    if archive.lock and entries == archive.entries and _pins_hold(project, archive.lock, paths):
         return [], False
     pins = project.sources.pins().items()
     repos = {
@@ -87,15 +102,15 @@ def _today() -> str:
         raise refusal("", f"SOURCE_DATE_EPOCH={seconds} is no time", "give it in seconds") from None
 
 
-def _freeze(content: Content, stamper: Stamper) -> bytes:
+def _freeze(project: Project, content: Content, assets: dict[str, File]) -> bytes:
     names = sorted({name for record in content.records for _, name in record.images})
-    images = {name: asset_bytes(name, stamper.assets[name]) for name in names}
+    images = {name: asset_bytes(project.files, name, assets[name]) for name in names}
     # The data that the entry selects is in the record. The whole file stays in its repository.
     records = tuple(replace(record, download="") for record in content.records)
     return lockfile.dump(FrozenFile(lockfile.FORMAT, replace(content, records=records), images))
 
 
-def _pins_hold(project: Project, lock: Lock) -> bool:
+def _pins_hold(project: Project, lock: Lock, read: set[tuple[str, str]]) -> bool:
     """Whether the old pins still give today's site.
 
     A commit that touches nothing we read does not move them. Otherwise committing the lock beside
@@ -108,52 +123,6 @@ def _pins_hold(project: Project, lock: Lock) -> bool:
         if not pin or not snapshot.repository.find_commit(pin.commit):
             return False
         changed = snapshot.repository.paths_changed(pin.commit, snapshot.commit)
-        if any(path in snapshot.asked or ERRATA_PATH.search(path) for path in changed):
+        if any((snapshot.name, path) in read or ERRATA_PATH.search(path) for path in changed):
             return False
     return True
-
-
-def acknowledge(
-    project: Project, names: Sequence[str], within: str | None, *, worktree: bool
-) -> list[tuple[Content, list[str]]]:
-    """Each entry, with the files that now count as read against its current revision."""
-    archive, drafts = project.archive, project.gatherer.drafts
-    wanted = dict.fromkeys(project.catalog.find(name).entry.id for name in names)
-    if not archive.lock:
-        raise refusal(
-            shown(archive.lock_path), "nothing is released, so nothing is stale", "run `release`"
-        )
-    usage = project.usage(worktree=worktree)
-    project.report.stop_on_errors()
-    lines = usage.reliances()
-    readings, entries, done = Readings(archive, lines), dict(archive.entries), []
-    for entry_id in wanted:
-        content = drafts[entry_id].content
-        files = list(dict.fromkeys(line.file for line in lines if line.entry == entry_id))
-        chosen = [
-            str(file) for file in files if within is None or _is_within(project, file, within)
-        ]
-        if within is not None and not chosen:
-            fix = nearest(within, [file.path for file in files], "files") or "leave out --in"
-            raise refusal("", f'no line in "{within}" relies on "{entry_id}"', fix)
-        if chosen:
-            last = archive.last_release(entry_id, content.curated.aliases)
-            read = readings.settled(content.curated, last[1].revision if last else None)
-            read.update(dict.fromkeys(chosen, content.revision))
-            entries[entry_id] = replace(entries.get(entry_id, LockedEntry()), read=read)
-            for alias in set(content.curated.aliases) & entries.keys():
-                entries[alias] = replace(entries[alias], read={})
-        done.append((content, chosen))
-    if entries != archive.entries:
-        archive.save(replace(archive.lock, entries=entries), {})
-    return done
-
-
-def _is_within(project: Project, file: File, written: str) -> bool:
-    """A file or folder, named from the book's top, with the book's name, or from here."""
-    path, snapshot = Path(written.replace("\\", "/")), project.sources.get(file.repo)
-    on_disk = snapshot.disk_path(file.path)
-    forms = (file.path, str(file), file.path.removeprefix(snapshot.repository.prefix))
-    return any(Path(form).is_relative_to(path) for form in forms) or bool(
-        on_disk and on_disk.is_relative_to(path.resolve())
-    )

@@ -1,18 +1,40 @@
-"""The build behind `serve`: uncommitted text included, and no error fatal."""
+"""`serve`: preview the site, with uncommitted text, and rebuild as files change."""
 
-from __future__ import annotations
-
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from encyclopedia.commands.build import Options, build
+from encyclopedia.commands import options
+from encyclopedia.commands.options import Output
 from encyclopedia.errors import EncyclopediaError, Report
+from encyclopedia.pipeline import Options, build
 from encyclopedia.project import Request, open_project
-from encyclopedia.site.preview import Preview
+from encyclopedia.site.preview import Preview, serve
 from encyclopedia.support.cache import Cache
+from encyclopedia.support.terminal import tell
+from encyclopedia.support.workers import cores
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_building(parser, pinned=False)
+    parser.add_argument("--port", type=options.count, default=8000, help="(default: 8000; 0: any)")
+
+
+def run(arguments: Namespace, report: Report) -> Output:
+    previewer = Previewer(options.request(arguments), arguments.jobs or cores())
+
+    def rebuild(out: Path) -> Preview:
+        preview = previewer(out)
+        tell(preview.problems)
+        return preview
+
+    serve(rebuild, arguments.port, lambda url: print(f"Serving {url} (Ctrl-C stops)", flush=True))
+    return Output([])
 
 
 class Previewer:
+    """Builds into a folder. No error is fatal."""
+
     def __init__(self, request: Request, workers: int) -> None:
         self._request = replace(request, where=replace(request.where, uncommitted=True))
         self._workers = workers

@@ -1,1 +1,30 @@
-"""File formats."""
+"""File formats, each with one scanner and one parser. No git, no HTML."""
+
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from encyclopedia.formats import latex, markdown, source_code
+from encyclopedia.formats.document import Format
+
+FORMATS = (
+    Format("markdown", ".md .markdown .mdown .mkd .mdx", markdown.Scan, markdown.parse),
+    Format("markdown", ".qmd .rmd", markdown.PandocScan, markdown.parse),
+    Format("latex", ".tex .ltx .latex .rnw", latex.Scan, latex.parse),
+    Format("text", ". .txt .text", markdown.Scan),
+    Format("text", ".rst", markdown.Scan, understood=False),
+    Format("toml", ".toml", source_code.TomlScan, understood=False),
+    Format("python", ".py", source_code.Scan, understood=False),
+)
+_ANY_OTHER = Format("code", "", source_code.Scan, understood=False)
+_BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes.split()}
+_BY_NAME = {one.name: one for one in reversed(FORMATS)}
+
+
+@lru_cache(maxsize=1024)
+def format_of(path: str) -> Format:
+    return _BY_SUFFIX.get(PurePosixPath(path).suffix.lower() or ".", _ANY_OTHER)
+
+
+def format_named(syntax: str) -> Format:
+    """The format of a record, which keeps only its name."""
+    return _BY_NAME.get(syntax, _ANY_OTHER)

@@ -1,64 +1,55 @@
-"""Markdown as the words that a reader sees, for search and summaries. Fast, and not exact."""
-
-from __future__ import annotations
+"""A formula as one line of text, for where it cannot be typeset: search and the feed."""
 
 import re
-from functools import lru_cache
+import unicodedata
+from functools import cache, lru_cache
 
-_ANY_MARK = re.compile(r"[`*_~$\\\[|#>\n]")
-# In these two, each alternative starts with one fixed character, so that `re` can skip to it.
-_LINE_MARKS = re.compile(
-    r"\n[ \t]*+(?:(?:```|~~~).*|[-=*_|: \t]{3,}$|(?:(?:#{1,6}|[-+*])[ \t]+|>[ \t]*)+)", re.MULTILINE
-)
-_TARGET = r"\]\((?:[^()]|\([^()]*\))*+\)"
-_EMPHASIS = r"(?:(?<![\w*].)[*_]{0,2}(?=[^\s*_])|(?<=[^\s*_].)[*_]{0,2}(?![\w*]))"
-_MARK = re.compile(
-    r"``*(?P<code>[^`]+)`+"
-    r"|\$\$(?P<display>[^$]+)\$\$"
-    r"|\$(?P<math>[^\s$][^$]*+)(?<!\s)\$(?!\d)"
-    r"|\\[(\[](?P<bracketed>(?:[^\\]|\\[^()\[\]])++)\\[)\]]"
-    r"|\[\[(?:[a-z0-9-]+\|)?(?P<entry>[^\[\]]+)\]\]"
-    rf"|!(?=\[[^\[\]]*{_TARGET})|\[(?P<link>[^\[\]]*){_TARGET}"
-    r"|\\(?P<escaped>[^\w\s]|_)"
-    r"|\|(?P<rule>)"
-    rf"|\*{_EMPHASIS}|_{_EMPHASIS}|~~"
-)
-_TEX_LAYOUT = re.compile(
+_GREEK = re.compile("[\u0391-\u03f5]")
+_LAYOUT = re.compile(
     r"\\(?:(?:begin|end|label|tag|color|textcolor)\*?\{[^{}]*\}"
     r"|(?:math[a-z]+|text[a-z]*|operatorname|left|right|[bB]igg?[lrm]?|q?quad|bm|rm)\b"
-    r"|[^a-zA-Z%])|[{}&]|\\(?!%)"
+    r"|[^a-zA-Z%{}|])|(?<!\\)[{}&]"
 )
+_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)")
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _ARGUMENT = rf"\s*+({_GROUP}|\\[a-zA-Z]++|[^\s\\{{}}])"
 _FRACTION = re.compile(rf"\\[cdt]?frac(?![a-zA-Z]){_ARGUMENT}{_ARGUMENT}")
-_ONE_TERM = re.compile(r"[\w.]+")
+_SCRIPT = re.compile(rf"([_^])\s*+({_GROUP})")
+_ONE_TERM = re.compile(r"[\w.]+|.")
 
 
-def plain(text: str) -> str:
-    """One line, without marks. A formula leaves its letters and the names of its symbols."""
-    if _ANY_MARK.search(text) or text.startswith(("-", "+")):
-        text = _MARK.sub(_words, _LINE_MARKS.sub("\n", f"\n{text}"))
-    return " ".join(text.split())
-
-
-def _words(mark: re.Match[str]) -> str:
-    kind = mark.lastgroup
-    if kind is None:
-        return ""
-    if kind in ("math", "display", "bracketed"):
-        return _formula(mark[kind])
-    if kind in ("link", "entry"):
-        return _MARK.sub(_words, mark[kind])
-    return " " if kind == "rule" else mark[kind]
-
-
-@lru_cache(maxsize=1024)
-def _formula(tex: str) -> str:
+@lru_cache(maxsize=4096)
+def linear(tex: str) -> str:
+    r"""`\frac{a+1}{\pi} \le x_{10}` gives "(a+1)/π ≤ x_10"."""
     if "frac" in tex:
-        tex = _FRACTION.sub(_fraction, tex)
-    return _TEX_LAYOUT.sub(" ", tex).replace("\\%", "%").strip()
+        tex = _FRACTION.sub(lambda found: f" {_term(found[1])}/{_term(found[2])} ", tex)
+    tex = _SCRIPT.sub(lambda found: found[1] + _term(found[2]), tex)
+    return " ".join(_COMMAND.sub(lambda found: _symbol(found[0]), _LAYOUT.sub(" ", tex)).split())
 
 
-def _fraction(found: re.Match[str]) -> str:
-    parts = map(_formula, found.groups())
-    return f" {'/'.join(part if _ONE_TERM.fullmatch(part) else f'({part})' for part in parts)} "
+def spelled(text: str) -> str:
+    """With each Greek letter by its name, as people type and say it."""
+    return _GREEK.sub(lambda found: f" {_name(found[0])} ", text).strip()
+
+
+def greek_names(text: str) -> str:
+    return "" if text.isascii() else " ".join(map(_name, _GREEK.findall(text)))
+
+
+def _term(tex: str) -> str:
+    text = linear(tex)
+    return text if _ONE_TERM.fullmatch(text) else f"({text})"
+
+
+@cache
+def _symbol(command: str) -> str:
+    from encyclopedia.formulas.mathml import symbol
+
+    shown = symbol(command) or command[1:]
+    return f" {shown} " if shown[1:] else shown
+
+
+@cache
+def _name(letter: str) -> str:
+    name = unicodedata.name(unicodedata.normalize("NFKD", letter)[0], "")
+    return name.rpartition(" ")[2].lower().replace("lamda", "lambda")

@@ -96,9 +96,9 @@ def _breakable(mathml: str) -> str:
     return "<wbr>".join(f"<math>{piece}</math>" for piece in [*pieces, body[start:]])
 
 
-def text_symbol(tex: str) -> str | None:
-    r"""The characters for a command such as `\S` or `\"{o}`, if it is one."""
+def symbol(tex: str) -> str | None:
+    r"""The characters for a command such as `\le` or `\text{\"{o}}`, if it is one."""
     try:
-        return html.unescape(_TAG.sub("", _convert(f"\\text{{{tex}}}", False)))
+        return html.unescape(_TAG.sub("", _convert(tex, False))).replace("\u2061", "")
     except ReadError:
         return None

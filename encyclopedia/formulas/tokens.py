@@ -7,12 +7,16 @@ from collections.abc import Iterable
 
 from encyclopedia.errors import ReadError
 
+VERBATIM_NAMES = r"[BL]?[vV]erbatim\*?|lstlisting|minted|comment"
+INLINE_VERBATIM = (
+    r"(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]{0,200}\])?(?:\{\w+\}(?=[{|]))?)"
+    r"(?:(?P<brace>\{)|(?P<bar>[^a-zA-Z\s*]))(?P<words>.*?)(?:(?(brace)\}|(?P=bar))|(?=\n)|\Z)"
+)
 # An unclosed one runs to the end, as in TeX, which also keeps a search linear.
 VERBATIM = (
-    r"\\begin\{(?P<verbatim>[vV]erbatim\*?|lstlisting|minted|comment)\}"
+    rf"\\begin\{{(?P<verbatim>{VERBATIM_NAMES})\}}"
     r"(?P<lines>(?s:.*?))(?:\\end\{(?P=verbatim)\}|\Z)"
-    r"|\\verb\*?(?P<bar>[^a-zA-Z\s*])(?P<words>.*?)(?:(?P=bar)|(?=\n)|\Z)"
-    r"|\\(?P<web>url|href)\{(?P<address>[^{}\n]*)\}"
+    rf"|\\{INLINE_VERBATIM}|\\(?P<web>url|href)\{{(?P<address>[^{{}}\n]*)\}}"
 )
 _TOKEN = re.compile(VERBATIM + r"|\\[a-zA-Z]+|\\(?s:.)|%.*(?:\n[ \t]*+(?!\n))?|\s+|#[1-9]|.")
 

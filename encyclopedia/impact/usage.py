@@ -1,24 +1,19 @@
 """Where the book cites, names or mentions each entry."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from encyclopedia.book.scan import ChapterScan, TermError, Wanted, scan_chapters
-from encyclopedia.book.terms import term_pattern
-from encyclopedia.errors import ReadError
-from encyclopedia.kinds.kind import FileError
-from encyclopedia.model import Chapter, Content, Use
-from encyclopedia.selection.drafts import Gatherer
-from encyclopedia.sources.book import Book
+from encyclopedia.book.scan import ChapterScan, Wanted, scan_chapters
+from encyclopedia.book.terms import TermError, term_pattern
+from encyclopedia.errors import Note, Problem, ReadError
+from encyclopedia.formats import format_of
+from encyclopedia.model import Chapter, Content, Link, Use
+from encyclopedia.sources import book
 from encyclopedia.sources.directory import RepositoryError
+from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import key_of
 from encyclopedia.support.text import natural_key
-from encyclopedia.support.workers import Pool
-
-_LONG_BOOK = 2**20  # characters
 
 
 class Reliance(NamedTuple):
@@ -30,45 +25,11 @@ class Reliance(NamedTuple):
     word: str  # the row's id, or "" for a citation
 
 
-class Elsewhere(NamedTuple):
-    """Where a long book can be scanned, and what to do while it is."""
-
-    pool: Pool
-    meanwhile: Callable[[], object]
-
-
-class Usage:
-    def __init__(
-        self,
-        gatherer: Gatherer,
-        contents: Iterable[Content],
-        book: Book | None = None,
-        elsewhere: Elsewhere | None = None,
-    ) -> None:
-        """The rows of `contents` are sought. Give former ones too, for a row that was removed.
-
-        `book` is the one to scan, if it is not the one that the records come from.
-        """
-        self._gatherer, self._book = gatherer, book or gatherer.book
-        self._library = self._book.library
-        self._links = self._library.catalog.links
-        self.absent: RepositoryError | None = None
-        self.scans: dict[File, ChapterScan] = {}
-        main = self._library.catalog.main
-        try:
-            if self._book.repo is not None:
-                self.scans = self._scan(self._wanted(contents), elsewhere)
-        except RepositoryError as error:
-            self.absent = error
-        except TermError as error:
-            gatherer.report(self._library.catalog.listings[error.entry], ("book_terms",), error)
-            self._report_every_faulty_term()
-        except FileError as error:
-            self._library.report.error(
-                self._library.label(error.file), error.line, error.cause, error.fix
-            )
-        except ReadError as error:
-            self._library.report.error(main.name, main.line("book"), error.cause, error.fix)
+class Usage(NamedTuple):
+    scans: dict[File, ChapterScan]  # in reading order
+    links: Mapping[str, Link]
+    glossary: str
+    absent: RepositoryError | None = None  # why the book's repository did not open
 
     @property
     def chapters(self) -> tuple[Chapter, ...]:
@@ -77,11 +38,9 @@ class Usage:
     def uses(self) -> dict[str, list[Use]]:
         uses: dict[str, list[Use]] = {}
         for file, scan in self.scans.items():
-            cited = [
-                (self._links[key].id, at) for key, _, at in scan.citations if key in self._links
-            ]
+            cited = [(self.links[key].id, at) for key, _, at in scan.citations if key in self.links]
             # The glossary names everything, so a mention there says nothing.
-            is_glossary = file.path.endswith(self._book.table.glossary)
+            is_glossary = file.path.endswith(self.glossary)
             sections = {} if is_glossary else {k: list(v) for k, v in scan.mentions.items()}
             for entry_id, at in [*cited, *((entry, at) for entry, _, at, _ in scan.row_names)]:
                 sections.setdefault(entry_id, []).append(at)
@@ -96,9 +55,9 @@ class Usage:
         found: dict[tuple[File, int, str], Reliance] = {}
         for file, scan in self.scans.items():
             cited = [
-                (line, self._links[key].id, "")
+                (line, self.links[key].id, "")
                 for key, line, _ in scan.citations
-                if key in self._links
+                if key in self.links
             ]
             named = [(line, entry_id, word) for entry_id, line, _, word in scan.row_names]
             for line, entry_id, word in sorted(cited + named):
@@ -108,39 +67,53 @@ class Usage:
     def unknown_citations(self) -> Iterator[Reliance]:
         for file, scan in self.scans.items():
             for key, line, _ in scan.citations:
-                if key not in self._links:
+                if key not in self.links:
                     yield Reliance(file, line, key, "")
 
-    def _report_every_faulty_term(self) -> None:
-        """The scan stops at the first."""
-        for listing in self._library.catalog.listings.values():
-            for term in listing.entry.book_terms:
-                try:
-                    term_pattern(term)
-                except ReadError as error:
-                    self._gatherer.report(listing, ("book_terms",), error)
 
-    def _wanted(self, contents: Iterable[Content]) -> list[Wanted]:
-        listings = self._library.catalog.listings
-        rows: dict[str, set[str]] = {entry_id: set() for entry_id in listings}
-        for content in contents:
-            if link := self._links.get(content.curated.id):
-                rows[link.id].update([r.name for r in content.records if r.kind == "ledger"])
-        entries = (listing.entry for listing in listings.values())
-        return [Wanted(e.id, e.title, e.book_terms, tuple(sorted(rows[e.id]))) for e in entries]
+def scan_book(files: Files, contents: Iterable[Content]) -> Usage:
+    """The rows of `contents` are sought. Give former ones too, for a row that was removed."""
+    usage = Usage({}, files.catalog.links, book.book_table(files).glossary)
+    try:
+        if book.book_repo(files) is not None:
+            return usage._replace(scans=_scans(files, _wanted(files, contents)))
+    except RepositoryError as error:
+        return usage._replace(absent=error)
+    except TermError as error:
+        files.report.add(*_faulty_terms(files, error))
+    except ReadError as error:
+        in_catalog = files.catalog.problem("error", ("book",), error.cause, error.fix)
+        files.report.add(files.placed(error) or in_catalog)
+    return usage
 
-    def _scan(self, wanted: list[Wanted], elsewhere: Elsewhere | None) -> dict[File, ChapterScan]:
-        memo, sought = self._library.cache.memo("chapters", ChapterScan), key_of(wanted)
-        keys: Mapping[File, bytes] = {
-            file: key_of(sought, file.path, file.blob) for file in self._book.chapters
-        }
-        texts = {file.path: self._library.text(file) for file in keys if not memo.get(keys[file])}
-        if elsewhere and elsewhere.pool.most > 1 and sum(map(len, texts.values())) > _LONG_BOOK:
-            scanning = elsewhere.pool.submit(scan_chapters, texts, wanted)
-            elsewhere.meanwhile()
-            fresh = scanning.result()
-        else:
-            fresh = scan_chapters(texts, wanted)
-        return {
-            file: memo.get(key) or memo.put(key, fresh[file.path]) for file, key in keys.items()
-        }
+
+def _wanted(files: Files, contents: Iterable[Content]) -> list[Wanted]:
+    rows: dict[str, set[str]] = {entry_id: set() for entry_id in files.catalog.listings}
+    for content in contents:
+        if link := files.catalog.links.get(content.curated.id):
+            rows[link.id].update([r.name for r in content.records if r.kind == "ledger"])
+    entries = (listing.entry for listing in files.catalog.listings.values())
+    return [Wanted(e.id, e.title, e.book_terms, tuple(sorted(rows[e.id]))) for e in entries]
+
+
+def _scans(files: Files, wanted: list[Wanted]) -> dict[File, ChapterScan]:
+    memo, sought = files.cache.memo("chapters", ChapterScan), key_of(wanted)
+    keys = {file: key_of(sought, file.path, file.blob) for file in book.chapters(files)}
+    for file in (file for file in keys if not format_of(file.path).understood):
+        cause = "chapters in this format cannot be read; as Markdown, citations in it may be missed"
+        files.warn(file, [Note(cause, "convert it, or leave it out of [book] chapters")])
+    texts = {file.path: files.text(file) for file in keys if not memo.get(keys[file])}
+    fresh = scan_chapters(texts, wanted)
+    return {file: memo.get(key) or memo.put(key, fresh[file.path]) for file, key in keys.items()}
+
+
+def _faulty_terms(files: Files, first: TermError) -> Iterator[Problem]:
+    """The scan stops at the first."""
+    listings = files.catalog.listings
+    yield listings[first.entry].problem("error", ("book_terms",), first.cause, first.fix)
+    for listing in listings.values():
+        for term in listing.entry.book_terms:
+            try:
+                term_pattern(term)
+            except ReadError as error:
+                yield listing.problem("error", ("book_terms",), error.cause, error.fix)

@@ -1,1 +1,34 @@
-"""Kinds of record."""
+"""The kinds of record. Each says how it is selected, shown and compared."""
+
+from encyclopedia.kinds.cell import Cell, SourceRow
+from encyclopedia.kinds.definition import Definition
+from encyclopedia.kinds.equation import Equation
+from encyclopedia.kinds.erratum import Erratum
+from encyclopedia.kinds.invariance import InvarianceTest
+from encyclopedia.kinds.kind import Kind
+from encyclopedia.kinds.lean import LeanFile
+from encyclopedia.kinds.ledger import LedgerRow
+from encyclopedia.kinds.measurement import Measurement
+from encyclopedia.kinds.reference import Reference
+from encyclopedia.kinds.value import Value
+from encyclopedia.model import Record
+
+# In the order of an entry's records.
+KINDS: tuple[Kind, ...] = (
+    Definition(),
+    Equation(),
+    SourceRow(),
+    LedgerRow(),
+    Measurement(),
+    Value(),
+    LeanFile(),
+    Cell(),
+    Erratum(),
+    InvarianceTest(),
+    Reference(),
+)
+BY_NAME = {kind.name: kind for kind in KINDS}
+
+
+def kind_of(record: Record) -> Kind:
+    return BY_NAME["value" if record.syntax == "value" else record.kind]

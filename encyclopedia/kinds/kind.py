@@ -1,19 +1,31 @@
-"""A record before it has its stamps, and what a selector needs to find one."""
+"""What a kind of record must say about itself, and what most kinds have in common."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
 
-from encyclopedia.errors import ReadError
-from encyclopedia.model import Record, Span
+from encyclopedia.catalog.keys import as_list
+from encyclopedia.catalog.load import Listing
+from encyclopedia.formats.toml import KeyPath
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Content, Record, Span
+from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 from encyclopedia.stamps.walk import Excerpt
+from encyclopedia.support.text import tidy
+from encyclopedia.tree import Nodes
+
+Selectors = Iterable[tuple[KeyPath, Any]]
+Placed = Mapping[str, Sequence[Record]]  # a page's records by the name of their kind
 
 
 class Found(NamedTuple):
+    """A record before it has its stamps."""
+
     record: Record
     file: File | None  # None for a reference that leads nowhere
     blocks: tuple[Block, ...] = ()  # what to stamp
@@ -26,27 +38,81 @@ class Found(NamedTuple):
         return [*own, *self.also]
 
 
-def row_blocks(text: str, spans: Sequence[Span]) -> tuple[Block, ...]:
-    """A row's text, as one block for each run of lines."""
-    if len(spans) == 1:
-        return (Block("row", text),)
-    lines = iter(text.split("\n"))
-    return tuple(Block("row", "\n".join(islice(lines, last - first + 1))) for first, last in spans)
+class Group(NamedTuple):
+    heading: str
+    role: str
+    records: list[Record]
 
 
-class FileError(ReadError):
-    """A fault inside a file, as opposed to one in the catalogue's selector."""
+class Kind:
+    name: str  # as `Record.kind`
+    key: str  # of an entry in the catalogue
+    label: str  # as in "Ledger row GO-5"
+    section: str  # the id of the section that shows it
+    variable: str  # templates find what `arrange` gives as `entry.VARIABLE`
+    origin = "Quoted"
+    rank = 0  # kinds that share a section stand in this order
 
-    def __init__(self, file: File, error: ReadError) -> None:
-        super().__init__(error.cause, error.fix, error.line)
-        self.file = file
+    @property
+    def noun(self) -> str:
+        """What the terminal calls it."""
+        return self.label.lower()
 
+    def selectors(self, listing: Listing, files: Files) -> Selectors:
+        """Each thing that an entry asks for, after its place in the entry."""
+        wanted = as_list(getattr(listing.entry, self.key))
+        return [((self.key, index), one) for index, one in enumerate(wanted)] if wanted else ()
 
-class Selector(NamedTuple):
-    """One item of an entry that names records."""
+    def foresee(self, listings: Iterable[Listing], files: Files) -> None:
+        """Tell git which files `select` will read, so that it can fetch or unpack them together."""
 
-    key: tuple[str | int, ...]  # its place in the entry
-    find: Callable[[], list[Found]]
+    def select(self, wanted: Any, listing: Listing, files: Files) -> list[Found]:
+        """The records of one selector. Raises ReadError if there are none."""
+        raise NotImplementedError
 
+    def context(self, found: Found, files: Files) -> str | None:
+        """The text that must name a strict entry, or None if the record is never set aside."""
+        return None
 
-Selectors = Iterable[Selector]
+    def stamped(self, record: Record, file: File) -> Record:
+        """The record, with all that depends on its stamps filled in."""
+        return record
+
+    def ordered(self, records: list[Record]) -> list[Record]:
+        """Those of one selector, in an order that moving them does not change: oldest first."""
+        return sorted(records, key=lambda record: record.stamps[0].age)
+
+    def is_shown(self, record: Record, content: Content) -> bool:
+        """False if only Status names it."""
+        return True
+
+    def arrange(self, records: list[Record], composer: Composer) -> Any:
+        """A page's records, as its template and `show` take them."""
+        return records
+
+    def show(self, arranged: Any, composer: Composer) -> Nodes:
+        return [block for record in arranged for block in self.show_one(record, composer)]
+
+    def show_one(self, record: Record, composer: Composer) -> Nodes:
+        return [*composer.quoted(record), blocks.source(self.origin, [record])]
+
+    def evidence(self, placed: Placed) -> tuple[int, str, str]:
+        """For the top of the page: how many, of what, and a remark."""
+        return 0, "", ""
+
+    def searched(self, record: Record, composer: Composer) -> Nodes:
+        """What a search can find in it."""
+        return composer.quoted(record)
+
+    def search_names(self, record: Record) -> list[str]:
+        """Further names by which its entry is found."""
+        return []
+
+    def compared(self, record: Record) -> dict[str, str]:
+        """The parts that a change is told in."""
+        return {"text": tidy(record.text), **{f"\\{m.name}": m.body for m in record.macros}}
+
+    def is_alike(self, old: Record, new: Record) -> bool:
+        """Whether two with other names are one: reworded, renumbered or renamed."""
+        before, after = (record.text.replace(",", " ").split() for record in (old, new))
+        return SequenceMatcher(None, before, after).quick_ratio() > 0.6

@@ -1,133 +1,150 @@
-"""`results`, `values` and `lean`: records that are whole files."""
-
-from __future__ import annotations
+"""`results`: a data file, or the tables that the catalogue declares over it."""
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from itertools import count
+from urllib.parse import quote
 
-from encyclopedia import data as measurements
-from encyclopedia.catalog.keys import Result, Value, as_list
+from msgspec import Struct
+from msgspec.structs import replace
+
+from encyclopedia import data
+from encyclopedia.catalog.keys import Result
 from encyclopedia.catalog.load import Listing
-from encyclopedia.data import Selection
+from encyclopedia.data.table import Table
 from encyclopedia.errors import ReadError
-from encyclopedia.identity import data_digest, excerpt_digest, value_digest
-from encyclopedia.kinds.kind import FileError, Found, Selector, Selectors
+from encyclopedia.identity import data_digest
+from encyclopedia.kinds.kind import Found, Kind, Placed
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Record
-from encyclopedia.paths import stem
-from encyclopedia.sources.files import Library
+from encyclopedia.paths import site_copy
+from encyclopedia.sources.files import FileError, Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.walk import WHOLE_FILE
+from encyclopedia.tree import Node, Nodes
 
-_UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9_-]+")
 # Served under any other suffix, a data file could be run as a page.
 _DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+_JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(:?)')
 
 
-def selectors(library: Library, listing: Listing) -> Selectors:
-    entry = listing.entry
-    for index, result in enumerate(entry.results):
-        yield Selector(("results", index), partial(_result, library, result))
-    for index in range(len(entry.values)):
-        yield Selector(("values", index), partial(_value, library, listing, index))
-    for index, name in enumerate(as_list(entry.lean)):
-        yield Selector(("lean", index), partial(_proof, library, name))
+class Exhibit(Struct, frozen=True):
+    """A table of the page, with its files."""
+
+    table: Table
+    csv: str  # a path in the site
+    chart: str = ""  # SVG
+    chart_file: str = ""
 
 
-def read_ahead(library: Library, listings: Iterable[Listing]) -> None:
-    """With an empty cache every data file will be read, and git can start on them now."""
-    if library.cache.is_cold:
-        for listing in listings:
+_Arranged = list[tuple[Record, list[Exhibit]]]
+
+
+class Measurement(Kind):
+    name, key, label, origin = "measurement", "results", "Measurement", "Computed"
+    section, variable = "measurements", "measurements"
+
+    def foresee(self, listings: Iterable[Listing], files: Files) -> None:
+        for listing in listings if files.cache.is_cold else ():
             for result in listing.entry.results:
                 with suppress(ReadError):
-                    snapshot = library.sources.get(result.repo)
-                    snapshot.expect(snapshot.own_file(result.file))
+                    files.sources.get(result.repo).expect(files.file(result.repo, result.file))
+
+    def select(self, wanted: Result, listing: Listing, files: Files) -> list[Found]:
+        file = files.file(wanted.repo, wanted.file)
+        selection = selected(files, file, data.select, wanted.tables)
+        record = Record(
+            "measurement",
+            file.path,
+            selection.text,
+            data_digest(selection.digest, wanted.tables),
+            syntax="data",
+            note=wanted.note,
+            tables=wanted.tables,
+            run_commit=selection.run_commit,
+        )
+        return [Found(record, file, (WHOLE_FILE,))]
+
+    def stamped(self, record: Record, file: File) -> Record:
+        path = record.stamps[0].path
+        suffix = posixpath.splitext(path)[1].lower()
+        download = site_copy(path, file.blob, suffix if suffix in _DATA_SUFFIXES else ".txt")
+        return replace(record, name=path, download=download)
+
+    def arrange(self, records: list[Record], composer: Composer) -> _Arranged:
+        names = (f"{composer.stem}.{number}" for number in count(1))
+        return [(record, list(_exhibits(record, names, composer))) for record in records]
+
+    def show(self, arranged: _Arranged, composer: Composer) -> Nodes:
+        shown: Nodes = []
+        for record, exhibits in arranged:
+            link = Node("link", ["The whole file"], quote(record.download))
+            whole: Nodes = [" ", link, "."] if record.download else []
+            shown += composer.curated(record.note)
+            shown += [block for exhibit in exhibits for block in _shown(exhibit)]
+            shown.append(blocks.source(self.origin, [record], *whole))
+        return shown
+
+    def evidence(self, placed: Placed) -> tuple[int, str, str]:
+        records = (*placed[self.name], *placed["value"])
+        return len({(at.repo, at.path) for one in records for at in one.stamps}), "data file", ""
+
+    def searched(self, record: Record, composer: Composer) -> Nodes:
+        keys = dict.fromkeys(key for key, colon in _JSON_STRING.findall(record.text) if colon)
+        names = " ".join([record.name, *(table.title for table in record.tables), *keys])
+        return [*composer.curated(record.note), blocks.paragraph(names)]
+
+    def compared(self, record: Record) -> dict[str, str]:
+        return data.flatten(record) | ({"curated note": record.note} if record.note else {})
 
 
-def site_copy(path: str, blob: str, suffix: str) -> str:
-    """Where the site keeps a file of a repository."""
-    name = _UNSAFE_IN_NAME.sub("-", posixpath.splitext(posixpath.basename(path))[0])[:80]
-    return f"data/{stem(name.strip('-').lower() or 'file')}.{blob[:12]}{suffix}"
-
-
-def download_path(path: str, blob: str) -> str:
-    suffix = posixpath.splitext(path)[1].lower()
-    return site_copy(path, blob, suffix if suffix in _DATA_SUFFIXES else ".txt")
-
-
-def lean_file(library: Library, written: str) -> File:
-    repo, colon, path = written.partition(":")
-    if not colon:
-        raise ReadError(f'"{written}" names no repository', 'write it as "repo:path/File.lean"')
-    return library.own_file(repo, path)
-
-
-def _selection(
-    library: Library, file: File, select: Callable[..., Selection], what: object
-) -> Selection:
-    def compute() -> Selection:
-        text = library.text(file)
+def selected(
+    files: Files, file: File, select: Callable[..., data.Selection], what: object
+) -> data.Selection:
+    def compute() -> data.Selection:
+        text = files.text(file)
         try:
             return select(text, file.path, what)
         except ReadError as error:
             if error.line:
                 raise FileError(file, error) from None
-            raise ReadError(f"{library.at(file)}: {error.cause}", error.fix) from None
+            raise ReadError(f"{files.at(file)}: {error.cause}", error.fix) from None
 
-    selection = library.recall("measurements", Selection, file, compute, what)
-    library.warn(file, selection.notes)
+    selection = files.recall("measurements", data.Selection, file, compute, what)
+    files.warn(file, selection.notes)
     return selection
 
 
-def _result(library: Library, result: Result) -> list[Found]:
-    file = library.own_file(result.repo, result.file)
-    selection = _selection(library, file, measurements.select, result.tables)
-    record = Record(
-        "measurement",
-        file.path,
-        selection.text,
-        data_digest(selection.digest, result.tables),
-        syntax="data",
-        note=result.note,
-        tables=result.tables,
-        run_commit=selection.run_commit,
+def _exhibits(record: Record, names: Iterator[str], composer: Composer) -> Iterator[Exhibit]:
+    from encyclopedia.charts.drawing import chart_svg
+    from encyclopedia.data.tables import table_csv, tables
+
+    for table, name in zip(tables(record), names, strict=False):
+        csv = composer.add_file(f"data/tables/{name}.csv", table_csv(table))
+        try:
+            chart = chart_svg(table)
+        except ReadError as error:
+            composer.warn(None, "", f"{error.cause}, so the chart is left out", error.fix)
+            chart = ""
+        yield Exhibit(table, csv, chart, chart and composer.add_file(f"charts/{name}.svg", chart))
+
+
+def _shown(exhibit: Exhibit) -> Iterator[Node]:
+    table, missing = exhibit.table, Node("em", ["missing"])
+    if table.title:
+        yield blocks.paragraph(blocks.strong(blocks.title(table.title)))
+    if exhibit.chart_file:
+        yield blocks.paragraph(Node("image", [table.title or "Chart"], exhibit.chart_file))
+    rows: list[list[Nodes]] = [[[blocks.title(column)] for column in table.columns]]
+    rows += [[[missing if c is None else blocks.literal(c)] for c in row] for row in table.rows]
+    alignments = ["right" if numeric else "" for numeric in table.numeric]
+    yield blocks.table(rows, alignments) if alignments else blocks.paragraph("No rows.")
+    link = Node("link", ["CSV"], exhibit.csv)
+    yield (
+        blocks.paragraph(blocks.literal(table.note), " ", link)
+        if table.note
+        else Node("download", [link])
     )
-    return [Found(record, file, (WHOLE_FILE,))]
-
-
-def _value(library: Library, listing: Listing, index: int) -> list[Found]:
-    value = listing.entry.values[index]
-    if any(earlier.name == value.name for earlier in listing.entry.values[:index]):
-        raise ReadError(f'two values are named "{value.name}"', "give each its own name")
-    file = library.own_file(value.repo, value.file)
-    selection = _selection(library, file, measurements.select_value, value.path)
-    try:
-        printed = measurements.print_value(selection.text, value.printed, value.format)
-    except ReadError as error:
-        # The record stays, so that `status` can show how the value moved.
-        cause = f'value "{value.name}" ({value.path} in {library.at(file)}): {error.cause}'
-        library.report.add(listing.problem("error", ("values", index, "printed"), cause, error.fix))
-        printed = selection.text
-    return [Found(_value_record(value, selection, printed), file, (WHOLE_FILE,))]
-
-
-def _value_record(value: Value, selection: Selection, printed: str) -> Record:
-    digest = value_digest(value.name, selection.digest, value.printed, value.format)
-    return Record(
-        "measurement",
-        value.name,
-        selection.text,
-        digest,
-        syntax="value",
-        note=printed,
-        run_commit=selection.run_commit,
-    )
-
-
-def _proof(library: Library, written: str) -> list[Found]:
-    file = lean_file(library, written)
-    text, check = "\n".join(library.lines(file)), library.catalog.lean_checks.get(file.blob)
-    record = Record("lean", file.path, text, excerpt_digest(text), syntax="lean", check=check)
-    return [Found(record, file, (WHOLE_FILE,))]

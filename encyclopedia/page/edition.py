@@ -1,46 +1,23 @@
-"""Contents, the book and the releases to an edition."""
-
-from __future__ import annotations
+"""The finished entries, the book and the releases, as the one value that writers are given."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from encyclopedia.gather.ahead import stamp_ledgers_ahead
-from encyclopedia.impact.usage import Elsewhere, Usage
+from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Change, Content, Edition, FrozenPage, Link, Page, Release
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.compare import compare
-from encyclopedia.selection.carryover import Carryover, Finished
-from encyclopedia.selection.drafts import Gatherer
-from encyclopedia.selection.stamping import Asset, Stamper
-from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
+from encyclopedia.selection.carryover import Finished
+from encyclopedia.sources.files import Files
 from encyclopedia.support.text import natural_key
-from encyclopedia.support.workers import Pool
 
 
-class Assembled(NamedTuple):
-    edition: Edition
-    assets: dict[str, Asset | bytes]  # by path in the site
-
-
-def assemble(gatherer: Gatherer, archive: Archive, pool: Pool) -> Assembled:
-    library, catalog = gatherer.library, gatherer.library.catalog
-    collect_stamps = stamp_ledgers_ahead(gatherer, pool)
-    carried, stamper = Carryover(gatherer), Stamper(library)
-
-    @cache
-    def finish() -> dict[str, Finished]:
-        collect_stamps()
-        return carried.finish(stamper)
-
-    so_far = [one.content for some in (carried.entries, carried.drafts) for one in some.values()]
-    usage = Usage(gatherer, so_far, elsewhere=Elsewhere(pool, finish))
-    entries = finish()
+def compose_edition(
+    files: Files, archive: Archive, entries: Mapping[str, Finished], usage: Usage
+) -> Edition:
+    catalog = files.catalog
     contents = {entry_id: entry.content for entry_id, entry in entries.items()}
-    warn_of_uncommitted_edits(library, carried.drafts.values())
     uses, backlinks = usage.uses(), _backlinks(entries, catalog.links)
     pages = tuple(
         Page(
@@ -53,25 +30,20 @@ def assemble(gatherer: Gatherer, archive: Archive, pool: Pool) -> Assembled:
         )
         for entry_id, entry in entries.items()
     )
-    assets: dict[str, Asset | bytes] = dict(stamper.assets)
-    for entry in carried.entries.values():
-        for path, source in entry.downloads.items():
-            assets[path] = Asset(library.sources.get(source.repo), source)
-    frozen = []
-    for file, date in archive.everything():
-        assets.update(file.images)
-        frozen.append(_frozen_page(archive, file.content, date, catalog.links, contents))
-    edition = Edition(
+    frozen = tuple(
+        _frozen_page(archive, file.content, date, catalog.links, contents)
+        for file, date in archive.everything
+    )
+    return Edition(
         catalog.site,
         pages,
-        tuple(frozen),
+        frozen,
         usage.chapters,
         tuple(catalog.reading_map),
-        library.sources.pins(),
+        files.sources.pins(),
         catalog.sha256,
-        library.sources.catalog_commit(),
+        files.sources.catalog_commit(),
     )
-    return Assembled(edition, assets)
 
 
 def _backlinks(entries: Mapping[str, Finished], links: Mapping[str, Link]) -> dict[str, list[Link]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -72,19 +72,19 @@ class Archive:
                 )
         return self._files[key]
 
-    def everything(self) -> Iterator[tuple[FrozenFile, str]]:
+    @cached_property
+    def everything(self) -> list[tuple[FrozenFile, str]]:
         """Each frozen revision and the day it was first released, also if the lock lost it."""
         dates: dict[tuple[str, str], str] = {}
         for name, entry in self.entries.items():
             for release in entry.revisions:
                 dates.setdefault((name, release.revision), release.date)
-        for key in sorted({*dates, *self._unlisted()}):
-            if file := self.file(*key):
-                yield file, dates.get(key, "")
+        keys = sorted({*dates, *self._unlisted()})
+        return [(file, dates.get(key, "")) for key in keys if (file := self.file(*key))]
 
     def verify(self) -> None:
         """Report each frozen revision that is missing or was edited."""
-        list(self.everything())
+        _ = self.everything
 
     def path(self, entry_id: str, revision: str) -> Path:
         return self.folder / _name(entry_id, revision)

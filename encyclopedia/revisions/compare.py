@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
 from typing import Literal
 
-from encyclopedia import data as measurements
-from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import CURATED_FIELDS, curated_text, without_references
+from encyclopedia.kinds import kind_of
 from encyclopedia.model import Change, Content, Difference, Record
-from encyclopedia.support.text import tidy
 
 _Pair = tuple[Record | None, Record | None]
 
@@ -57,16 +54,12 @@ def _take_pairs(
 ) -> list[tuple[Record, Record]]:
     pairs = []
     for new in list(after):
-        same_kind = (old for old in before if _category(old) == _category(new))
+        same_kind = (old for old in before if kind_of(old) is kind_of(new))
         if old := next((old for old in same_kind if is_match(old, new)), None):
             before.remove(old)
             after.remove(new)
             pairs.append((old, new))
     return pairs
-
-
-def _category(record: Record) -> tuple[str, bool]:
-    return record.kind, record.syntax == "value"
 
 
 def _is_namesake_and_alike(old: Record, new: Record) -> bool:
@@ -76,17 +69,13 @@ def _is_namesake_and_alike(old: Record, new: Record) -> bool:
 
 
 def _is_alike(old: Record, new: Record) -> bool:
-    """For a reworded heading, a renumbered equation or a renamed file."""
-    if old.kind == "ledger":
-        return old.name.split()[:1] == new.name.split()[:1]
-    before, after = (record.text.replace(",", " ").split() for record in (old, new))
-    return old.syntax != "value" and SequenceMatcher(None, before, after).quick_ratio() > 0.6
+    return kind_of(new).is_alike(old, new)
 
 
 def _change(entry: str, old: Record | None, new: Record | None) -> Change:
     record = new or old
     assert record
-    before, after = _fields(old) if old else {}, _fields(new) if new else {}
+    before, after = (kind_of(one).compared(one) if one else {} for one in (old, new))
     differences = [
         Difference(name, before.get(name), after.get(name))
         for name in before | after
@@ -100,18 +89,3 @@ def _change(entry: str, old: Record | None, new: Record | None) -> Change:
     stamp = max(new.stamps, key=lambda stamp: stamp.time, default=None) if new else None
     corrects = bool(new and new.corrects and not (old and old.corrects and old.kind == "ledger"))
     return Change(entry, record.kind, record.name, how, tuple(differences), stamp, corrects)
-
-
-def _fields(record: Record) -> dict[str, str]:
-    if record.kind == "measurement":
-        values = measurements.flatten(record)
-        if record.note:
-            values["printed as" if record.syntax == "value" else "curated note"] = record.note
-        return values
-    if not record.fields:
-        return {"text": tidy(record.text), **{f"\\{m.name}": m.body for m in record.macros}}
-    fields: dict[str, str] = {}
-    for number, (header, cell) in enumerate(record.fields, 1):
-        name = without_emphasis(header).casefold()
-        fields[name if name and name not in fields else f"column {number}"] = cell
-    return fields

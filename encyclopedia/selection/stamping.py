@@ -1,6 +1,4 @@
-"""Drafts to contents: every record stamped, in an order that moving it does not change."""
-
-from __future__ import annotations
+"""Stamps the selected records, and finds the files of repositories that their pages carry."""
 
 import posixpath
 import re
@@ -13,145 +11,121 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from encyclopedia.errors import Note, ReadError
+from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Found
-from encyclopedia.kinds.measurement import download_path, site_copy
-from encyclopedia.model import Content, Pairs, Record, Stamp
-from encyclopedia.readers.images import image_targets
+from encyclopedia.model import Content, Record, Stamp
+from encyclopedia.paths import site_copy
 from encyclopedia.selection.drafts import Draft
-from encyclopedia.sources.files import Library
-from encyclopedia.sources.snapshot import File, Snapshot
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.walk import Excerpt, stamp_all
-from encyclopedia.support.text import decode, natural_key
+from encyclopedia.support.svg import safe_svg
+from encyclopedia.support.text import decode, short_commit
+from encyclopedia.tree import descendants
 
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+_IMAGE_FIX = "commit a PNG, JPEG, GIF, WebP or SVG file, with or before an edit of the text"
 
 
-class Asset(NamedTuple):
-    """A file of a repository that the site carries."""
-
-    snapshot: Snapshot
-    file: File
+class Stamped(NamedTuple):
+    content: Content
+    assets: dict[str, File]  # by path in the site
 
 
-class Stamper:
-    def __init__(self, library: Library) -> None:
-        self._library = library
-        self._stamps: dict[Excerpt, Stamp] = {}
-        self._snapshots: dict[tuple[str, str], Snapshot] = {}
-        self.assets: dict[str, Asset] = {}
+def stamp_entries(files: Files, drafts: Collection[Draft]) -> list[Stamped]:
+    """Raises if a history cannot give a true stamp."""
+    stamps, stamped = _stamps(files, drafts), []
+    for draft in drafts:
+        records: list[Record] = []
+        assets: dict[str, File] = {}
+        for group in draft.groups:
+            own = [_record(files, found, stamps, assets) for found in group]
+            records += kind_of(own[0]).ordered(own) if own[1:] else own
+        stamped.append(Stamped(replace(draft.content, records=tuple(records)), assets))
+    return stamped
 
-    def contents(self, drafts: Collection[Draft]) -> list[Content]:
-        """Raises if a history cannot give a true stamp."""
-        self._stamp(found for draft in drafts for found in draft.found)
-        return [self._content(draft) for draft in drafts]
 
-    def _stamp(self, records: Iterable[Found]) -> None:
-        library = self._library
-        by_repo: dict[str, set[Excerpt]] = defaultdict(set)
-        for found in records:
-            for excerpt in found.excerpts:
-                by_repo[excerpt.file.repo].add(excerpt)
-        failed = False
-        for repo, excerpts in by_repo.items():
-            try:
-                self._stamps.update(stamp_all(library.sources.get(repo), excerpts, library.cache))
-            except ReadError as error:
-                main, cause = library.catalog.main, f'repository "{repo}": {error.cause}'
-                library.report.error(main.name, main.line("repos", repo), cause, error.fix)
-                failed = True
-        if failed:
-            library.report.stop_on_errors()
+def _stamps(files: Files, drafts: Iterable[Draft]) -> dict[Excerpt, Stamp]:
+    by_repo: dict[str, set[Excerpt]] = defaultdict(set)
+    for found in (found for draft in drafts for found in draft.found):
+        for excerpt in found.excerpts:
+            by_repo[excerpt.file.repo].add(excerpt)
+    stamps, faults = {}, []
+    for repo, excerpts in by_repo.items():
+        try:
+            stamps.update(stamp_all(files.sources.get(repo), excerpts, files.cache))
+        except ReadError as error:
+            cause = f'repository "{repo}": {error.cause}'
+            faults.append(files.catalog.problem("error", ("repos", repo), cause, error.fix))
+    if faults:
+        files.report.add(*faults)
+        files.report.stop_on_errors()
+    return stamps
 
-    def _content(self, draft: Draft) -> Content:
-        groups = (_in_order([self._record(found) for found in group]) for group in draft.groups)
-        return replace(draft.content, records=tuple(r for group in groups for r in group))
 
-    def _record(self, found: Found) -> Record:
-        record, file = found.record, found.file
-        if not file:
-            return record
-        stamps = tuple([self._stamps[excerpt] for excerpt in found.excerpts])
-        if record.syntax == "data":
-            path = download_path(stamps[0].path, file.blob)
-            self.assets[path] = Asset(self._library.sources.get(file.repo), file)
-            return replace(record, stamps=stamps, name=stamps[0].path, download=path)
-        if record.kind == "lean":
-            return replace(record, stamps=stamps, name=stamps[0].path)
-        if shows_images(record):
-            return replace(record, stamps=stamps, images=self._images(found, file, stamps[0]))
-        return replace(record, stamps=stamps)
-
-    def _images(self, found: Found, file: File, stamp: Stamp) -> Pairs:
-        """The excerpt's images, as they were at its stamp."""
-        images = {}
-        for written in image_targets(found.record.text):
-            if re.match(r"[a-zA-Z][\w+.-]*:|//", written):
-                continue
-            relative = unquote(re.split("[?#]", written)[0])
-            path = posixpath.normpath(posixpath.join("/", posixpath.dirname(stamp.path), relative))
-            suffix = posixpath.splitext(path)[1].lower()
-            asset = self._asset(stamp, path.lstrip("/")) if suffix in _IMAGE_SUFFIXES else None
-            if asset:
-                images[written] = site_copy(path, asset.file.blob, suffix)
-                self.assets[images[written]] = asset
-            else:
-                cause = f'no readable image "{written}" at {stamp.commit[:7]}, this text\'s stamp'
-                fix = (
-                    "commit a PNG, JPEG, GIF, WebP or SVG file, with or before an edit of the text"
-                )
-                self._library.warn(file, [Note(cause, fix, found.spans[0][0])])
-        return tuple(images.items())
-
-    def _asset(self, stamp: Stamp, path: str) -> Asset | None:
-        key, today = (stamp.repo, stamp.commit), self._library.sources.get(stamp.repo)
-        if key not in self._snapshots:
-            self._snapshots[key] = today.earlier(stamp.commit) if stamp.commit else today
-        with suppress(ReadError):
-            snapshot = self._snapshots[key]
-            asset = Asset(snapshot, snapshot.file_from_top(path))
-            asset_bytes(path.lower(), asset)
-            return asset
-        return None
+def _record(
+    files: Files, found: Found, stamps: Mapping[Excerpt, Stamp], assets: dict[str, File]
+) -> Record:
+    """The record with its stamps. Its data file or its images are added to `assets`."""
+    if not (file := found.file):
+        return found.record
+    record = replace(found.record, stamps=tuple([stamps[excerpt] for excerpt in found.excerpts]))
+    record = kind_of(record).stamped(record, file)
+    if record.download:
+        assets[record.download] = file
+    for written in _image_targets(record) if shows_images(record) else ():
+        if image := _image(files, record.stamps[0], written):
+            assets[image[0]] = image[1]
+            record = replace(record, images=(*record.images, (written, image[0])))
+        else:
+            commit = short_commit(record.stamps[0].commit)
+            cause = f'no readable image "{written}" at {commit}, this text\'s stamp'
+            files.warn(file, [Note(cause, _IMAGE_FIX, found.spans[0][0])])
+    return record
 
 
 def shows_images(record: Record) -> bool:
     return record.syntax == "markdown" and "![" in record.text
 
 
-def _in_order(records: list[Record]) -> list[Record]:
-    """Prose as it was written, oldest first. Rows of different ages by their own words."""
-    if len(records) < 2:
-        return records
-    commits = {record.stamps[0].commit for record in records}
-    if records[0].kind in ("ledger", "cell") and len(commits) > 1:
-        return sorted(records, key=lambda record: (natural_key(record.name), record.text))
-    return sorted(records, key=_age)
+def _image_targets(record: Record) -> list[str]:
+    """Each address once, but for those on the web."""
+    try:
+        # Without its indent, an item from deep in a list is not taken for code.
+        nodes = descendants(parse_blocks(record.text.lstrip(" "), curated=False))
+    except ReadError:
+        return []
+    targets = dict.fromkeys(node.text for node in nodes if node.kind == "image")
+    return [target for target in targets if not re.match(r"[a-zA-Z][\w+.-]*:|//", target)]
 
 
-def _age(record: Record) -> tuple[object, ...]:
-    stamp = record.stamps[0]
-    return (
-        not stamp.commit,
-        stamp.time,
-        stamp.commit,
-        natural_key(stamp.path),
-        stamp.lines or (0, 0),
-    )
+def _image(files: Files, stamp: Stamp, written: str) -> tuple[str, File] | None:
+    """Its path in the site, and the image as it was at the text's stamp."""
+    relative = unquote(re.split("[?#]", written)[0])
+    path = posixpath.normpath(posixpath.join("/", posixpath.dirname(stamp.path), relative))
+    suffix, snapshot = posixpath.splitext(path)[1].lower(), files.sources.get(stamp.repo)
+    if suffix in _IMAGE_SUFFIXES:
+        with suppress(ReadError):
+            then = files.once(
+                ("snapshot", stamp.repo, stamp.commit),
+                lambda _: snapshot.earlier(stamp.commit) if stamp.commit else snapshot,
+            )
+            file = then.file(then.follow_links(path.lstrip("/")))
+            asset_bytes(files, suffix, file)
+            return site_copy(path, file.blob, suffix), file
+    return None
 
 
 def read_assets(
-    assets: Mapping[str, Asset | bytes], names: Collection[str]
+    files: Files, assets: Mapping[str, File | bytes], names: Collection[str]
 ) -> Iterator[tuple[str, bytes]]:
     for name in names:
-        if isinstance(asset := assets[name], Asset):
-            asset.snapshot.expect(asset.file)
-    return ((name, asset_bytes(name, assets[name])) for name in names)
+        if isinstance(file := assets[name], File):
+            files.sources.get(file.repo).expect(file)
+    return ((name, asset_bytes(files, name, assets[name])) for name in names)
 
 
-def asset_bytes(name: str, asset: Asset | bytes) -> bytes:
-    data = asset if isinstance(asset, bytes) else asset.snapshot.read(asset.file)
-    if not name.endswith(".svg"):
-        return data
-    from encyclopedia.markup import safe_svg
-
-    return safe_svg(decode(data)).encode()
+def asset_bytes(files: Files, name: str, asset: File | bytes) -> bytes:
+    data = asset if isinstance(asset, bytes) else files.sources.get(asset.repo).read(asset)
+    return safe_svg(decode(data)).encode() if name.endswith(".svg") else data

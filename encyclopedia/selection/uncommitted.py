@@ -8,12 +8,12 @@ from contextlib import suppress
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.kinds.kind import Found
 from encyclopedia.selection.drafts import Draft
-from encyclopedia.sources.files import Library
+from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Version
 
 
-def warn_of_uncommitted_edits(library: Library, drafts: Iterable[Draft]) -> None:
+def warn_of_uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> None:
     edited: dict[File, list[Found]] = {}
     for draft in drafts:
         for found in draft.found:
@@ -21,15 +21,15 @@ def warn_of_uncommitted_edits(library: Library, drafts: Iterable[Draft]) -> None
             if (
                 file
                 and not file.uncommitted
-                and library.sources.get(file.repo).differs_on_disk(file.path)
+                and files.sources.get(file.repo).differs_on_disk(file.path)
             ):
                 edited.setdefault(file, []).append(found)
     for file, records in edited.items():
-        snapshot = library.sources.get(file.repo)
+        snapshot = files.sources.get(file.repo)
         with suppress(ReadError):
-            on_disk = Version(snapshot.on_disk(file.path) or b"")
-            if on_disk.data != Version(snapshot.read(file)).data:
-                library.warn(file, [_note(found) for found in records if _differs(found, on_disk)])
+            on_disk = Version(snapshot.on_disk(file.path) or b"", file.path)
+            if on_disk.data != Version(snapshot.read(file), file.path).data:
+                files.warn(file, [_note(found) for found in records if _differs(found, on_disk)])
 
 
 def _differs(found: Found, on_disk: Version) -> bool:

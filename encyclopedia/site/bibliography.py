@@ -6,18 +6,15 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from encyclopedia import paths
 from encyclopedia.model import Edition
 from encyclopedia.site.jobs import Job, Made
+from encyclopedia.site.theme import Theme
 from encyclopedia.writers.citations import Citation, page_citation, render
 from encyclopedia.writers.citations.styles import csl_item
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
 
 _Target = tuple[str, str, tuple[str, ...]]  # id, title, aliases
 

@@ -1,60 +1,64 @@
 """The files of one entry, or of one frozen revision."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from encyclopedia import markup, paths
+from encyclopedia import paths
+from encyclopedia.errors import refusal
 from encyclopedia.model import FrozenPage, Page
-from encyclopedia.page.article import Article
-from encyclopedia.page.composer import Exhibits
-from encyclopedia.page.summaries import definition_of, summary
-from encyclopedia.site.entry.markdown import entry_markdown
-from encyclopedia.site.jobs import Made
-from encyclopedia.writers import citations as cite
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+from encyclopedia.page.article import Article, compose
+from encyclopedia.page.definitions import definition_of
+from encyclopedia.page.sections import page_blocks
+from encyclopedia.site.jobs import Made, Parts, packed
+from encyclopedia.site.theme import Theme
+from encyclopedia.writers import citations
+from encyclopedia.writers.places import on_own_page
+from encyclopedia.writers.plain import opening, plain
+from encyclopedia.writers.renderer import Renderer
+from encyclopedia.writers.search_document import search_document
 
 _CITATION_FORMS = ("text", "bibtex", "markdown", "latex")
 
 
 def of_entry(theme: Theme, page: Page) -> Made:
-    entry_id = page.content.curated.id
-    exhibits, renderer = Exhibits(paths.stem(entry_id)), markup.Renderer(page.content)
-    article, path = Article(page, exhibits), paths.page_path(entry_id)
-    citation = cite.page_citation(theme.site, page)
-    files = {
-        path: _html(theme, article, renderer, citation, path),
-        paths.markdown_path(entry_id): entry_markdown(theme.site, article, renderer).encode(),
-        **exhibits.files,
-    }
-    return Made(files, tuple(dict.fromkeys([*exhibits.notes, *renderer.notes])))
+    entry, path = compose(theme.site, page), paths.page_path(page.content.curated.id)
+    html = _html(theme, entry, citations.page_citation(theme.site, page), path)
+    markdown = theme.render("entry.md", **_variables(entry), **page_blocks(entry)._asdict())
+    files = {path: on_own_page(html).encode(), paths.markdown_path(entry.curated.id): markdown}
+    notes = tuple(entry.composer.notes)
+    parts = Parts(packed(_article(theme, html)), packed(search_document(entry)))
+    return Made(files | entry.composer.files, notes, parts)
 
 
 def of_frozen(theme: Theme, frozen: FrozenPage) -> Made:
     """It gives no warnings, since nobody may edit what they would be about."""
-    content = frozen.content
-    exhibits = Exhibits(f"{paths.stem(content.curated.id)}.{content.revision}")
+    entry, content = compose(theme.site, frozen), frozen.content
     path = paths.frozen_path(content.curated.id, content.revision)
-    citation = cite.citation(theme.site, content, frozen.date, released=True)
-    page = _html(theme, Article(frozen, exhibits), markup.Renderer(content, "../"), citation, path)
-    return Made({path: page, **exhibits.files})
+    citation = citations.citation(theme.site, content, frozen.date, released=True)
+    html = on_own_page(_html(theme, entry, citation, path))
+    return Made({path: html.encode(), **entry.composer.files})
 
 
-def _html(
-    theme: Theme, article: Article, renderer: markup.Renderer, citation: cite.Citation, path: str
-) -> bytes:
-    return theme.render(
-        "entry.html",
-        root="../" if article.frozen else "",
-        path=path,
-        title=article.curated.title,
-        summary=summary(definition_of(article.content)),
-        entry=article,
-        curated=article.curated,
-        render=renderer,
-        citation=citation,
-        cited={form: cite.render(citation, form) for form in _CITATION_FORMS},
-        meta_tags=cite.meta_tags(citation),
-    )
+def _variables(entry: Article) -> dict[str, object]:
+    return {"entry": entry, "curated": entry.curated, "render": Renderer(entry.composer)}
+
+
+def _html(theme: Theme, entry: Article, citation: citations.Citation, path: str) -> str:
+    variables = {
+        "root": entry.composer.root,
+        "path": path,
+        "title": entry.curated.title,
+        "summary": plain(opening(entry.composer.curated(definition_of(entry.content)))),
+        "citation": citation,
+        "cited": {form: citations.render(citation, form) for form in _CITATION_FORMS},
+        "meta_tags": citations.meta_tags(citation),
+    }
+    return theme.render_marked("entry.html", variables | _variables(entry))
+
+
+def _article(theme: Theme, html: str) -> bytes:
+    start, end = html.find("<article"), html.rfind("</article>")
+    if not 0 <= start < end:
+        raise refusal(
+            str(theme.files["entry.html"].path),
+            "an entry's page has no <article> element, which the page of all entries shows",
+            "put the entry between <article> and </article>",
+        )
+    return html[start : end + len("</article>")].encode(errors="surrogatepass")

@@ -14,8 +14,9 @@ from markupsafe import Markup
 
 from encyclopedia.errors import EncyclopediaError, ReadError, nearest, refusal
 from encyclopedia.site.filters import FILTERS
-from encyclopedia.site.quick_jinja import QuickEnvironment
 from encyclopedia.support.text import decode
+from encyclopedia.writers.markdown import escape_md
+from encyclopedia.writers.places import with_ids_marked
 
 _FIX = (
     "mend the template, or remove it to use the shipped one; docs/templates.md lists the variables"
@@ -25,7 +26,7 @@ _FIX = (
 class Templates:
     def __init__(self, sources: Mapping[str, tuple[Path, bytes]], shared: dict[str, Any]) -> None:
         self._sources = sources
-        self._environment = QuickEnvironment(
+        self._environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._load),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
@@ -37,15 +38,16 @@ class Templates:
         )
         self._environment.filters.update(FILTERS, once=cache(self._frame))
         self._environment.globals.update(shared)
+        self._markdown = self._environment.overlay(autoescape=False, finalize=_as_markdown)
 
     def compile(self, names: Iterable[str]) -> None:
         for name in names:
             with suppress(Exception):  # `render` tells of it, if the template is ever used
-                self._environment.get_template(name)
+                self._template(name)
 
     def render(self, name: str, variables: dict[str, Any]) -> str:
         try:
-            return self._environment.get_template(name).render(variables)
+            return self._template(name).render(variables)
         except EncyclopediaError:
             raise
         except jinja2.TemplateSyntaxError as error:
@@ -53,6 +55,9 @@ class Templates:
             raise refusal(error.filename or name, cause, _FIX, error.lineno) from None
         except Exception as error:  # a template's expressions can raise anything
             raise self._fault(name, error) from None
+
+    def _template(self, name: str) -> jinja2.Template:
+        return (self._markdown if name.endswith(".md") else self._environment).get_template(name)
 
     def _frame(self, name: str, root: str) -> Markup:
         """A part that is the same on every page at one depth."""
@@ -63,9 +68,10 @@ class Templates:
             return None
         path, data = self._sources[name]
         try:
-            return decode(data), str(path), None
+            source = decode(data)
         except ReadError as error:
             raise refusal(str(path), error.cause, error.fix, error.line) from None
+        return with_ids_marked(source) if name.endswith(".html") else source, str(path), None
 
     def _fault(self, name: str, error: Exception) -> EncyclopediaError:
         files = {str(path) for path, _ in self._sources.values()}
@@ -79,3 +85,7 @@ class Templates:
             fix = 'to build on a shipped template, name it "default/NAME"'
             return refusal(file, "the template extends or includes itself", fix, line)
         return refusal(file, f"the template failed: {error}", _FIX, line)
+
+
+def _as_markdown(value: object) -> str:
+    return value if isinstance(value, Markup) else escape_md(str(value))

@@ -1,26 +1,31 @@
 """Small pieces of HTML that pages repeat. They are Jinja filters, as a macro is slow to call."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
 
+from encyclopedia.data.table import Table
+from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.kinds import kind_of
+from encyclopedia.kinds.invariance import fields_of_test
+from encyclopedia.kinds.lean import PROOF_STATUSES
+from encyclopedia.kinds.ledger import claim_of, further_cells
+from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Change, Difference, Link, Record, Stamp
 from encyclopedia.page import wording
-from encyclopedia.page.summaries import Item, gloss
-from encyclopedia.paths import frozen_path, markdown_path, page_path
-from encyclopedia.support.text import counted, listed
+from encyclopedia.page.article import Article, Section
+from encyclopedia.paths import frozen_path, markdown_path
+from encyclopedia.site.lists.listing import Item
+from encyclopedia.support.text import counted, listed, short_commit
 from encyclopedia.support.word_diff import word_diff
-from encyclopedia.writers.renderer import as_markup, title_html
-
-if TYPE_CHECKING:
-    from encyclopedia.data.table import Table
-    from encyclopedia.page.article import Article, Section
+from encyclopedia.writers.html import entry_link
+from encyclopedia.writers.places import ID
+from encyclopedia.writers.plain import opening
+from encyclopedia.writers.renderer import as_markup, inline_html
 
 _DIFF_TAGS = {"removed": "del", "added": "ins"}
 _PROOF_ROLES = {"checked": "proves", "sorry": "corrects", "unchecked": "other"}
@@ -31,7 +36,7 @@ _MAY_HOLD_MATH = re.compile(r"[$\\]")
 
 @lru_cache(maxsize=4096)
 def _title(text: str) -> str:
-    return str(title_html(text)) if _MAY_HOLD_MATH.search(text) else escape(text)
+    return str(inline_html(title_nodes(text))) if _MAY_HOLD_MATH.search(text) else escape(text)
 
 
 def _commit(stamp: Stamp) -> str:
@@ -42,7 +47,7 @@ def _commit(stamp: Stamp) -> str:
 
 @lru_cache(maxsize=1024)
 def _dated_commit(commit: str, date: str, subject: str) -> str:
-    code = f'<code title="{escape(subject)}">{wording.short_commit(commit)}</code>'
+    code = f'<code title="{escape(subject)}">{short_commit(commit)}</code>'
     return f"<span><time>{escape(date)}</time> {code}</span>"
 
 
@@ -63,17 +68,16 @@ def _stamps(stamps: Iterable[Stamp]) -> str:
 
 def _source(record: Record) -> str:
     """The note beside a block: how it came to the page, and from where."""
-    how = wording.origin_of(record)
+    how = kind_of(record).origin
     run = (
         record.run_commit
-        and f" <span>run at <code>{escape(wording.short_commit(record.run_commit))}</code></span>"
+        and f" <span>run at <code>{escape(short_commit(record.run_commit))}</code></span>"
     )
     return f'<p class="source"><b>{how}</b> {_stamps(record.stamps)}{run}</p>'
 
 
 def _link(entry: Link | Item, root: str = "", anchor: str = "") -> str:
-    href = root + page_path(entry.id) + (anchor and f"#{anchor}")
-    return f'<a class="entry-link" data-entry="{entry.id}" href="{href}">{_title(entry.title)}</a>'
+    return entry_link(entry.id, _title(entry.title), root, anchor)
 
 
 def _links(entries: Iterable[Link], root: str = "", anchor: str = "") -> str:
@@ -115,7 +119,7 @@ def _badges(record: Record) -> str:
 
 def _correction(record: Record, anchor: str) -> str:
     date = max([stamp.date for stamp in record.stamps], default="")
-    link = f'{wording.kind_of(record)} <a href="#{anchor}">{_title(record.name)}</a>'
+    link = f'{kind_of(record).label} <a href="#{ID}{anchor}">{_title(record.name)}</a>'
     # An erratum's heading often has its own date.
     when = "" if date in record.name else f" <time>{escape(date)}</time>"
     return f"{link} {_badges(record)}".rstrip() + when
@@ -125,27 +129,27 @@ def _records(entry: Article) -> str:
     items = []
     for record in entry.content.records:
         name, anchor = _title(record.name), entry.anchor(record)
-        name = f'<a href="#{anchor}">{name}</a>' if anchor and name else name
-        what = f"<span>{wording.kind_of(record)}</span> <span>{name}</span>"
+        name = f'<a href="#{ID}{anchor}">{name}</a>' if anchor and name else name
+        what = f"<span>{kind_of(record).label}</span> <span>{name}</span>"
         items.append(f"<li>{what} <span>{_stamps(record.stamps)}</span></li>")
     return "\n".join(items)
 
 
 def _contents(sections: tuple[Section, ...]) -> str:
     return "\n".join(
-        [f'<a href="#{one.id}">{one.heading}</a>' for one in sections if not one.empty]
+        [f'<a href="#{ID}{one.id}">{one.heading}</a>' for one in sections if not one.empty]
     )
 
 
 def _section_start(section: Section) -> str:
     name, heading, empty = section
     if empty:
-        return f'<section id="{name}" class="empty"><h2>{heading}</h2> <p>{empty}</p>'
-    return f'<section id="{name}">\n<h2>{heading}</h2>'
+        return f'<section id="{ID}{name}" class="empty"><h2>{heading}</h2> <p>{empty}</p>'
+    return f'<section id="{ID}{name}">\n<h2>{heading}</h2>'
 
 
 def _section_links(links: Iterable[tuple[str, str]]) -> str:
-    return ",\n".join([f'<a href="#{section}">{escape(words)}</a>' for section, words in links])
+    return ",\n".join([f'<a href="#{ID}{section}">{escape(words)}</a>' for section, words in links])
 
 
 def _is_brief(change: Change) -> bool:
@@ -155,7 +159,7 @@ def _is_brief(change: Change) -> bool:
 
 
 def _proof_badge(status: str) -> str:
-    return f'<span class="badge {_PROOF_ROLES[status]}">{wording.PROOF_STATUSES[status]}</span>'
+    return f'<span class="badge {_PROOF_ROLES[status]}">{PROOF_STATUSES[status]}</span>'
 
 
 def _diff(difference: Difference) -> str:
@@ -164,6 +168,11 @@ def _diff(difference: Difference) -> str:
         words, tag = text.rstrip(), _DIFF_TAGS.get(how)
         parts.append(f"<{tag}>{escape(words)}</{tag}>{text[len(words) :]}" if tag else escape(text))
     return "".join(parts)
+
+
+def gloss(text: str) -> Markup:
+    """The opening words of some Markdown, with its formulas typeset."""
+    return inline_html(opening(Composer(None).curated(text)))
 
 
 def _html(make: Callable[..., str]) -> Callable[..., Markup]:
@@ -179,7 +188,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "records": _html(_records),
     "section_links": _html(_section_links),
     "is_brief": _is_brief,
-    "claim": lambda record: gloss(wording.claim_of(record.fields)),
+    "claim": lambda record: gloss(claim_of(record.fields)),
     "diff": _html(_diff),
     "link": _html(_link),
     "links": _html(_links),
@@ -195,10 +204,10 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "chapter_anchor": wording.chapter_anchor,
     "chapter_name": wording.chapter_name,
     "counted": counted,
-    "fields_of_test": wording.fields_of_test,
-    "further_cells": wording.further_cells,
+    "fields_of_test": fields_of_test,
+    "further_cells": further_cells,
     "gloss": gloss,
-    "kind": wording.kind_of,
+    "kind": lambda record: kind_of(record).label,
     "listed": listed,
     "markdown_path": markdown_path,
     "revision_path": frozen_path,

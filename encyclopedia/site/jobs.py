@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 from msgspec import Struct, msgpack
 
 from encyclopedia.errors import Note
+from encyclopedia.site.theme import Theme
 
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+T = TypeVar("T")
+
+
+class Parts(Struct, frozen=True, array_like=True):
+    """What an entry gives to files that it shares with others. Packed, as the cache keeps it."""
+
+    article: bytes  # HTML with the marks of `writers.places`
+    search_document: bytes
 
 
 class Made(Struct, frozen=True):
     files: dict[str, bytes]  # by path in the site
     notes: tuple[Note, ...] = ()
+    parts: Parts | None = None
 
 
 class Job(Struct, frozen=True):
@@ -32,21 +41,17 @@ class Job(Struct, frozen=True):
         if not self.typed:
             return Job, (self.name, self.make, self.payload, self.entry)
         # Several times as quick as pickling it.
-        packed = type(self.payload), msgpack.encode(self.payload)
-        return _unpacked, (self.name, self.make, *packed, self.entry)
+        encoded = type(self.payload), msgpack.encode(self.payload)
+        return _restored, (self.name, self.make, *encoded, self.entry)
 
 
-def _unpacked(name: str, make: Callable[..., Made], kind: type, data: bytes, entry: str) -> Job:
+def _restored(name: str, make: Callable[..., Made], kind: type, data: bytes, entry: str) -> Job:
     return Job(name, make, msgpack.decode(data, type=kind), entry)
 
 
-class Digest(Struct, frozen=True):
-    """A file made from other files of the site, once they are there.
+def packed(value: object) -> bytes:
+    return zlib.compress(msgpack.encode(value), 1)
 
-    Runs as `make(theme, payload, read)`, where `read` gives the bytes of one of `sources`.
-    """
 
-    path: str
-    make: Callable[[Theme, Any, Callable[[str], bytes]], bytes]
-    payload: object
-    sources: tuple[str, ...]
+def unpacked(data: bytes, kind: type[T]) -> T:
+    return msgpack.decode(zlib.decompress(data), type=kind)

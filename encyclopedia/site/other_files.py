@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from html import escape
-from typing import TYPE_CHECKING
 
 from encyclopedia.errors import Note, nearest
 from encyclopedia.model import Edition, Link
@@ -11,10 +10,7 @@ from encyclopedia.paths import frozen_path, page_path
 from encyclopedia.site.jobs import Job, Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
-from encyclopedia.site.theme import STATIC
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+from encyclopedia.site.theme import STATIC, Theme
 
 _ADDRESSES_IN_A_SITEMAP = 50_000  # the protocol's limit
 

@@ -1,20 +1,15 @@
 """Every file of the site, as jobs. A payload holds just what its files show."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from encyclopedia.model import Edition, Page
-from encyclopedia.site import bibliography as references
-from encyclopedia.site import entry, provenance, search
-from encyclopedia.site import other_files as furniture
-from encyclopedia.site.jobs import Digest, Job
+from msgspec.structs import astuple
+
+from encyclopedia.model import Edition, FrozenPage, Page
+from encyclopedia.site import bibliography, other_files, provenance, search
+from encyclopedia.site.jobs import Job, Made, Parts
 from encyclopedia.site.lists import all_entries, corrections, entries, listing, records
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+from encyclopedia.site.theme import Theme
 
 _MAKERS: dict[str, listing.Maker] = {
     "index": entries.make_index,
@@ -27,25 +22,18 @@ _MAKERS: dict[str, listing.Maker] = {
     "provenance": records.make_provenance,
     "corrections": corrections.make,
 }
-_WRITERS = ("site.entry_files", "writers.search_document", "site.search.postings")
 
 
-def plan(edition: Edition, theme: Theme) -> tuple[Iterator[Job], list[Digest]]:
+def first_jobs(edition: Edition, theme: Theme) -> Iterator[Job]:
+    for page in edition.pages:
+        entry_id = page.content.curated.id
+        around = astuple(page)[1:]  # all but the content, for which the fingerprint stands
+        yield Job(f"entry:{entry_id}", _make_entry, page, entry_id, around, typed=True)
+    for frozen in edition.frozen:
+        entry_id, revision = frozen.content.curated.id, frozen.content.revision
+        yield Job(f"frozen:{entry_id}/{revision}", _make_entry, frozen, entry_id, typed=True)
+    yield from bibliography.jobs(edition)
     pages = entries.alphabetical(edition.pages)
-    return _jobs(edition, theme, pages), all_entries.digests(pages, theme)
-
-
-def warm_up(theme: Theme) -> None:
-    """Load now what the jobs would load when they first need it."""
-    theme.compile()
-    for name in _WRITERS:
-        import_module(f"encyclopedia.{name}")
-
-
-def _jobs(edition: Edition, theme: Theme, pages: list[Page]) -> Iterator[Job]:
-    """The longest first, so that the last to end are short."""
-    yield from search.jobs(edition)
-    yield from references.jobs(edition)
     shown: dict[str, object] = {
         **entries.gather(edition, pages),
         **records.gather(pages),
@@ -58,5 +46,24 @@ def _jobs(edition: Edition, theme: Theme, pages: list[Page]) -> Iterator[Job]:
         if name in _MAKERS:
             yield listing.job(name, _MAKERS[name], lists, shown[name])
     yield provenance.job(edition)
-    yield from furniture.jobs(edition, theme, lists)
-    yield from entry.jobs(edition)
+    yield from other_files.jobs(edition, theme, lists)
+
+
+def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> Iterator[Job]:
+    """The files that are made of what the entries' own jobs gave."""
+    yield from search.jobs({name: own.search_document for name, own in parts.items()})
+    articles = {name: own.article for name, own in parts.items()}
+    yield from all_entries.jobs(entries.alphabetical(edition.pages), articles, theme)
+
+
+def warm_up(theme: Theme) -> None:
+    """Load now what the jobs would load when they first need it."""
+    theme.compile()
+    import_module("encyclopedia.site.entry_files")
+
+
+def _make_entry(theme: Theme, page: Page | FrozenPage) -> Made:
+    # The writers load only in a process that has a page to write.
+    from encyclopedia.site.entry_files import of_entry, of_frozen
+
+    return of_entry(theme, page) if isinstance(page, Page) else of_frozen(theme, page)

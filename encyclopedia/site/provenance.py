@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from msgspec import Struct, json
 
 from encyclopedia.model import Content, Edition, Span
 from encyclopedia.site.jobs import Job, Made
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+from encyclopedia.site.theme import Theme
 
 _PATH = "provenance.json"
 

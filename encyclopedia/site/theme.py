@@ -15,6 +15,7 @@ from encyclopedia.model import Site
 from encyclopedia.support import limits
 from encyclopedia.support.resources import TEMPLATES
 from encyclopedia.support.text import digest
+from encyclopedia.writers.places import on_own_page
 
 if TYPE_CHECKING:
     from encyclopedia.site.environment import Templates
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 STATIC = "static/"
 SHIPPED_PREFIX = "default/"
 _CUSTOM_STYLE = "static/custom.css"
-_TEMPLATE_SUFFIXES = (".html", ".xml")
+_TEMPLATE_SUFFIXES = (".html", ".xml", ".md")
 _SITE_PAGES = (
     "about",
     "all",
@@ -69,7 +70,11 @@ class Theme:
         return digest(msgspec.msgpack.encode(given))
 
     def render(self, template: str, /, **variables: Any) -> bytes:
-        return self._templates.render(template, variables).encode()
+        return on_own_page(self.render_marked(template, variables)).encode()
+
+    def render_marked(self, template: str, variables: dict[str, Any]) -> str:
+        """With the marks of `writers.places`."""
+        return self._templates.render(template, variables)
 
     def compile(self) -> None:
         self._templates.compile(name for name in self.files if not name.startswith(STATIC))

@@ -33,7 +33,7 @@ class RepositoryError(ReadError):
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class SourceOptions:
     """What the command line says of the repositories."""
 
     root: Path | None = None
@@ -44,7 +44,7 @@ class Whereabouts:
 
 
 class Sources:
-    def __init__(self, catalog: Catalog, cache: Cache, where: Whereabouts) -> None:
+    def __init__(self, catalog: Catalog, cache: Cache, where: SourceOptions) -> None:
         self._catalog, self._cache, self._where = catalog, cache, where
         self._root = where.root or catalog.folder
         volumes = where.volumes_root or os.environ.get("ENC_VOLUMES_ROOT") or self._root

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from encyclopedia.catalog.load import Catalog
-from encyclopedia.errors import Note, ReadError, Report
-from encyclopedia.kinds.kind import FileError
-from encyclopedia.sources.directory import Sources
+from encyclopedia.errors import Note, Problem, ReadError, Report
+from encyclopedia.formats import format_of
+from encyclopedia.formats.document import Document
+from encyclopedia.model import Stamp
+from encyclopedia.sources.directory import RepositoryError, Sources
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import Cache, key_of
 from encyclopedia.support.disk import shown
@@ -16,18 +19,84 @@ from encyclopedia.support.text import decode, split_lines
 
 T = TypeVar("T")
 
+Paths = frozenset[tuple[str, str]]
+"""Files that were looked for, found or not, each by its repository and its path from the top."""
 
-class Library:
-    def __init__(self, catalog: Catalog, sources: Sources, cache: Cache, report: Report) -> None:
-        self.catalog, self.sources, self.cache, self.report = catalog, sources, cache, report
-        self.reads_in_part = False  # so what this run does not recall may still be in use
-        self._parsed: dict[tuple[object, ...], Any] = {}
 
-    def file(self, repo: str, path: str) -> File:
-        return self.sources.get(repo).file(path)
+class FileError(ReadError):
+    """A fault inside a file, as opposed to one in the catalogue's selector."""
 
-    def own_file(self, repo: str, path: str) -> File:
-        return self.sources.get(repo).own_file(path)
+    def __init__(self, file: File, error: ReadError) -> None:
+        super().__init__(error.cause, error.fix, error.line)
+        self.file = file
+
+
+@dataclass(slots=True)
+class Files:
+    catalog: Catalog
+    sources: Sources
+    cache: Cache
+    report: Report
+    # By entry and by the reference as written: the stamp that it was first released with.
+    released_references: Mapping[str, Mapping[str, Stamp]]
+    _parsed: dict[tuple[object, ...], tuple[Any, Paths]] = field(default_factory=dict)
+    _read: set[Paths] = field(default_factory=set)
+
+    def traced(self, work: Callable[[Files], T]) -> tuple[T, set[Paths], list[Problem]]:
+        """What `work` gives, with all that it read and all that it had to report."""
+        shared = self.catalog, self.sources, self.cache
+        own = Files(*shared, Report(), self.released_references, self._parsed)
+        return work(own), own._read, own.report.problems
+
+    def once(self, key: tuple[object, ...], compute: Callable[[Files], T]) -> T:
+        """Computed for the first to ask, who gets its warnings. What it read counts for all.
+
+        A failure is remembered too, so that a thousand selectors do not each repeat it.
+        """
+
+        def attempt(files: Files) -> T | ReadError:
+            try:
+                return compute(files)
+            except ReadError as error:
+                return error
+
+        if key not in self._parsed:
+            result, read, problems = self.traced(attempt)
+            self._parsed[key] = result, frozenset().union(*read)
+            self.report.add(*problems)
+        result, paths = self._parsed[key]
+        if paths:
+            self._read.add(paths)
+        if isinstance(result, ReadError):
+            raise result.with_traceback(None)
+        return cast(T, result)
+
+    def file(self, repo: str, written: str) -> File:
+        snapshot = self.sources.get(repo)
+        path = snapshot.path_of(written)
+        self._read.add(frozenset([(repo, path)]))
+        return snapshot.file(path)
+
+    def text(self, file: File) -> str:
+        try:
+            return decode(self.sources.get(file.repo).read(file))
+        except ReadError as error:
+            raise FileError(file, error) from None
+
+    def document(self, file: File) -> Document:
+        scan = format_of(file.path).scan
+        return self.once(("document", file), lambda _: scan(split_lines(self.text(file))))
+
+    def recall(
+        self, name: str, kind: type[T], file: File, compute: Callable[[], T], *options: object
+    ) -> T:
+        """What `compute` makes of a file, remembered between runs."""
+        memo = self.cache.memo(name, tuple[str, kind], partly_used=True)  # type: ignore[valid-type]
+        # The blob is no part of the key, so that a file's new result replaces its old one.
+        known = memo.get(key := key_of(file.repo, file.path, options))
+        if not known or known[0] != file.blob:
+            known = memo.put(key, (file.blob, compute()))
+        return known[1]
 
     def at(self, file: File) -> str:
         """For a message that says where nothing was found."""
@@ -38,51 +107,14 @@ class Library:
         path = self.sources.get(file.repo).disk_path(file.path)
         return shown(path) if path else str(file)
 
-    def text(self, file: File) -> str:
-        try:
-            return decode(self.sources.get(file.repo).read(file))
-        except ReadError as error:
-            raise FileError(file, error) from None
-
-    def lines(self, file: File) -> list[str]:
-        return self.once(("lines", file), lambda: split_lines(self.text(file)))
-
-    def parse(self, file: File, reader: Callable[..., T], *options: object) -> T:
-        """`reader(lines, *options)`, remembered for this run."""
-
-        def read() -> T:
-            lines = self.lines(file)
-            try:
-                return reader(lines, *options)
-            except ReadError as error:
-                raise FileError(file, error) from None
-
-        return self.once((reader, file, *options), read)
-
-    def recall(
-        self, name: str, kind: type[T], file: File, compute: Callable[[], T], *options: object
-    ) -> T:
-        """What `compute` makes of a file, remembered between runs."""
-        memo = self.cache.memo(name, tuple[str, kind])  # type: ignore[valid-type]
-        if self.reads_in_part:
-            memo.keep_unused()
-        # The blob is no part of the key, so that a file's new result replaces its old one.
-        known = memo.get(key := key_of(file.repo, file.path, options))
-        if not known or known[0] != file.blob:
-            known = memo.put(key, (file.blob, compute()))
-        return known[1]
-
     def warn(self, file: File, notes: Iterable[Note]) -> None:
         for note in notes:
             self.report.warn(self.label(file), note.line, note.cause, note.fix)
 
-    def once(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
-        """A failure is remembered too, so that a thousand selectors do not each repeat it."""
-        if key not in self._parsed:
-            try:
-                self._parsed[key] = compute()
-            except ReadError as error:
-                self._parsed[key] = error
-        if isinstance(found := self._parsed[key], ReadError):
-            raise found.with_traceback(None)
-        return cast(T, found)
+    def placed(self, error: ReadError) -> Problem | None:
+        """The fault at the place where it can be mended, unless that is a selector."""
+        if isinstance(error, RepositoryError):
+            return self.catalog.problem("error", ("repos", error.name), error.cause, error.fix)
+        if isinstance(error, FileError):
+            return Problem("error", self.label(error.file), error.line, error.cause, error.fix)
+        return None

@@ -46,12 +46,11 @@ class Snapshot:
     ) -> None:
         self.name, self.repository, self.commit, self.forge = name, repository, commit, forge
         self.tree = repository.tree(commit)
-        self.asked: set[str] = set()  # every path that was looked for, found or not
-        self.shared: set[str] = set()  # as written, each that may bear on any entry
         self._as_hashed: dict[str, bytes] = {}  # an uncommitted file may be saved again meanwhile
         self._differs: dict[str, bool] = {}
         self._touched: dict[str, set[str] | None] = {commit: set()}
-        self._files: dict[str, File] = {}  # by the path as written
+        self._written: dict[str, str] = {}
+        self._files: dict[str, File] = {}
         self._uncommitted = uncommitted and repository.work_tree is not None
         self._later: Snapshot | None = None
 
@@ -61,15 +60,19 @@ class Snapshot:
         snapshot._later = self
         return snapshot
 
-    def file(self, written: str) -> File:
-        self.shared.add(written)
-        return self.own_file(written)
+    def path_of(self, written: str) -> str:
+        """From the top of the repository, past any symlink. The file may be missing."""
+        if written not in self._written:
+            path = self.repository.prefix + _normal(written)
+            if self._later and (later := self._later._written.get(written)):
+                path = later if later in self.tree else self._renames.get(later, path)
+            self._written[written] = self.follow_links(path)
+        return self._written[written]
 
-    def own_file(self, written: str) -> File:
-        """For a file that bears only on the entries that show a record from it."""
-        if written not in self._files:
-            self._files[written] = self._locate(written)
-        return self._files[written]
+    def file(self, path: str) -> File:
+        if path not in self._files:
+            self._files[path] = self._open(path)
+        return self._files[path]
 
     def has(self, written: str) -> bool:
         return self.repository.prefix + _normal(written) in self._paths
@@ -79,7 +82,7 @@ class Snapshot:
         return not self.has(written) and any(path.startswith(folder) for path in self.tree)
 
     def glob(self, pattern: str) -> list[str]:
-        """Paths in natural order, as `file` takes them."""
+        """Paths in natural order, as `path_of` takes them."""
         prefix = self.repository.prefix
         wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
         parts = re.split(r"(\*\*/?|\*|\?|\[[\w-]+\])", _normal(pattern))
@@ -135,6 +138,8 @@ class Snapshot:
 
     def differs_on_disk(self, path: str) -> bool:
         """By its bytes: a file that was only copied or touched has another time, and no more."""
+        if path not in self.tree:
+            return self._uncommitted
         if path in self.maybe_edited and path not in self._differs:
             self._differs[path] = True
             with suppress(ReadError):
@@ -172,14 +177,7 @@ class Snapshot:
     def _renames(self) -> dict[str, str]:
         return self.repository.renames(self.commit, self._later.commit) if self._later else {}
 
-    def _locate(self, written: str) -> File:
-        path = self.repository.prefix + _normal(written)
-        if self._later and (later := self._later._files.get(written)):
-            path = later.path if later.path in self.tree else self._renames.get(later.path, path)
-        return self.file_from_top(path)
-
-    def file_from_top(self, path: str) -> File:
-        self.asked.update((path, path := self._follow_links(path)))
+    def _open(self, path: str) -> File:
         blob = self.tree[path][1] if path in self.tree else None
         if self._uncommitted and (not blob or path in self.maybe_edited):
             data = self.on_disk(path)
@@ -192,7 +190,7 @@ class Snapshot:
             raise self._missing(path)
         return File(self.name, path, blob)
 
-    def _follow_links(self, path: str) -> str:
+    def follow_links(self, path: str) -> str:
         for _ in range(_MOST_LINKS):
             if path not in self.tree:
                 path = self._by_composed_name.get(composed(path), path)

@@ -16,7 +16,7 @@ def find_removal(snapshot: Snapshot, since: str, path: str, block: Block) -> Sta
     def holds(blob: str) -> bool:
         if not blob or block.shape == "file":
             return bool(blob)
-        return Version(repository.read(blob)).span(block) is not None
+        return Version(repository.read(blob), path).span(block) is not None
 
     if holds(snapshot.tree.get(path, ("", ""))[1]):
         return None  # the catalogue dropped it

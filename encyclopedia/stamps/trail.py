@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from encyclopedia.formats import format_of
+from encyclopedia.formats.document import Document
 from encyclopedia.model import Span
 from encyclopedia.stamps import shapes
 from encyclopedia.stamps.regions import Region, changed_regions
@@ -18,27 +20,29 @@ _NEXT_TWO_LINES = re.compile(rb"(?:.*\n){0,2}")
 
 
 class Block(NamedTuple):
-    shape: shapes.Shape
+    shape: str  # "file", "lines", or one that `Document.spans` takes
     text: str  # "" for a whole file
     near: int = 0  # for "lines" only: where they were asked for
 
 
 class Version:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, path: str) -> None:
+        """`path` is the file's name today, so that all its versions are read in one format."""
+        self._format = format_of(path)
         data = plain_utf8(data)
         self.data = data if data.endswith(b"\n") or not data else data + b"\n"
-        self._spans: dict[shapes.Shape, dict[str, Span]] = {}
+        self._spans: dict[str, dict[str, Span]] = {}
 
     @cached_property
-    def lines(self) -> list[str]:
-        return split_lines(self.data.decode(errors="replace"))
+    def _document(self) -> Document:
+        return self._format.scan(split_lines(self.data.decode(errors="replace")))
 
     def span(self, block: Block) -> Span | None:
         """Where it holds the block, by reading the whole file."""
         if block.shape == "lines":
-            return shapes.nearest_run(self.lines, block.text, block.near)
+            return shapes.nearest_run(self._document.lines, block.text, block.near)
         if block.shape not in self._spans:
-            self._spans[block.shape] = shapes.first_spans(block.shape, self.lines)
+            self._spans[block.shape] = shapes.first_spans(block.shape, self._document)
         return self._spans[block.shape].get(block.text)
 
     def known_span(self, block: Block) -> Span | None:

@@ -34,7 +34,7 @@ class _Origin(Frozen, array_like=True):
     subject: str
 
 
-Origins = dict[str, dict[bytes, _Origin]]
+_Origins = dict[str, dict[bytes, _Origin]]
 """By path and block."""
 
 
@@ -42,7 +42,7 @@ class _Seen(Frozen):
     """The stamps at the last commit that was built."""
 
     commit: str = ""
-    origins: Origins = {}
+    origins: _Origins = {}
 
 
 def stamp_all(
@@ -52,7 +52,7 @@ def stamp_all(
     committed, origins = _split_uncommitted(snapshot, excerpts)
     found = _Walk(snapshot.repository, set(committed.values()), seen).run(snapshot.commit)
     origins.update({excerpt: found[wanted] for excerpt, wanted in committed.items()})
-    remember(snapshot, _by_path(found), cache)
+    _remember(snapshot, _by_path(found), cache)
     repo, forge = snapshot.name, snapshot.forge
     return {
         excerpt: Stamp(repo, o.path, o.lines, o.commit, o.blob, o.time, o.date, o.subject, forge)
@@ -60,15 +60,11 @@ def stamp_all(
     }
 
 
-def origins_at(repository: Repository, tip: str, excerpts: Iterable[Excerpt]) -> Origins:
-    return _by_path(_Walk(repository, excerpts, _Seen()).run(tip))
-
-
-def remember(snapshot: Snapshot, found: Origins, cache: Cache) -> None:
+def _remember(snapshot: Snapshot, found: _Origins, cache: Cache) -> None:
     """The stamps of a file that no commit has touched still hold, asked for today or not."""
     memo, name = cache.memo("stamps", _Seen), _name(snapshot)
     seen = memo.get(name)
-    origins: Origins = {}
+    origins: _Origins = {}
     if seen and (touched := snapshot.touched_since(seen.commit)) is not None:
         origins = {path: own for path, own in seen.origins.items() if path not in touched}
     for path, own in found.items():
@@ -81,8 +77,8 @@ def _name(snapshot: Snapshot) -> bytes:
     return key_of(snapshot.name, bytes(snapshot.repository.git_dir))
 
 
-def _by_path(found: dict[Excerpt, _Origin]) -> Origins:
-    origins: Origins = {}
+def _by_path(found: dict[Excerpt, _Origin]) -> _Origins:
+    origins: _Origins = {}
     for (file, block), origin in found.items():
         origins.setdefault(file.path, {})[_key(block)] = origin
     return origins
@@ -107,7 +103,7 @@ def _split_uncommitted(
         blob = snapshot.tree.get(file.path, ("", ""))[1]
         if block != WHOLE_FILE and file not in versions:
             before = snapshot.repository.read(blob) if blob else b""
-            versions[file] = Version(before), Version(snapshot.read(file))
+            versions[file] = Version(before, file.path), Version(snapshot.read(file), file.path)
         if block != WHOLE_FILE and versions[file][0].span(block):
             committed[excerpt] = Excerpt(File(file.repo, file.path, blob), block)
         else:
@@ -208,11 +204,8 @@ class _Walk:
     def _step_back(self, followed: _Followed, older: str) -> dict[Block, Span | None]:
         ended: dict[Block, Span | None] = {WHOLE_FILE: None} if followed.whole else {}
         if followed.blocks:
+            read, path = self.repository.read, followed.today.path
             if not followed.trail:
-                followed.trail = Trail(
-                    followed.blocks, Version(self.repository.read(followed.blob))
-                )
-            ended |= followed.trail.step_back(
-                Version(self.repository.read(older)) if older else None
-            )
+                followed.trail = Trail(followed.blocks, Version(read(followed.blob), path))
+            ended |= followed.trail.step_back(Version(read(older), path) if older else None)
         return ended

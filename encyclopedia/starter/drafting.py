@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from encyclopedia.errors import Problem, ReadError, Report, refusal
+from encyclopedia.formats import format_of
 from encyclopedia.kinds.ledger.claims import ROLES, Claim, read_ledger
 from encyclopedia.sources.git import GitError, ask_git, run_git
 from encyclopedia.starter import naming
@@ -77,7 +78,7 @@ def _committed_text(ledger: Path, repository: Path, path: str, report: Report) -
 
 
 def _claims(text: str, file: str, report: Report) -> dict[str, list[Claim]]:
-    ledger = read_ledger(split_lines(text))
+    ledger = read_ledger(format_of(file).scan(split_lines(text)).tables)
     for note in ledger.notes:
         report.warn(file, note.line, note.cause, note.fix)
     claims = {}

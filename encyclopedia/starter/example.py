@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from encyclopedia.support.disk import read_text
 from encyclopedia.support.resources import SHIPPED
 
 _EXAMPLE = SHIPPED / "example"
@@ -11,7 +12,7 @@ BUNDLES = {name: _EXAMPLE / f"{name}.bundle" for name in ("study", "book")}
 
 def catalog() -> str:
     """With its side files beside it, and work trees in place of the bundles."""
-    text = (SHIPPED / "entries.toml").read_text(encoding="utf-8")
+    text = read_text(SHIPPED / "entries.toml")
     for name in BUNDLES:
         text = text.replace(f'"example/{name}.bundle"', f'"{name}"')
     return text.replace('files = "example"\n', "")

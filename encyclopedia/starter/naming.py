@@ -7,8 +7,9 @@ import unicodedata
 from collections import Counter
 from itertools import count
 
-from encyclopedia.formulas.linear import plain
 from encyclopedia.kinds.ledger.claims import Claim
+from encyclopedia.markup.composer import Composer
+from encyclopedia.writers.plain import flattened, spoken
 
 _ID_LENGTH = 48
 _TITLE_LENGTH = 72
@@ -20,8 +21,6 @@ _CLAIM_HEADER = re.compile(
 _CLASS_HEADER = re.compile(r"\b(class|status)\b", re.IGNORECASE)
 _LEADING_ASIDE = re.compile(r"^[*_]*\([^()]*\)[*_]*\s+(?=\S)")
 _LEADING_EMPHASIS = re.compile(r"(\*\*?)([^*]+)\1(?=[\s:,.]|$)")
-_MATH = re.compile(r"(\$[^\s$](?:[^$]*[^\s$])?\$)(?!\d)")
-_WORD = re.compile(rf"(?:{_MATH.pattern}|\S)+")
 _TWO_WORDS = re.compile(r"[^\W\d]{2}\W+[^\W\d]{2}|[^\W\x00-\u2e7f]{2}")  # or two CJK characters
 _CLAUSE_END = re.compile(r"[:;—]$|[^\W\d]{4}\.$")
 _DANGLING = re.compile(
@@ -42,7 +41,7 @@ def ids(row_ids: list[str]) -> list[str]:
     codes = [slug(_code(row_id)) for row_id in row_ids]
     uses = Counter(codes)
     wanted = [
-        _with_a_letter(code if code and uses[code] == 1 else slug(plain(row_id)))
+        _with_a_letter(code if code and uses[code] == 1 else slug(spoken(row_id)))
         for code, row_id in zip(codes, row_ids, strict=True)
     ]
     reserved, numbers = set(wanted), {name: count(2) for name in wanted}
@@ -104,6 +103,6 @@ def _is_closed(words: list[str]) -> bool:
 
 def _words(markdown: str) -> list[str]:
     """Without marks, and with each formula kept whole: a title may hold math."""
-    formulas = iter(_MATH.findall(markdown))
-    text = re.sub("\0", lambda _: next(formulas), plain(_MATH.sub("\0", markdown)))
-    return [found[0] for found in _WORD.finditer(text)]
+    flat = flattened(Composer(None).curated_inline(markdown))
+    text = "".join(n if isinstance(n, str) else f"${n.text}$".replace(" ", "\0") for n in flat)
+    return [word.replace("\0", " ") for word in text.split()]

@@ -25,7 +25,6 @@ _LIBRARIES = (
     "latexcodec",
     "markdown_it",
     "math_core",
-    "mdit_py_plugins",
     "msgspec",
     "regex",
     "tomli",
@@ -53,17 +52,17 @@ def _checksum(payload: bytes | memoryview) -> bytes:
 
 
 class Memo(Generic[T]):
-    """One table of the cache. Saving keeps only what this run used."""
+    """One table of the cache. Saving keeps what this run used, or all if it is `partly_used`."""
 
-    def __init__(self, path: Path, kind: type[T]) -> None:
+    def __init__(self, path: Path, kind: type[T], partly_used: bool) -> None:
         self._path = path
         self._stored: dict[bytes, T] = {}
-        self._used: dict[bytes, T] = {}
         self._grew = False
         with suppress(OSError, msgspec.DecodeError):
             data = path.read_bytes()
             if data[:32] == _checksum(payload := memoryview(data)[32:]):
                 self._stored = msgspec.msgpack.decode(payload, type=dict[bytes, kind])  # type: ignore[valid-type]
+        self._used = self._stored if partly_used else {}
         self.was_empty = not self._stored
 
     def get(self, key: bytes) -> T | None:
@@ -75,9 +74,6 @@ class Memo(Generic[T]):
         self._stored[key] = self._used[key] = value
         self._grew = True
         return value
-
-    def keep_unused(self) -> None:
-        self._used = self._stored
 
     def save(self) -> None:
         if self._grew:
@@ -101,9 +97,9 @@ class Cache:
         """Whether nothing of an earlier run has been found so far. A hint, for speed alone."""
         return all(memo.was_empty for memo in self._memos.values())
 
-    def memo(self, name: str, kind: type[T]) -> Memo[T]:
+    def memo(self, name: str, kind: type[T], *, partly_used: bool = False) -> Memo[T]:
         if name not in self._memos:
-            self._memos[name] = Memo(self.folder / f"{name}.msgpack", kind)
+            self._memos[name] = Memo(self.folder / f"{name}.msgpack", kind, partly_used)
         return self._memos[name]
 
     def writable_folder(self) -> Path:

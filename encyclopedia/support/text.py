@@ -2,45 +2,41 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+import webencodings
+
 from encyclopedia.errors import ReadError
 
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DIGITS = re.compile(r"([0-9]{1,18})")
+_LONG_HASH = re.compile(r"[0-9a-f]{40,64}")
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 
 
-def plain_utf8(data: bytes) -> bytes:
-    """The same text without a BOM and with LF line ends. Never fails, since history is fixed."""
-    if data.startswith(_UTF16_MARKS):
-        data = data.decode("utf-16", "replace").encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if b"\r" in data:
-        # Git ends a line at LF alone, so a CR counts only in a file that has no LF.
-        data = data.replace(b"\r\n", b"\n") if b"\n" in data else data.replace(b"\r", b"\n")
-    return data
-
-
-def decode(data: bytes) -> str:
-    """The text of a file, with LF line ends, or a refusal that gives the line."""
+def decode(data: bytes, errors: str = "strict") -> str:
+    """The text of a file in UTF-8 or UTF-16, without its BOM and with LF line ends."""
     try:
-        if data.startswith(_UTF16_MARKS):
-            data.decode("utf-16")
-        text = plain_utf8(data).decode()
+        text: str = webencodings.decode(data, "utf-8", errors=errors)[0]
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         cause = f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}"
         raise ReadError(cause, _SAVE_AS_UTF8, line) from None
-    if (at := text.find("\0")) >= 0:
+    if errors == "strict" and (at := text.find("\0")) >= 0:
         cause = "a NUL byte: this is a binary file, or UTF-16 without a BOM"
         raise ReadError(cause, _SAVE_AS_UTF8, text.count("\n", 0, at) + 1)
+    if "\r" in text:
+        # Git ends a line at LF alone, so a CR counts only in a file that has no LF.
+        text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     return text
+
+
+def plain_utf8(data: bytes) -> bytes:
+    """The same text in the form in which versions are compared. A past version never fails."""
+    return decode(data, "replace").encode()
 
 
 def split_lines(text: str) -> list[str]:
@@ -82,3 +78,9 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 def listed(words: Sequence[str]) -> str:
     """As in "2, 5 and 7"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def short_commit(commit: str) -> str:
+    """What follows the hash, such as "-dirty", is kept."""
+    found = _LONG_HASH.match(commit)
+    return commit[:7] + commit[found.end() :] if found else commit

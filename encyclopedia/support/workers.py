@@ -33,7 +33,7 @@ def start_method() -> str:
     return multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
 
 
-class Pool:
+class WorkerPool:
     """Each worker calls `prepare` first. Leaving any `with` block waits for them all to end."""
 
     def __init__(self, most: int, prepare: Callable[[], None]) -> None:

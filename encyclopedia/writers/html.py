@@ -9,7 +9,8 @@ from html import escape
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.paths import page_path
-from encyclopedia.tree import Node, Nodes, Outline, words
+from encyclopedia.tree import Node, Nodes, words
+from encyclopedia.writers.places import page_address
 
 _AROUND = {
     "paragraph": ("<p>", "</p>\n"),
@@ -41,11 +42,16 @@ def _glued(math: str, stop: str) -> str:
     return f'{head}<span style="white-space:nowrap">{start}{last}{stop}</span>'
 
 
+def entry_link(entry_id: str, label: str, root: str, anchor: str = "") -> str:
+    path = root + page_path(entry_id)
+    address = f"{path}#{anchor}" if anchor else page_address(path)
+    return f'<a class="entry-link" data-entry="{entry_id}" href="{address}">{label}</a>'
+
+
 class HtmlWriter:
-    def __init__(
-        self, root: str, heading_level: int, refused: Callable[[str, ReadError], None]
-    ) -> None:
-        self._root, self._outline, self._refused = root, Outline(heading_level), refused
+    def __init__(self, root: str, refused: Callable[[str, ReadError], None], top: int = 3) -> None:
+        """`top` is the level of the highest headings."""
+        self._root, self._refused, self._top = root, refused, top
 
     def write(self, nodes: Nodes) -> str:
         parts: list[str] = []
@@ -63,7 +69,7 @@ class HtmlWriter:
     def _heading(self, node: Node) -> str:
         if not node.children:
             return ""
-        level = self._outline.level(node.number)
+        level = min(self._top + node.number - 1, 6)
         return f"<h{level}>{self.write(node.children)}</h{level}>\n"
 
     def _numbers(self, node: Node) -> str:
@@ -129,9 +135,7 @@ class HtmlWriter:
         return f'<img src="{escape(node.text)}" alt="{described}"{title}>'
 
     def _entry(self, node: Node) -> str:
-        address = escape(self._root + page_path(node.text))
-        opening = f'<a class="entry-link" data-entry="{escape(node.text)}" href="{address}">'
-        return f"{opening}{self.write(node.children)}</a>"
+        return entry_link(escape(node.text), self.write(node.children), self._root)
 
     def _value(self, node: Node) -> str:
         title = _attribute("title", node.title)

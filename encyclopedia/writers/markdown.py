@@ -9,7 +9,7 @@ from functools import lru_cache
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.portable import portable
 from encyclopedia.paths import markdown_path
-from encyclopedia.tree import Node, Nodes, Outline, words
+from encyclopedia.tree import Node, Nodes, words
 
 # Pandoc also gives a meaning to ^, ~ and {. A bracket is harmless unless it can close a link,
 # and "\[" would open a formula in some readers.
@@ -40,6 +40,7 @@ def escape_md(text: str) -> str:
     return _unblocked(_bracketless(_escaped(" ".join(text.split()))))
 
 
+@lru_cache(maxsize=256)  # so do the words between a page's stamps and names
 def _escaped(text: str) -> str:
     return _SPECIAL.sub(_escape, text)
 
@@ -94,8 +95,9 @@ def _indented(text: str, first: str, rest: str) -> str:
 
 
 class MarkdownWriter:
-    def __init__(self, root: str, heading_level: int = 3) -> None:
-        self._root, self._outline = root, Outline(heading_level)
+    def __init__(self, root: str, top: int = 3) -> None:
+        """`top` is the level of the highest headings."""
+        self._root, self._top = root, top
         self._one_line = self._in_link = False
 
     def blocks(self, nodes: Nodes, tight: bool = False) -> str:
@@ -104,9 +106,11 @@ class MarkdownWriter:
 
     def cell(self, nodes: Nodes) -> str:
         """One line without a bare pipe."""
-        self._one_line = True
+        if len(nodes) == 1 and isinstance(only := nodes[0], Node) and only.kind == "literal":
+            return escape_md(only.text)
+        outer, self._one_line = self._one_line, True
         written = self._inline(nodes).replace("\n", " ").strip()
-        self._one_line = False
+        self._one_line = outer
         return _unblocked(written)
 
     def _block(self, node: Node) -> str:
@@ -115,8 +119,8 @@ class MarkdownWriter:
                 if not (text := self.cell(node.children)):
                     return ""
                 text = re.sub(r"(?<= )#(?=#*\Z)", r"\\#", text)
-                return f"{'#' * self._outline.level(node.number)} {text}"
-            case "quote":
+                return f"{'#' * min(self._top + node.number - 1, 6)} {text}"
+            case "quote" | "notice":
                 return _indented(self.blocks(node.children), "> ", "> ")
             case "bullets" | "numbers":
                 return self._list(node)
@@ -169,6 +173,10 @@ class MarkdownWriter:
 
     def _span(self, node: Node) -> str:
         match node.kind:
+            case "literal":
+                return escape_md(node.text)
+            case "phrase":
+                return self.cell(node.children)
             case "strong" | "em" | "s":
                 inner, mark = self._inline(node.children), _EMPHASIS[node.kind]
                 core = inner.strip()

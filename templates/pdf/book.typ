@@ -1,4 +1,4 @@
-// The look of the book. The words of its entries come from their Markdown pages.
+// The look of the book.
 
 #import "tables.typ": ruled-table
 

@@ -1,1 +1,55 @@
-"""LaTeX."""
+"""LaTeX sources."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from encyclopedia.formats.citation_keys import latex_keys
+from encyclopedia.formats.document import Document, Heading, Prose
+from encyclopedia.formats.latex import outline, prose
+from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.labels import labelled_blocks
+from encyclopedia.formats.lines import Section
+from encyclopedia.model import Macro, Span
+from encyclopedia.tree import Nodes
+
+
+class Scan(Document):
+    readable = staticmethod(prose.readable)
+
+    @cached_property
+    def _typeset(self) -> list[str]:
+        return typeset_text("\n".join(self.lines)).split("\n") if self.lines else []
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return outline.sections(self.lines, self._typeset)
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        return outline.passages(self.lines, self._typeset)
+
+    @cached_property
+    def labels(self) -> dict[str, Span]:
+        return labelled_blocks("\n".join(self.lines))
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        """From chapters down to subsubsections."""
+        return [
+            Heading(one.line, one.level - 1, self.readable(one.title), not one.starred)
+            for one in outline.headings(self.prose.with_code)
+            if 2 <= one.level <= 5
+        ]
+
+    @cached_property
+    def prose(self) -> Prose:
+        return prose.prose(self.lines)
+
+    def citation_keys(self) -> Iterable[Span]:
+        return latex_keys(self.prose.words)
+
+
+def parse(excerpt: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
+    from encyclopedia.formats.latex import parser
+
+    return parser.blocks(excerpt, macros, unknown)

@@ -1,19 +1,17 @@
-"""The line structure of a LaTeX source: its sections, list items and paragraphs."""
-
-from __future__ import annotations
+"""The line structure of a LaTeX source: its headings, list items and paragraphs."""
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from encyclopedia.formats.latex.macros import typeset_text
-from encyclopedia.formats.markdown.outline import Section, nested_sections, trimmed
+from encyclopedia.formats.latex.macros import argument_at
+from encyclopedia.formats.lines import Section, nested_sections, trimmed
 from encyclopedia.model import Span
 
-SUFFIXES = (".tex", ".ltx", ".latex", ".rnw")
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")
-_HEADING = re.compile(
-    rf"\s*\\({'|'.join(_LEVELS)})\*?\s*(?:\[[^\[\]]*\])?\{{((?:[^{{}}]|\{{[^{{}}]*\}})*+)"
-)
+_HEADING = re.compile(rf"\s*\\({'|'.join(_LEVELS)})(\*?)\s*+(?:\[[^\]]{{0,999}}+\]\s*+)?(?=\{{)")
+_ANY_HEADING = re.compile(_HEADING.pattern.removeprefix(r"\s*"))
+_LONGEST_HEADING = 2000
 _BOUNDARY = re.compile(
     r"\s*\\(?:(?:begin|end)\{document\}|begin\{thebibliography\}"
     r"|appendix\b|bibliography(?:style)?\b|printbibliography\b)"
@@ -22,29 +20,35 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{(?!document\})")
 _ITEM = re.compile(r"\s*\\item(?![a-zA-Z])")
 
 
-def typeset_lines(lines: Sequence[str]) -> list[str]:
-    return typeset_text("\n".join(lines)).split("\n") if lines else []
+class Sectioning(NamedTuple):
+    level: int  # 1 for a part, 2 for a chapter
+    title: str
+    line: int
+    starred: bool
 
 
-def sections(lines: Sequence[str]) -> list[Section]:
-    headings = []
-    for index, line in enumerate(typeset_lines(lines)):
-        if found := _HEADING.match(line):
-            headings.append((_LEVELS.index(found[1]) + 1, found[2].strip(), index, 1))
-        elif _BOUNDARY.match(line):
-            headings.append((0, "", index, 1))
-    return [section for section in nested_sections(lines, headings) if section.level]
+def headings(typeset: str) -> Iterator[Sectioning]:
+    line, counted = 1, 0
+    for found in _ANY_HEADING.finditer(typeset):
+        line += typeset.count("\n", counted, found.start())
+        counted, rest = found.start(), typeset[found.end() : found.end() + _LONGEST_HEADING]
+        title = argument_at(rest, 0)[0]
+        title = rest[1:].partition("\n")[0] if title is None else title
+        yield Sectioning(_LEVELS.index(found[1]) + 1, title.strip(), line, bool(found[2]))
 
 
-def passages(lines: Sequence[str]) -> list[Span]:
-    """Every paragraph and list item, outer before inner."""
-    typeset = typeset_lines(lines)
+def sections(lines: Sequence[str], typeset: Sequence[str]) -> list[Section]:
+    starts = {at: (0, "", at) for at, line in enumerate(typeset, 1) if _BOUNDARY.match(line)}
+    for level, title, at, _ in headings("\n".join(typeset)):
+        if _HEADING.match(typeset[at - 1]):
+            starts.setdefault(at, (level, title, at))
+    found = nested_sections(lines, [starts[at] for at in sorted(starts)])
+    return [section for section in found if section.level]
+
+
+def passages(lines: Sequence[str], typeset: Sequence[str]) -> list[Span]:
     spans = [*_paragraphs(lines, typeset), *_items(typeset)]
     return sorted((trimmed(lines, *span) for span in spans), key=lambda span: (span[0], -span[1]))
-
-
-def blocks(lines: Sequence[str]) -> list[Span]:
-    return [*(section.span for section in sections(lines)), *passages(lines)]
 
 
 def _depth_change(line: str) -> int:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from encyclopedia.formats.latex.macros import EQUATIONS, THEOREMS, without_false_branches
+from encyclopedia.formats.latex.comments import without_false_branches
+from encyclopedia.formats.latex.labels import EQUATIONS, THEOREMS
 from encyclopedia.formats.latex.running_text import TextReader
 from encyclopedia.formulas.expansion import expand
 from encyclopedia.formulas.tokens import Stream, joined, tokenize
-from encyclopedia.model import Record
+from encyclopedia.model import Macro
 from encyclopedia.tree import BLOCKS, Node, Nodes, append, paragraphs, stripped
 
 _LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum", "inparaenum")
@@ -17,11 +18,9 @@ _UNTITLED = re.compile(r"center|flush\w+|subequations|document|small|figure|tabl
 _COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
 
 
-def blocks(record: Record, text: str, unknown: Callable[[str], None]) -> Nodes:
+def blocks(text: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
     """`unknown` is told of each command that is left as it was written."""
-    tokens = expand(
-        tokenize(without_false_branches(text)), {macro.name: macro for macro in record.macros}
-    )
+    tokens = expand(tokenize(without_false_branches(text)), {macro.name: macro for macro in macros})
     return _Reader(unknown).blocks(tokens)
 
 

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from encyclopedia.errors import ReadError
-from encyclopedia.formulas.mathml import text_symbol
+from encyclopedia.formulas.mathml import symbol
 from encyclopedia.formulas.tokens import VERBATIM, Stream, is_word, joined
 from encyclopedia.support.text import composed
 from encyclopedia.tree import BLOCKS, DEEPEST, Kind, Node, Nodes, append, words
@@ -99,7 +99,7 @@ class TextReader(ABC):
             address = re.sub(r"\\([%#&_~])", r"\1", found["address"])
             label: Nodes = self.inline(stream.argument()) if found["web"] == "href" else [address]
             return [Node("link", label, address)]
-        if found["bar"]:
+        if found["words"] is not None:
             return [Node("code", text=found["words"])] if found["words"] else []
         if found["verbatim"] == "comment":
             return []
@@ -143,10 +143,10 @@ class TextReader(ABC):
                 return [Node("math", text=joined(stream.argument()))]
         if _ACCENT.fullmatch(token):
             token += "{" + re.sub(r"\\([ij])\b", r"\1", stream.name()) + "}"
-        if (symbol := text_symbol(token)) is not None:
+        if (shown := symbol(f"\\text{{{token}}}")) is not None:
             if is_word(token):
                 stream.skip_space()
-            return [composed(symbol)]
+            return [composed(shown)]
         self._unknown(token)
         while stream.peek() == "{":
             token += f"{{{joined(stream.argument())}}}"

@@ -1,1 +1,118 @@
-"""Markdown."""
+"""Markdown, as GitHub, Pandoc, Quarto and MyST write it."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from encyclopedia.formats.citation_keys import markdown_keys
+from encyclopedia.formats.document import Document, Heading, Named, Prose, Tables
+from encyclopedia.formats.latex.labels import labelled_blocks
+from encyclopedia.formats.lines import Section, nested_sections
+from encyclopedia.formats.markdown import glossary, outline, passages, prose, quick
+from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.formats.markdown.pipe_tables import read_tables
+from encyclopedia.model import Macro, Span
+from encyclopedia.tree import Nodes
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_YAML_TITLE = re.compile(r"^title:[ \t]*(\S.*)", re.MULTILINE)
+_ATTRIBUTES = re.compile(r" \{(?:[#.][^{}]*|-)\}$")
+_UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")
+_LIST_ITEM = re.compile(r" +(?:[-+*]|\d+[.)]) ")
+
+
+class Scan(Document):
+    percent_comments = True
+    readable = staticmethod(prose.readable)
+
+    @cached_property
+    def _fences(self) -> Fences:
+        return Fences(self.lines)
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        return self._fences.visible
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return nested_sections(self.lines, list(outline.headings(self._fences.outermost)))
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        spans = passages.passages(self.lines, self._fences.outermost)
+        for _, body in self._fences.directives:
+            if not any(first <= body.start <= last for first, last in spans):
+                inner = Scan(self.lines[body.start : body.stop]).passages
+                spans += [(body.start + first, body.start + last) for first, last in inner]
+        return spans
+
+    @cached_property
+    def tables(self) -> Tables:
+        return read_tables(self._fences.visible)
+
+    @cached_property
+    def definitions(self) -> list[Named]:
+        return glossary.definitions(self._fences.visible)
+
+    @cached_property
+    def labels(self) -> dict[str, Span]:
+        return labelled_blocks(self.prose.with_code)
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        text, found = self.prose.with_code, []
+        if front := _FRONT_MATTER.match(text):
+            if title := _YAML_TITLE.search(front[1]):
+                found.append(Heading(1, 0, self.readable(title[1].strip().strip("\"'"))))
+            text = "\n" * front[0].count("\n") + text[front.end() :]
+        lines = text.split("\n")
+        for _, body in self._fences.directives:
+            lines[body.start : body.stop] = [""] * len(body)
+        for level, source, line in outline.headings(lines):
+            words = self.readable(source).replace("`", "")
+            marks = _ATTRIBUTES.search(words)
+            numbered = not (marks and _UNNUMBERED.search(marks[0]))
+            found.append(Heading(line, level, words[: marks.start()] if marks else words, numbered))
+        return found
+
+    @cached_property
+    def prose(self) -> Prose:
+        return prose.prose(self._fences, percent_comments=self.percent_comments)
+
+    def citation_keys(self) -> Iterable[Span]:
+        return markdown_keys(self.prose.words)
+
+
+class PandocScan(Scan):
+    """For Quarto and R Markdown, where `%` is only a character."""
+
+    percent_comments = False
+
+
+def parse(excerpt: str, _macros: Sequence[Macro], _unknown: Callable[[str], None]) -> Nodes:
+    """An item or an equation from within a list is indented, but is no code."""
+    inset = _LIST_ITEM.match(excerpt) or "\\tag" in excerpt
+    return parse_blocks(_dedented(excerpt) if inset else excerpt, curated=False)
+
+
+def parse_blocks(text: str, *, curated: bool) -> Nodes:
+    """`curated` text may hold `[[links]]` and `{{values}}`."""
+    if (nodes := quick.blocks(text)) is not None:
+        return nodes
+    from encyclopedia.formats.markdown import parser
+
+    return parser.blocks(_dedented(text) if curated else text, curated=curated)
+
+
+def parse_inline(text: str, *, curated: bool) -> Nodes:
+    """A line of curated text, or else a table's cell."""
+    if "\\|" not in text and (nodes := quick.inline(text.strip())) is not None:
+        return nodes
+    from encyclopedia.formats.markdown import parser
+
+    return parser.inline(text.strip(), curated=curated, cell=not curated)
+
+
+def _dedented(text: str) -> str:
+    indent = len(text) - len(text.lstrip(" "))
+    return re.sub(rf"(?m)^ {{1,{indent}}}", "", text) if indent else text

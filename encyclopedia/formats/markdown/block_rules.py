@@ -6,7 +6,7 @@ import re
 
 from markdown_it.rules_block import StateBlock, reference
 
-from encyclopedia.formats.latex.macros import EQUATIONS
+from encyclopedia.formats.latex.labels import EQUATIONS
 from encyclopedia.formats.markdown.cells import split_row
 from encyclopedia.tree import Node
 

@@ -1,20 +1,14 @@
-"""The cells of one row of a Markdown table. Those of CSV files are in `csv_cells`."""
+"""The cells of one row of a Markdown table."""
 
 from __future__ import annotations
 
 import re
 
+from encyclopedia.formats.markdown.math import MATH
+
 _ESCAPE_OR_PIPE = re.compile(r"\\.|\|")
 _SPAN_OR_PIPE = re.compile(
-    r"""
-      \\\((?:(?!\\[()]).)*\\\)
-    | \\.
-    | (?<!`)(`{1,8})(?!`).+?(?<!`)\1(?!`)
-    | \$\$[^$]+\$\$
-    | \$(?!\s)(?:\\.|[^$\\`])+(?<!\s)\$(?!\d)
-    | \|
-    """,
-    re.VERBOSE,
+    MATH.pattern + r"|\\.|(?<!`)(?P<ticks>`{1,8})(?!`).+?(?<!`)(?P=ticks)(?!`)|\|"
 )
 
 

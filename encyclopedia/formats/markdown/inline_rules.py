@@ -6,8 +6,9 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
+from encyclopedia.formats.markdown.addresses import trimmed_address
 from encyclopedia.formats.markdown.curated import ENTRY_LINK, VALUE
-from encyclopedia.formats.markdown.math import math_at, trimmed_address
+from encyclopedia.formats.markdown.math import math_at
 from encyclopedia.tree import Node
 
 _LONGEST_LINK = 500  # or a line of unclosed links would take quadratic time

@@ -1,4 +1,4 @@
-"""How formulas and web addresses are told from the text around them."""
+"""The one rule by which formulas are told from the Markdown around them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ DOLLAR_MATH = (
     r"\$(?![\s$])(?:\\(?:text[a-z]*|mbox)\{[^{}]*\}|[^$\\`]|\\[\s\S])++(?<!\s)\$(?!\d)"
     r"|\$(?:\\[a-zA-Z]+|[<>=+~-])\$"
 )
-_MATH = re.compile(
+MATH = re.compile(
     r"\$\$(?P<display>(?:[^$\\]|\\[\s\S]|\$(?!\$))++)\$\$"
     r"|\$`(?P<quoted>[^`]+)`\$"
     rf"|(?P<dollars>{DOLLAR_MATH})"
@@ -21,12 +21,11 @@ _MATH = re.compile(
 )
 # Markdown writes plain brackets the same way: \[refuted\], \[3, 4\].
 _BRACKETED_WORDS = re.compile(r"(?:[^\W_]{2}|[\d@])(?:[^\W_]|[ ,.;:@'-])*")
-_ADDRESS_END = ".,;:!?*_~'’”"
 
 
 def math_at(text: str, position: int) -> tuple[Node, int] | None:
     """The formula that starts at `position`, and where it ends."""
-    found = _MATH.match(text, position)
+    found = MATH.match(text, position)
     if not found or not found.lastgroup:
         return None
     kind, tex = found.lastgroup, found[found.lastgroup]
@@ -35,17 +34,6 @@ def math_at(text: str, position: int) -> tuple[Node, int] | None:
     if kind == "dollars":
         tex = tex[1:-1]
     return Node("display" if kind in ("display", "square") else "math", text=tex), found.end()
-
-
-def trimmed_address(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    surplus = {b: address.count(b) - address.count(a) for a, b in ("()", "[]", "{}")}
-    end = len(address)
-    while end and ((last := address[end - 1]) in _ADDRESS_END or surplus.get(last, 0) > 0):
-        if last in surplus:
-            surplus[last] -= 1
-        end -= 1
-    return address[:end]
 
 
 def title_nodes(title: str) -> Nodes:

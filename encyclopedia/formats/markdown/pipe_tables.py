@@ -1,22 +1,21 @@
 """The rows of a file's Markdown tables, also those that a strict parser would lose."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from encyclopedia.errors import Note
+from encyclopedia.formats.document import Row, Tables
+from encyclopedia.formats.lines import describe
 from encyclopedia.formats.markdown.cells import ends_with_pipe, split_row
-from encyclopedia.formats.markdown.outline import COMMENT, heading_level, visible_lines
-from encyclopedia.model import Pairs, Span
+from encyclopedia.formats.markdown.outline import COMMENT, heading_level
+from encyclopedia.model import Span
 from encyclopedia.support.text import tidy
 
 _DELIMITER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-:|\s]+$")
 
 
 @dataclass(slots=True)
-class Row:
+class _Lines:
     header: tuple[str, ...]
     numbers: list[int]  # its lines; more than one if it is broken
     text: str
@@ -35,26 +34,17 @@ class Row:
         line = tidy(self.text).replace("\n", " ")
         return split_row(line, len(self.header))
 
-    def fields(self) -> Pairs:
-        """Cells by header. Surplus cells stay, joined to the last."""
-        cells, width = self.cells(), len(self.header)
-        if len(cells) > width:
-            cells[width - 1 :] = [" | ".join(cells[width - 1 :])]
-        return tuple(zip(self.header, cells, strict=False))
+    def finished(self) -> Row:
+        """Surplus cells stay, joined to the last."""
+        cells = fitted = self.cells()
+        if len(cells) > (width := len(self.header)):
+            fitted = [*cells[: width - 1], " | ".join(cells[width - 1 :])]
+        fields = tuple(zip(self.header, fitted, strict=False))
+        return Row(self.text, self.spans, fields, self.header, cells)
 
 
-@dataclass
-class Tables:
-    rows: list[Row] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-
-
-def describe(spans: Sequence[Span]) -> str:
-    return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in spans)
-
-
-def read_tables(lines: Sequence[str]) -> Tables:
-    return _Scanner(visible_lines(lines)).scan()
+def read_tables(visible: list[str]) -> Tables:
+    return _Scanner(visible).scan()
 
 
 def is_whole_row(line: str) -> bool:
@@ -65,11 +55,12 @@ def is_whole_row(line: str) -> bool:
 class _Scanner:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
-        self.tables = Tables()
+        self.rows: list[_Lines] = []
+        self.notes: list[Note] = []
         self.header: tuple[str, ...] = ()
         self.opens = self.closes = True  # whether the header has each outer pipe
         self.inside = False  # no blank line or prose since the last line of the table
-        self.unfinished: list[Row] = []
+        self.unfinished: list[_Lines] = []
 
     def scan(self) -> Tables:
         for number, line in enumerate(self.lines, 1):
@@ -81,11 +72,11 @@ class _Scanner:
                 self._start_table(line)
             elif not self._is_header(number - 1):
                 self._take(number, line)
-        for row in self.tables.rows:
+        for row in self.rows:
             if len(row.numbers) > 1:
                 cause = f"a row is broken over lines {describe(row.spans)}; it is shown whole"
                 self._warn(row.numbers[0], cause, "join these lines into one")
-        return self.tables
+        return Tables([row.finished() for row in self.rows], self.notes)
 
     def _is_header(self, number: int) -> bool:
         if not 0 < number < len(self.lines) or not _DELIMITER.match(self.lines[number]):
@@ -108,7 +99,7 @@ class _Scanner:
         if piped and not line.strip("|-: \t"):
             return
         if self.header and (piped or self._is_bare_row(line)):
-            self._add(Row(self.header, [number], line))
+            self._add(_Lines(self.header, [number], line))
         elif self.unfinished and (self.inside or self._paragraph_closes_row(number)):
             row = self.unfinished.pop()
             row.numbers.append(number)
@@ -144,15 +135,15 @@ class _Scanner:
                 return True
         return False
 
-    def _add(self, row: Row) -> None:
-        self.tables.rows.append(row)
+    def _add(self, row: _Lines) -> None:
+        self.rows.append(row)
         self._keep_open(row)
 
-    def _keep_open(self, row: Row) -> None:
+    def _keep_open(self, row: _Lines) -> None:
         self.inside = True
         text = COMMENT.sub("", row.text) if row.text.rstrip().endswith("-->") else row.text
         if not ends_with_pipe(text) and (self.closes or len(row.cells()) < len(self.header)):
             self.unfinished.append(row)
 
     def _warn(self, number: int, cause: str, fix: str) -> None:
-        self.tables.notes.append(Note(cause, fix, number))
+        self.notes.append(Note(cause, fix, number))

@@ -1,45 +1,21 @@
-"""A chapter without the parts that do not count. Every line keeps its number."""
-
-from __future__ import annotations
+"""The running text of a Markdown file: without code and comments, and as a reader sees it."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
 
-from encyclopedia.support import limits
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
-OMITTED = "\x1a"
-"""Stands for inline code or a citation, so that the words around it do not become a phrase."""
-
-_GAP = "\x1f"  # white space that does not make a line blank: a comment ends no paragraph
+from encyclopedia.formats.citation_keys import CITING_ROLE
+from encyclopedia.formats.document import GAP, OMITTED, Prose
+from encyclopedia.formats.lines import paragraphs
+from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.formats.markdown.passages import block_parser
+from encyclopedia.formulas.tokens import INLINE_VERBATIM, VERBATIM_NAMES
 
 # Every branch starts with a fixed character, which lets `re` skip ahead at full speed.
-# "opens" and "tag" find only the start, and `_end` finds its end.
-_VERBATIM = r"""
-    \\(?P<opens>begin\{(?:[BL]?[Vv]erbatim|lstlisting|minted|alltt|comment)\*?\}|iffalse\b)
-  | \\(?P<verb>(?:verb\*?|(?:lstinline|mintinline)(?:\[[^\]\n]{0,200}\])?(?:\{\w+\}(?=[{|]))?)
-      (?:\{[^}\n]{0,999}\}|(?P<bar>[^\sA-Za-z])[^\n]{0,999}?(?P=bar)))
-"""
-_LATEX = re.compile(
-    _VERBATIM
-    + r"""
-  | \\(?P<code>(?:url|href|label|(?:eq|auto|page|[cC])?ref|input|include|begin|end
-      |includegraphics(?:\[[^\]\n]{0,200}\])?)\{[^}\n]{0,999}\})
-  | \\(?P<escape>[\\%])
-  | %(?P<comment>[^\n]*)
-    """,
-    re.VERBOSE,
-)
-_MARKDOWN = re.compile(
-    _VERBATIM
+# "opens" and "tag" find only the start, and `_closer` gives the end.
+_MARKS = re.compile(
+    rf"\\(?P<opens>begin\{{(?:{VERBATIM_NAMES})\}}|iffalse\b)|\\(?P<verb>{INLINE_VERBATIM})"
     + r"""
   | \\(?P<escape>[\\`<])
-  | \{(?P<role>cite(?::\w+)*\}`[^`]*`)
   | `(?P<code>(?P<more>`*+)
       (?:[^`\n]++|\n(?![ \t]*(?:\n|\||(?:[-*+]|\#{1,6}|\d+[.)])[ ]))|(?!`(?P=more)(?!`))`++)*+
       `(?P=more))
@@ -47,110 +23,114 @@ _MARKDOWN = re.compile(
   | <(?P<tag>!--|(?:pre|code|script|style)(?=[\s>]))
   | <(?P<autolink>https?://[^\s<>]*>)
   | \](?P<target>\([^\s()@]{1,999}(?:@[^\s()]{0,999})?\))
-  | \n(?P<comment>\[(?://|comment)\]:[ ][^\n]*|(?<=\n\n)%[^\n]*(?:\n%[^\n]*)*)
+  | \n(?P<comment>\[(?://|comment)\]:[ ][^\n]*)
+  | \n(?P<percent>(?<=\n\n)%[^\n]*(?:\n%[^\n]*)*)
     """,
     re.VERBOSE,
 )
-_CONDITIONAL = re.compile(r"\\(if(?!f\b|thenelse)[A-Za-z]*|else\b|fi\b)")
-_INLINE_CODE = ("code", "verb", "autolink", "target")
-_MAY_HOLD_CODE_BLOCK = re.compile(r"\n[ >]*(?:[-*+] +|\d+[.)] +)?(?:```|~~~|    |\t)")
-# MyST fences whose content is prose, and Pandoc's raw LaTeX.
-_PROSE_FENCE = re.compile(
-    r"\{(?:=(?:la)?tex|prf:\w+|admonition|aside|attention|card|caution|danger|dropdown|epigraph"
-    r"|error|exercise|figure|glossary|grid[\w-]*|hint|important|list-table|margin|note|proof"
-    r"|pull-quote|seealso|sidebar|solution|tab-\w+|table|tip|topic|warning)\}"
+_ROLE_NAME = re.compile(CITING_ROLE + r"\Z")
+_STAND_INS = {"code": OMITTED, "verb": OMITTED, "autolink": OMITTED, "target": "]()"}
+_MAY_BE_INDENTED_CODE = re.compile(r"\n[ >]*(?:[-*+] +|\d+[.)] +)?(?:    |\t)")
+# Pandoc's further lists, definitions and notes, and MkDocs' boxes, all hold indented prose.
+_OTHER_ITEM = re.compile(
+    r"^([ >]*)(?:\((?:@[\w-]*|\w{1,4})\)|(?:#|[a-zA-Z]|[ivxIVX]+)[.)]|[:~]|\[\^[^\s\]]+\]:"
+    r"|!!!|\?\?\?\+?|===)(?=[ \t])",
+    re.MULTILINE,
 )
+_COLUMN_RULE = re.compile(r" *-{2,}(?: +-{2,})+ *$")
+_FULL_RULE = re.compile(r" *-{3,}[- ]*$")
+_QUOTE_MARKS = re.compile(r"\n[ \t]*>[ \t>]*")
+_EMPHASIS = re.compile(
+    r"\*(?<![\w\\^*]\*)(\*{0,2}+)(?=\S)([^*]{1,300}+)(?<=\S)\*\1"
+    r"|_(?<![\w\\}]_)(_{0,2}+)(?=\S)([^_]{1,300}+)(?<=\S)_\3(?!\w)"
+)
+_LINK = re.compile(r"\[([^\[\]]*+)\]\([^()\s]*+\)")
+_ESCAPE = re.compile(r"\\([*_&%#])")
 
 
-class Masked(NamedTuple):
-    with_code: str  # no comments or code blocks
-    prose: str  # nor inline code or link targets
-
-
-def mask(text: str, *, latex: bool) -> Masked:
-    if latex:
-        return _mask_inline(text, _LATEX)
-    if _MAY_HOLD_CODE_BLOCK.search("\n" + text):
-        lines = text.split("\n")
-        for start, stop in list(_code_blocks(text)):
-            lines[start:stop] = [""] * (stop - start)
-        text = "\n".join(lines)
+def prose(fences: Fences, *, percent_comments: bool) -> Prose:
+    """`percent_comments` says whether a `%` that starts a block hides its line, as in MyST."""
+    lines = list(fences.without_code)
+    if _MAY_BE_INDENTED_CODE.search("\n" + "\n".join(fences.visible)):
+        spared = {at for name, body in fences.directives if name == "eval-rst" for at in body}
+        for at in set(_indented_code(fences.visible)) - spared - set(_pandoc_tables(lines)):
+            lines[at] = ""
     # The first line follows a blank one, like any other that starts a block.
-    with_code, prose = _mask_inline("\n\n" + text, _MARKDOWN)
-    return Masked(with_code[2:], prose[2:])
+    with_code, words = _masked("\n\n" + "\n".join(lines), percent_comments)
+    return Prose(with_code[2:], words[2:])
 
 
-def _mask_inline(text: str, marks: re.Pattern[str]) -> Masked:
+def _indented_code(visible: Iterable[str]) -> Iterator[int]:
+    """The index of each line. Only a parser can tell indented code from a list item."""
+    text = _OTHER_ITEM.sub(r"\1-   item", "\n".join(visible).replace("\r", " "))
+    for token in block_parser().parse(text):
+        if token.type == "code_block" and token.map:
+            yield from range(*token.map)
+
+
+def _pandoc_tables(lines: list[str]) -> Iterator[int]:
+    """The indexes in tables whose columns are aligned by spaces, which may look like code."""
+    opened = 0  # a table with rows of several lines runs from one rule to another
+    for first, last in paragraphs(lines):
+        block = lines[first - 1 : last]
+        if any(map(_COLUMN_RULE.match, block)):
+            yield from range(first - 1, last)
+            opened = opened or (first if _FULL_RULE.match(block[0]) else 0)
+        if opened and _FULL_RULE.match(block[-1]):
+            yield from range(opened - 1, last)
+            opened = 0
+
+
+def _masked(text: str, percent_comments: bool) -> Prose:
     with_code: list[str] = []
-    prose: list[str] = []
+    words: list[str] = []
     never_closed: set[str] = set()
     copied = position = 0
-    while found := marks.search(text, position):
+    while found := _MARKS.search(text, position):
         start, position = found.span()
         kind = found.lastgroup or ""
         if kind in ("opens", "tag"):
-            end = 0 if found[kind] in never_closed else _end(found[kind], text, position)
-            if not end:
-                never_closed.add(found[kind])
+            closer = _closer(found[kind])
+            if closer in never_closed or (at := text.find(closer, position)) < 0:
+                never_closed.add(closer)
                 continue
-            position = end
-            kind = "code" if found[kind] == "code" else "comment"
-        elif kind == "escape" and found[kind] == "\\":
-            kind = "comment"  # a line break: what follows it is no command
-        if kind == "comment" or kind in _INLINE_CODE:
-            before, hidden = text[copied:start], text[start:position]
-            gap = "" if hidden[0] == "\n" else _GAP
-            gap += f"\n{_GAP}" * hidden.count("\n")
-            with_code += before, gap if kind == "comment" else hidden
-            prose += before, gap if kind == "comment" else _stand_in(kind) + gap[1:]
-            copied = position
-    return Masked("".join([*with_code, text[copied:]]), "".join([*prose, text[copied:]]))
-
-
-def _stand_in(kind: str) -> str:
-    return "]()" if kind == "target" else OMITTED
-
-
-def _end(opener: str, text: str, start: int) -> int:
-    """Just past what closes the opener, or 0."""
-    if opener == "iffalse":
-        depth = 1
-        for found in _CONDITIONAL.finditer(text, start):
-            depth += {"fi": -1, "else": 0}.get(found[1], 1)
-            if not depth or (depth, found[1]) == (1, "else"):
-                return found.end()
-        return 0
-    if opener.startswith("begin"):
-        closer = "\\end" + opener.removeprefix("begin")
-    else:
-        closer = "-->" if opener == "!--" else f"</{opener}>"
-    at = text.find(closer, start)
-    return at + len(closer) if at >= 0 else 0
-
-
-def _code_blocks(text: str, offset: int = 0, depth: int = 0) -> Iterator[tuple[int, int]]:
-    """Line ranges, from 0 and half open. Only a parser can tell indented code from a list item."""
-    parser = _block_parser()
-    tokens: list[Token] = []
-    parser.block.parse(text, parser, {}, tokens)
-    for token in tokens:
-        if token.type not in ("fence", "code_block") or not token.map:
+            position, kind = at + len(closer), "code" if found[kind] == "code" else "comment"
+        elif kind == "percent" and not percent_comments:
+            position = start + 1
+        elif kind == "percent" or found[0] == "\\\\":  # what follows a line break is no command
+            kind = "comment"
+        elif (
+            kind == "code"
+            and text[start - 1] in "}:"
+            and _ROLE_NAME.search(text, start - 99, start)
+        ):
             continue
-        start, stop = offset + token.map[0], offset + token.map[1]
-        if depth < limits.NESTING and _PROSE_FENCE.match(token.info.strip()):
-            yield start, start + 1
-            yield from _code_blocks(token.content, start + 1, depth + 1)
-            yield min(start + 1 + token.content.count("\n"), stop), stop
-        else:
-            yield start, stop
+        if kind == "comment" or kind in _STAND_INS:
+            before, hidden = text[copied:start], text[start:position]
+            gap = GAP * (hidden[0] != "\n") + f"\n{GAP}" * hidden.count("\n")
+            with_code += before, gap if kind == "comment" else hidden
+            words += before, gap if kind == "comment" else _STAND_INS[kind] + gap[1:]
+            copied = position
+    return Prose("".join([*with_code, text[copied:]]), "".join([*words, text[copied:]]))
 
 
-@cache
-def _block_parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.admon import admon_plugin
-    from mdit_py_plugins.deflist import deflist_plugin
-    from mdit_py_plugins.footnote import footnote_plugin
+def _closer(opener: str) -> str:
+    if opener.startswith("begin"):
+        return "\\end" + opener.removeprefix("begin")
+    return {"!--": "-->", "iffalse": "\\fi"}.get(opener, f"</{opener}>")
 
-    # Each of these holds indented prose, which CommonMark alone would take for code.
-    return MarkdownIt("commonmark").use(admon_plugin).use(deflist_plugin).use(footnote_plugin)
+
+def readable(text: str) -> str:
+    if ">" in text:
+        text = _QUOTE_MARKS.sub(" ", text)
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    text, changed = _EMPHASIS.subn(_emphasised, text)
+    if changed and "*" in text:
+        text = _EMPHASIS.sub(_emphasised, text)
+    text = text.replace("&nbsp;", " ").replace("&amp;", "&")
+    return " ".join((_ESCAPE.sub(r"\1", text) if "\\" in text else text).split())
+
+
+def _emphasised(found: re.Match[str]) -> str:
+    return found[2] or found[4]

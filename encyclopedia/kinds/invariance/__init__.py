@@ -1,103 +1,52 @@
-"""The tests of the transformation registries, by the entry that they name."""
+"""Tests of a claim against a transformation. A registry names their entries, not the catalogue."""
 
-from __future__ import annotations
-
-import re
-from typing import NamedTuple
-
-from encyclopedia.errors import Note, ReadError, nearest
-from encyclopedia.formats.markdown.outline import cut
-from encyclopedia.identity import excerpt_digest
-from encyclopedia.kinds.invariance.registry import Registry, Test, read_registry
-from encyclopedia.kinds.kind import FileError, Found
+from encyclopedia.catalog.load import Listing
+from encyclopedia.kinds.fields import FieldsKind
+from encyclopedia.kinds.invariance.by_entry import tests_of
+from encyclopedia.kinds.kind import Found, Group, Placed, Selectors
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Pairs, Record
-from encyclopedia.sources.directory import REGISTRIES
-from encyclopedia.sources.files import Library
-from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
-from encyclopedia.stamps.walk import WHOLE_FILE, Excerpt
+from encyclopedia.sources.files import Files
+from encyclopedia.tree import Nodes
 
-_PATH = re.compile(r"(^|[;,] )([\w.-]+[/\\](?:.*?\.\w+(?::[\d-]+)?(?=[;,.]?(?: |$))|[^\s;,]+))")
+_OUTCOMES = ("proved", "survived", "boundary", "failed", "predicted")
+_OUTCOME_ROLES = {"proved": "proves", "survived": "measures", "failed": "corrects"}
 
 
-class _Declared(NamedTuple):
-    """What a transformation adds to its tests, and where it says so."""
+class InvarianceTest(FieldsKind):
+    name, key, label = "test", "", "Test"
+    section, variable = "invariance-envelope", "envelope"
 
-    fields: Pairs = ()
-    excerpts: tuple[Excerpt, ...] = ()
+    def selectors(self, listing: Listing, files: Files) -> Selectors:
+        return [((), tests)] if (tests := tests_of(listing.entry.id, files)) else ()
 
+    def select(self, wanted: list[Found], listing: Listing, files: Files) -> list[Found]:
+        return wanted
 
-def tests_by_entry(library: Library) -> dict[str, list[Found]]:
-    registries = _read_all(library)
-    declarations = {file: _declarations(library, file, one) for file, one in registries.items()}
-    everywhere = {name: one for own in declarations.values() for name, one in own.items()}
-    links = library.catalog.links
-    tests: dict[str, list[Found]] = {}
-    for file, registry in registries.items():
-        declared = everywhere | declarations[file]
-        for test in registry.tests:
-            notes = [
-                Note(f'a test names no entry "{name}"', nearest(name, links, "ids"), test.span[0])
-                for name in test.entries
-                if name not in links
-            ]
-            if test.entries and test.transformation not in declared:
-                cause = f'no transformation "{test.transformation}" is declared'
-                notes.append(
-                    Note(cause, nearest(test.transformation, declared, "ids"), test.span[0])
-                )
-            library.warn(file, notes)
-            for entry_id in dict.fromkeys(links[name].id for name in test.entries if name in links):
-                found = _found(library, file, test, declared.get(test.transformation, _Declared()))
-                tests.setdefault(entry_id, []).append(found)
-    return tests
+    def arrange(self, records: list[Record], composer: Composer) -> list[Group]:
+        by_outcome: dict[str, list[Record]] = {outcome: [] for outcome in _OUTCOMES if records}
+        for test in records:
+            by_outcome.setdefault(next(iter(test.classes), "") or "no outcome", []).append(test)
+        return [
+            Group(outcome.capitalize(), _OUTCOME_ROLES.get(outcome, "other"), own)
+            for outcome, own in by_outcome.items()
+            if own
+        ]
+
+    def show_one(self, record: Record, composer: Composer) -> Nodes:
+        heading = blocks.heading(2, blocks.literal(record.name))
+        return [heading, *self.labelled(record, fields_of_test(record), composer)]
+
+    def evidence(self, placed: Placed) -> tuple[int, str, str]:
+        failed = sum(test.classes[:1] == ("failed",) for test in placed[self.name])
+        return len(placed[self.name]), "invariance test", f"{failed} failed" if failed else ""
 
 
-def _read_all(library: Library) -> dict[File, Registry]:
-    registries, seen = {}, set()
-    for snapshot in library.sources.survey()[0]:
-        for path in snapshot.glob(REGISTRIES):
-            # One repository may be listed under two names.
-            if (place := (snapshot.repository.git_dir, snapshot.repository.prefix + path)) in seen:
-                continue
-            seen.add(place)
-            try:
-                file = snapshot.file(path)
-                registries[file] = library.parse(file, read_registry)
-            except ReadError as error:
-                known = isinstance(error, FileError)
-                label = library.label(file) if known else f"{snapshot.name}/{path}"
-                library.report.error(label, error.line, error.cause, error.fix)
-    return registries
-
-
-def _declarations(library: Library, file: File, registry: Registry) -> dict[str, _Declared]:
-    declared = {}
-    for name, (fields, span) in registry.transformations.items():
-        block = Block("transformation", cut(library.lines(file), span)) if span else WHOLE_FILE
-        declared[name] = _Declared(fields, (Excerpt(file, block),) if fields else ())
-    return declared
-
-
-def _found(library: Library, file: File, test: Test, transformation: _Declared) -> Found:
-    text, own = cut(library.lines(file), test.span), dict(test.fields)
-    fields = (*test.fields, *(pair for pair in transformation.fields if pair[0] not in own))
-    # Its `record` is a reference, and naming one more entry changes nothing for this one.
-    said = "\n".join(f"{key} {value}" for key, value in sorted(fields) if key != "record")
-    record = Record(
-        "test",
-        test.transformation,
-        text,
-        excerpt_digest(said),
-        syntax="toml",
-        fields=tuple(
-            (key, _as_references(value) if key == "record" else value) for key, value in fields
-        ),
-        classes=(test.outcome,),
+def fields_of_test(test: Record) -> Pairs:
+    """Without the outcome and the transformation, which stand in the headings above."""
+    return tuple(
+        (key.replace("_", " ").capitalize(), value)
+        for key, value in test.fields
+        if key not in ("outcome", "transformation", "id", "entries")
     )
-    return Found(record, file, (Block("test", text),), (test.span,), transformation.excerpts)
-
-
-def _as_references(written: str) -> str:
-    """Marks each path in "study/a.md:8; study/b c.tex (Theorem 2)" as a reference."""
-    return written if "`" in written else _PATH.sub(r"\1`\2`", written)

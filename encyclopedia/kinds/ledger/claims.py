@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
 from encyclopedia.errors import Note
+from encyclopedia.formats.document import Row, Tables
+from encyclopedia.formats.lines import describe
 from encyclopedia.formats.markdown.outline import COMMENT, without_emphasis
-from encyclopedia.formats.markdown.pipe_tables import Row, describe, read_tables
 from encyclopedia.model import Pairs, Role, Span
 from encyclopedia.support.text import composed
 
@@ -61,12 +62,11 @@ class Ledger:
         return rows
 
 
-def read_ledger(lines: Sequence[str], roles: Mapping[str, Role] = ROLES) -> Ledger:
-    tables = read_tables(lines)
+def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
     classes_of = cache(lambda cell: _classes(cell, roles))
     rows = []
     for row in tables.rows:
-        fields = row.fields()
+        fields = row.fields
         id_column, class_column, status_columns = _columns(row.header)
         cells = [cell for _, cell in fields] + [""] * len(row.header)
         classes = classes_of(cells[class_column]) if class_column is not None else ()
@@ -75,7 +75,7 @@ def read_ledger(lines: Sequence[str], roles: Mapping[str, Role] = ROLES) -> Ledg
         for column in status_columns:
             classes = tuple(dict.fromkeys([*classes, *_standing_alone(cells[column], roles)]))
         rows.append(Claim(without_emphasis(cells[id_column]), row.text, row.spans, fields, classes))
-    ledger = Ledger(rows, tables.notes)
+    ledger = Ledger(rows, list(tables.notes))
     for row_id, same in ledger.by_id.items():
         if row_id and len(same) > 1:
             where = describe([row.spans[0] for row in same])
@@ -132,7 +132,7 @@ def _displaced_classes(
     row: Row, class_column: int | None, roles: Mapping[str, Role]
 ) -> tuple[str, ...]:
     """A cell that opens with a class, where no header names it or a stray pipe moved it."""
-    cells = [COMMENT.sub("", cell).strip() for cell in row.cells()]
+    cells = [COMMENT.sub("", cell).strip() for cell in row.cells]
     if class_column is not None and len(cells) == len(row.header):
         return ()
     for cell in cells[1:]:

@@ -1,120 +1,91 @@
-"""`ledger`: rows of the claims ledgers."""
+"""The catalogue's ledgers, and the rows that an id selects in them."""
 
-from __future__ import annotations
-
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple, cast, get_args
 
 from encyclopedia.catalog.keys import LedgerTable, as_list
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
-from encyclopedia.identity import row_digest
-from encyclopedia.kinds.kind import Found, Selector, Selectors, row_blocks
 from encyclopedia.kinds.ledger.claims import ROLES, Claim, Ledger, read_ledger
-from encyclopedia.model import Record, Role
-from encyclopedia.sources.files import Library
+from encyclopedia.model import Role
+from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.text import listed
 
-Shelf = tuple[File, Ledger, dict[str, Role]]
+_ONLY_ONE = "if only one is meant, name the ledgers under [[ledger]], or lengthen the id"
 
 
-class _Parsed(NamedTuple):
-    rows: list[Claim]
-    notes: list[Note]
+class OpenLedger(NamedTuple):
+    file: File
+    ledger: Ledger
+    roles: dict[str, Role]
 
 
-class Claims:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+def ledger_tables(files: Files) -> list[LedgerTable]:
+    """Each ledger, with its repository filled in where the catalogue leaves it out."""
+    return [
+        LedgerTable(repo, table.file, table.classes)
+        for table in files.catalog.ledgers or (LedgerTable(),)
+        for repo in ([table.repo] if table.repo else files.sources.holding(table.file))
+    ]
 
-    def selectors(self, listing: Listing) -> Selectors:
-        for index, wanted in enumerate(listing.entry.ledger):
-            yield Selector(("ledger", index), partial(self._find, listing, wanted))
 
-    @cached_property
-    def tables(self) -> list[LedgerTable]:
-        """Each ledger, with its repository filled in where the catalogue leaves it out."""
-        sources, tables = self._library.sources, []
-        for table in self._library.catalog.ledgers or (LedgerTable(),):
-            if table.repo:
-                tables.append(table)
-            else:
-                holders = sources.holding(table.file)
-                tables += [LedgerTable(name, table.file, table.classes) for name in holders]
-        return tables
+def open_ledger(files: Files, table: LedgerTable) -> OpenLedger:
+    return files.once(("ledger", table.repo, table.file), partial(_read, table))
 
-    def open(self, table: LedgerTable) -> Shelf:
-        return self._library.once(("ledger", table.repo, table.file), partial(self._read, table))
 
-    def _read(self, table: LedgerTable) -> Shelf:
-        file, roles = self._library.file(table.repo, table.file), _roles(table)
+def find_rows(wanted: str, listing: Listing, files: Files) -> list[tuple[OpenLedger, Claim]]:
+    opened: list[OpenLedger] = []
+    unread: ReadError | None = None
+    volume = listing.volume.repo if listing.volume else ""
+    for tables in files.once(("ledgers of", volume), partial(_nearest_first, volume)):
+        for table in tables:
+            try:
+                opened.append(open_ledger(files, table))
+            except ReadError as error:
+                unread = unread or error
+        for rule in (Ledger.exactly, Ledger.starting_with):
+            if rows := [(one, row) for one in opened for row in rule(one.ledger, wanted)]:
+                if rows[0][0].file != rows[-1][0].file:
+                    names = listed(list(dict.fromkeys(str(one.file) for one, _ in rows)))
+                    cause = f'"{wanted}" selects rows in {names}; all are shown'
+                    files.report.add(listing.problem("warning", ("ledger",), cause, _ONLY_ONE))
+                return rows
+    raise unread or _not_found(files, opened, wanted)
 
-        def read() -> _Parsed:
-            parsed = read_ledger(self._library.lines(file), roles)
-            return _Parsed(parsed.rows, parsed.notes)
 
-        ledger = Ledger(*self._library.recall("ledgers", _Parsed, file, read, roles))
-        self._library.warn(file, ledger.notes)
-        return file, ledger, roles
+def _read(table: LedgerTable, files: Files) -> OpenLedger:
+    file, roles = files.file(table.repo, table.file), _roles(table)
 
-    def _tables_for(self, volume: str) -> list[list[LedgerTable]]:
-        """The ledgers to try, nearest first: those of the entry's own volume, or of none."""
-        library = self._library
-        if not volume and not library.catalog.ledgers:
-            volumes = {one.repo for one in library.catalog.volumes}
-            own = [table for table in self.tables if table.repo not in volumes]
-        elif volume and library.sources.holding(LedgerTable().file, [volume]):
-            own = [table for table in self.tables if table.repo == volume] or [LedgerTable(volume)]
-        else:
-            own = []
-        return [own, [table for table in self.tables if table not in own]]
+    def read() -> tuple[list[Claim], list[Note]]:
+        parsed = read_ledger(files.document(file).tables, roles)
+        return parsed.rows, parsed.notes
 
-    def _find(self, listing: Listing, wanted: str) -> list[Found]:
-        shelves: list[Shelf] = []
-        unread: ReadError | None = None
-        volume = listing.volume.repo if listing.volume else ""
-        for tables in self._library.once(("ledgers of", volume), lambda: self._tables_for(volume)):
-            for table in tables:
-                try:
-                    shelves.append(self.open(table))
-                except ReadError as error:
-                    unread = unread or error
-            for rule in (Ledger.exactly, Ledger.starting_with):
-                if found := [self._found(s, row) for s in shelves for row in rule(s[1], wanted)]:
-                    if found[0].file != found[-1].file:
-                        self._warn_of_two_ledgers(listing, wanted, found)
-                    return found
-        raise unread or self._not_found(shelves, wanted)
+    ledger = Ledger(*files.recall("ledgers", tuple[list[Claim], list[Note]], file, read, roles))
+    files.warn(file, ledger.notes)
+    return OpenLedger(file, ledger, roles)
 
-    def _warn_of_two_ledgers(self, listing: Listing, wanted: str, found: list[Found]) -> None:
-        files = listed(list(dict.fromkeys(str(one.file) for one in found)))
-        cause = f'"{wanted}" selects rows in {files}; all are shown'
-        fix = "if only one is meant, name the ledgers under [[ledger]], or lengthen the id"
-        self._library.report.add(listing.problem("warning", ("ledger",), cause, fix))
 
-    def _not_found(self, shelves: list[Shelf], wanted: str) -> ReadError:
-        if not shelves:
-            cause = f'no ledger row "{wanted}": no repository here holds {LedgerTable().file}'
-            unopened = self._library.sources.first_failure()
-            return unopened or ReadError(cause, "name its repo and file under [ledger]")
-        where = " or ".join(dict.fromkeys(self._library.at(file) for file, _, _ in shelves))
-        ids = [row_id for _, ledger, _ in shelves for row_id in ledger.by_id]
-        fix = nearest(wanted, ids, "ids") or "write the row's first cell, or how it starts"
-        return ReadError(f'no ledger row "{wanted}" in {where}', fix)
+def _nearest_first(volume: str, files: Files) -> list[list[LedgerTable]]:
+    """The ledgers of the entry's own volume, or of none; and then the others."""
+    tables, own = ledger_tables(files), []
+    if not volume and not files.catalog.ledgers:
+        volumes = {one.repo for one in files.catalog.volumes}
+        own = [table for table in tables if table.repo not in volumes]
+    elif volume and files.sources.holding(LedgerTable().file, [volume]):
+        own = [table for table in tables if table.repo == volume] or [LedgerTable(volume)]
+    return [own, [table for table in tables if table not in own]]
 
-    def _found(self, shelf: Shelf, row: Claim) -> Found:
-        file, _, roles = shelf
-        record = Record(
-            "ledger",
-            row.id,
-            row.text,
-            row_digest(row.text),
-            fields=row.fields,
-            classes=row.classes,
-            roles=tuple(roles.get(name, "other") for name in row.classes),
-        )
-        return Found(record, file, row_blocks(row.text, row.spans), tuple(row.spans))
+
+def _not_found(files: Files, opened: list[OpenLedger], wanted: str) -> ReadError:
+    if not opened:
+        cause = f'no ledger row "{wanted}": no repository here holds {LedgerTable().file}'
+        unopened = files.sources.first_failure()
+        return unopened or ReadError(cause, "name its repo and file under [ledger]")
+    where = " or ".join(dict.fromkeys(files.at(one.file) for one in opened))
+    ids = [row_id for one in opened for row_id in one.ledger.by_id]
+    fix = nearest(wanted, ids, "ids") or "write the row's first cell, or how it starts"
+    return ReadError(f'no ledger row "{wanted}" in {where}', fix)
 
 
 def _roles(table: LedgerTable) -> dict[str, Role]:

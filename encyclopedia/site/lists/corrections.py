@@ -5,27 +5,26 @@ from __future__ import annotations
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from encyclopedia.formulas.linear import plain
+from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.kinds.ledger import claim_of
+from encyclopedia.markup.blocks import paragraph
+from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Link, Page, Record, RecordKind, Stamp
-from encyclopedia.page.summaries import gloss, summary
-from encyclopedia.page.wording import claim_of, record_anchor
+from encyclopedia.page.wording import record_anchor
 from encyclopedia.paths import page_path
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
+from encyclopedia.site.theme import Theme
 from encyclopedia.support.text import listed
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+from encyclopedia.tree import Node, Nodes
+from encyclopedia.writers.plain import opening, plain
 
 _FEED = "corrections.xml"
 _RECENT = 100  # these are summarized, and are in the feed
-_OPENING_LENGTH = 1200
-_HEADING = re.compile(r"\A\s*(?:#{1,6}\s.*|.+\n *(?:=+|-+) *)\n")
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _LAST_SECOND = 253402300799  # of the year 9999, past which a date cannot be written
 
@@ -34,7 +33,7 @@ class Correction(Struct, array_like=True):
     kind: RecordKind
     name: str
     label: str
-    opening: str  # Markdown
+    opening: Record | None  # what to summarize
     stamp: Stamp
     entries: list[Link]
 
@@ -44,7 +43,19 @@ class Correction(Struct, array_like=True):
 
     @property
     def summary(self) -> str:
-        return self.opening and gloss(self.opening)
+        from encyclopedia.writers.renderer import inline_html
+
+        return inline_html(self.opening_words())
+
+    def opening_words(self) -> Nodes:
+        """Of a row's claim, or of what follows an erratum's heading."""
+        if not (record := self.opening):
+            return []
+        if record.fields:
+            return opening([paragraph(*Composer(None).cell(record, claim_of(record.fields)))])
+        blocks = Composer(None).quoted(record)
+        has_heading = blocks[1:] and isinstance(blocks[0], Node) and blocks[0].kind == "heading"
+        return opening(blocks[1:] if has_heading else blocks)
 
 
 def gather(pages: list[Page]) -> list[Correction]:
@@ -59,7 +70,7 @@ def gather(pages: list[Page]) -> list[Correction]:
                 found[key].entries.append(Link(curated.id, curated.title))
     ordered = sorted(found.values(), key=lambda one: _recency(one.stamp), reverse=True)
     for one in ordered[_RECENT:]:
-        one.opening = ""
+        one.opening = None
     return ordered
 
 
@@ -68,11 +79,8 @@ def _recency(stamp: Stamp) -> tuple[bool, int]:
 
 
 def _correction(record: Record) -> Correction:
-    opening = claim_of(record.fields) or _HEADING.sub("", record.text[:_OPENING_LENGTH])
-    label = ", ".join(record.classes) or "erratum"
-    return Correction(
-        record.kind, record.name, label, opening, max(record.stamps, key=_recency), []
-    )
+    label, newest = ", ".join(record.classes) or "erratum", max(record.stamps, key=_recency)
+    return Correction(record.kind, record.name, label, record, newest, [])
 
 
 def make(theme: Theme, given: Listing) -> Made:
@@ -94,10 +102,10 @@ def _feed(theme: Theme, corrections: list[Correction]) -> bytes:
     items = [
         {
             "id": uuid5(feed, key).urn,
-            "title": f"{plain(one.name)} ({one.label})",
+            "title": f"{plain(Composer(None).curated_inline(one.name))} ({one.label})",
             "updated": _moment(one.stamp.time),
             "href": one.href,
-            "summary": f"{summary(one.opening)} Bears on {_titles(one.entries)}.",
+            "summary": f"{plain(one.opening_words())} Bears on {_titles(one.entries)}.",
         }
         for key, one in reversed(identified[-_RECENT:])
     ]
@@ -106,7 +114,7 @@ def _feed(theme: Theme, corrections: list[Correction]) -> bytes:
 
 
 def _titles(entries: list[Link]) -> str:
-    return listed([entry.title for entry in entries])
+    return listed([plain(title_nodes(entry.title)) for entry in entries])
 
 
 def _moment(time: int) -> str:

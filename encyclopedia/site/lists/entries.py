@@ -5,21 +5,19 @@ from __future__ import annotations
 import string
 from collections import defaultdict
 from itertools import groupby
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from msgspec import Struct
 
-from encyclopedia.formulas.linear import plain
 from encyclopedia.model import Edition, EntryKind, Page, Volume
-from encyclopedia.page.summaries import Item, definition_of, summary, with_titles
+from encyclopedia.page.definitions import definition_of, with_titles
 from encyclopedia.page.wording import chapter_anchor, chapter_name, volume_name
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
-from encyclopedia.site.lists.listing import Listing
+from encyclopedia.site.lists.listing import Item, Listing
+from encyclopedia.site.theme import Theme
 from encyclopedia.support.text import natural_key
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+from encyclopedia.writers.plain import opening, plain, spoken
 
 _NO_LETTER = "#"
 
@@ -41,7 +39,7 @@ def alphabetical(pages: tuple[Page, ...]) -> list[Page]:
 
 def _filing_title(title: str) -> str:
     """Filed as it is spoken: "$F_1$ score" under F, and “Safe” pruning under S."""
-    return (plain(title) if "$" in title or "\\" in title else title).lstrip("\"'“‘«([ ")
+    return (spoken(title) if "$" in title or "\\" in title else title).lstrip("\"'“‘«([ ")
 
 
 def gather(edition: Edition, pages: list[Page]) -> dict[str, list[Item] | list[Group]]:
@@ -87,6 +85,7 @@ def make_index(theme: Theme, given: Listing) -> Made:
     ]
     anchors = {group.heading: group.anchor for group in groups}
     renderer = listing.renderer(given)
+    described = with_titles(theme.site.description, given.context.links) or theme.site.title
     files = listing.render(
         theme,
         given,
@@ -95,11 +94,9 @@ def make_index(theme: Theme, given: Listing) -> Made:
         rail=[(one, anchors.get(one, "")) for one in sorted({*string.ascii_uppercase, *anchors})],
         glossed=len(given.data) <= listing.MOST_GLOSSED,
         description=renderer.curated(theme.site.description),
-        summary=summary(
-            with_titles(theme.site.description, given.context.links) or theme.site.title
-        ),
+        summary=plain(opening(renderer.composer.curated(described))),
     )
-    return Made(files, tuple(renderer.notes))
+    return Made(files, tuple(renderer.composer.notes))
 
 
 def _letter(item: Item) -> str:

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from encyclopedia import markup
 from encyclopedia.formats.markdown.curated import ENTRY_LINK
-from encyclopedia.model import Content, Curated, Edition, Link, Pairs
+from encyclopedia.markup.composer import site_composer
+from encyclopedia.model import Edition, Link, Pairs
 from encyclopedia.site.jobs import Job, Made
+from encyclopedia.site.theme import Theme
 
 if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
+    from encyclopedia.writers.renderer import Renderer
 
 # A longer list than this gives names alone, which is easier to scan and far lighter.
 MOST_GLOSSED = 1000
@@ -35,6 +36,15 @@ _LISTS = {
 _ALWAYS = frozenset(["index", "ledger", "corrections", "provenance", "about"])
 
 
+class Item(Struct, frozen=True, array_like=True, gc=False):
+    """An entry, as a list shows it."""
+
+    id: str
+    title: str
+    corrected: bool
+    definition: str = ""
+
+
 class Context(Struct, frozen=True):
     browse: Pairs  # the name and label of each list that the site has
     links: dict[str, Link]  # the entries that the description and the volumes' standings name
@@ -46,7 +56,7 @@ class Listing(Struct, frozen=True):
     data: Any
 
 
-Maker = Callable[["Theme", Listing], Made]
+Maker = Callable[[Theme, Listing], Made]
 
 
 def context(edition: Edition, has_content: Callable[[str], object]) -> Context:
@@ -67,9 +77,10 @@ def job(name: str, make: Maker, shared: Context, data: object) -> Job:
     return Job(f"list:{name}", make, Listing(name, shared, data))
 
 
-def renderer(listing: Listing) -> markup.Renderer:
-    """For curated text that belongs to no entry."""
-    return markup.Renderer(Content(Curated("", "reference", ""), "", links=listing.context.links))
+def renderer(listing: Listing) -> Renderer:
+    from encyclopedia.writers.renderer import Renderer
+
+    return Renderer(site_composer(listing.context.links))
 
 
 def render(theme: Theme, listing: Listing, template: str, **variables: Any) -> dict[str, bytes]:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
+from encyclopedia.kinds.ledger import ROLE_HEADINGS, claim_of
 from encyclopedia.model import Link, Page, Record, Role, Stamp
-from encyclopedia.page.wording import ROLES, Anchors, claim_of, record_anchor, slug
+from encyclopedia.page.wording import Anchors, record_anchor, slug
 from encyclopedia.paths import page_path
+from encyclopedia.proofs.theorems import verdict
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
+from encyclopedia.site.theme import Theme
 from encyclopedia.support.text import natural_key
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
 
 _MOST_ENTRIES_OF_A_FILE = 8
 _NO_CLASS: tuple[tuple[str, Role], ...] = (("no class", "other"),)
@@ -91,13 +91,13 @@ def make_ledger(theme: Theme, given: Listing) -> Made:
     for row in sorted(given.data, key=lambda row: natural_key(row.name)):
         for key in dict.fromkeys(zip(row.classes, row.roles, strict=False)) or _NO_CLASS:
             by_class[key].append(row)
-    ordered = sorted(by_class, key=lambda key: (list(ROLES).index(key[1]), key[0]))
+    ordered = sorted(by_class, key=lambda key: (list(ROLE_HEADINGS).index(key[1]), key[0]))
     anchors = Anchors()
     classes = [
         {
             "name": name,
             "role": role,
-            "meaning": ROLES[role].lower(),
+            "meaning": ROLE_HEADINGS[role].lower(),
             "anchor": anchors.claim(f"class-{slug(name)}"),
             "rows": by_class[name, role],
         }
@@ -108,8 +108,6 @@ def make_ledger(theme: Theme, given: Listing) -> Made:
 
 
 def make_checked(theme: Theme, given: Listing) -> Made:
-    from encyclopedia.proofs.theorems import verdict
-
     proofs = [
         {
             "name": proof.record.name,

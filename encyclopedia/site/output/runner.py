@@ -11,7 +11,7 @@ from encyclopedia.site.jobs import Job
 from encyclopedia.site.output.staging import Outcome, Stager
 from encyclopedia.site.plan import warm_up
 from encyclopedia.site.theme import Theme
-from encyclopedia.support.workers import Pool, start_method
+from encyclopedia.support.workers import WorkerPool, start_method
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -24,7 +24,7 @@ _EARLY_FORK, _EARLY_SPAWN = 300, 2000  # entries
 _theme: Theme
 
 
-class Crew(Pool):
+class JobRunner(WorkerPool):
     """The workers of one build. Until they are started, jobs run in this process."""
 
     def __init__(self, theme: Theme, most: int, entries: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from encyclopedia.errors import EncyclopediaError, Note, Problem
-from encyclopedia.site.jobs import Job
+from encyclopedia.site.jobs import Job, Parts
 from encyclopedia.site.theme import Theme
 from encyclopedia.support.disk import read_file
 
@@ -21,6 +21,7 @@ class Outcome(NamedTuple):
     marks: dict[str, Mark]  # of every file of the job
     staged: list[str]
     notes: tuple[Note, ...] = ()
+    parts: Parts | None = None
     problems: tuple[Problem, ...] = ()
 
 
@@ -51,7 +52,7 @@ class Stager:
             except EncyclopediaError as error:
                 outcomes.append(Outcome({}, [], problems=tuple(error.problems)))
             else:
-                outcomes.append(self.stage(made.files)._replace(notes=made.notes))
+                outcomes.append(self.stage(made.files)._replace(notes=made.notes, parts=made.parts))
         return outcomes
 
     def stage(self, files: dict[str, bytes]) -> Outcome:

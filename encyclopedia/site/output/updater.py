@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from encyclopedia.errors import Note, Report
 from encyclopedia.model import Frozen
-from encyclopedia.site.jobs import Digest, Job, Made
+from encyclopedia.site.jobs import Job, Parts
 from encyclopedia.site.output.folder import Folder, is_site_path
-from encyclopedia.site.output.runner import Crew
+from encyclopedia.site.output.runner import JobRunner
 from encyclopedia.site.output.staging import Mark, Outcome, Stager, mark_of
-from encyclopedia.site.theme import Theme
 from encyclopedia.support.cache import Cache, key_of
-from encyclopedia.support.disk import read_file
 
 Progress = Callable[[Iterator[Outcome], int], Iterable[Outcome]]
 
@@ -30,11 +27,12 @@ class Summary(NamedTuple):
 class _Done(Frozen, array_like=True):
     marks: dict[str, Mark]
     notes: tuple[Note, ...]
+    parts: Parts | None
 
 
-class Writer:
-    def __init__(self, folder: Folder, crew: Crew, cache: Cache, report: Report) -> None:
-        self._folder, self._crew, self._report = folder, crew, report
+class Updater:
+    def __init__(self, folder: Folder, runner: JobRunner, cache: Cache, report: Report) -> None:
+        self._folder, self._runner, self._report = folder, runner, report
         self._stager = Stager(str(folder.path), str(folder.staging))
         self._memo = cache.memo("site", _Done)
         self._marks: dict[str, Mark] = {}
@@ -56,11 +54,12 @@ class Writer:
         jobs: Iterable[Job],
         progress: Progress | None = None,
         meanwhile: Callable[[], None] = lambda: None,
-    ) -> None:
-        """The first jobs run while the later ones are still being planned."""
-        theme = self._crew.theme.digest
+    ) -> dict[str, Parts]:
+        """Gives each entry's parts. The first jobs run while the later ones are being planned."""
+        theme = self._runner.theme.digest
         planned: list[tuple[bytes, str]] = []
         due: list[bytes] = []
+        parts = {}
 
         def outdated() -> Iterator[Job]:
             for job in jobs:
@@ -70,33 +69,23 @@ class Writer:
                     due.append(key)
                     yield job
 
-        running = self._crew.run(self._stager, outdated())
+        running = self._runner.run(self._stager, outdated())
         meanwhile()
         outcomes = progress(running, len(due)) if progress else running
         for outcome, key in zip(outcomes, due, strict=True):
             self._record(key, outcome)
         for key, entry in planned:
-            if (done := self._memo.get(key)) and done.notes:
+            if done := self._memo.get(key):
                 self.notes += [(entry, note) for note in done.notes]
-
-    def join(self, digests: Iterable[Digest], meanwhile: Callable[[], None]) -> None:
-        if not self.failed:
-            self.make([self._as_job(digest) for digest in digests], meanwhile=meanwhile)
+                if done.parts:
+                    parts[entry] = done.parts
+        return parts
 
     def commit(self) -> Summary:
         self._folder.refuse_if_in_the_way(self._made)
         removed = self._folder.commit(self._marks, self._staged)
         written = _count_pages(self._staged)
         return Summary(written, _count_pages(self._marks) - written, _count_pages(removed))
-
-    def _as_job(self, digest: Digest) -> Job:
-        """The marks stand for the sources' bytes. Where each lies now is no part of the key."""
-        stager = self._stager
-        folders = {
-            name: stager.staging if name in self._staged else stager.site for name in digest.sources
-        }
-        marks = [self._marks[name] for name in digest.sources]
-        return Job(digest.path, partial(_make_digest, digest, folders), (digest.payload, marks))
 
     def _is_current(self, key: bytes) -> bool:
         done, site = self._memo.get(key), self._stager.site
@@ -116,13 +105,8 @@ class Writer:
         if outcome.problems:
             self.failed = True
         else:
-            self._memo.put(key, _Done(outcome.marks, outcome.notes))
+            self._memo.put(key, _Done(outcome.marks, outcome.notes, outcome.parts))
 
 
 def _count_pages(names: Iterable[str]) -> int:
     return sum(name.endswith(".html") for name in names)
-
-
-def _make_digest(digest: Digest, folders: Mapping[str, str], theme: Theme, _: object) -> Made:
-    data = digest.make(theme, digest.payload, lambda name: read_file(f"{folders[name]}/{name}"))
-    return Made({digest.path: data})

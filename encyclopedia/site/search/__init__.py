@@ -5,7 +5,8 @@ docs/search.md describes the files; templates/static/search-*.js read them.
 
 from __future__ import annotations
 
-from encyclopedia.model import Edition, Page
+from collections.abc import Mapping
+
 from encyclopedia.site.jobs import Job
 from encyclopedia.site.search.layout import power_of_two, stable_hash
 from encyclopedia.site.search.segment import Segment, make_segment
@@ -14,17 +15,11 @@ from encyclopedia.site.search.segment import Segment, make_segment
 _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS, _LARGE_SEGMENT = 256, 8, 512
 
 
-def jobs(edition: Edition) -> list[Job]:
-    entries = len(edition.pages)
-    small = min(entries / _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS)
-    count = power_of_two(max(small, entries / _LARGE_SEGMENT))
-    shares: list[list[Page]] = [[] for _ in range(count)]
-    for page in edition.pages:
-        shares[stable_hash(page.content.curated.id) % count].append(page)
-    return [_job(number, count, share) for number, share in enumerate(shares)]
-
-
-def _job(number: int, count: int, pages: list[Page]) -> Job:
-    segment = Segment(number, count, tuple([page.content for page in pages]))
-    stand_in = count, [page.fingerprint for page in pages]
-    return Job(f"search/{number}", make_segment, segment, stand_in=stand_in, typed=True)
+def jobs(documents: Mapping[str, bytes]) -> list[Job]:
+    """Takes each entry's packed document, by id."""
+    small = min(len(documents) / _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS)
+    count = power_of_two(max(small, len(documents) / _LARGE_SEGMENT))
+    segments = [Segment(number, count, []) for number in range(count)]
+    for entry_id, document in documents.items():
+        segments[stable_hash(entry_id) % count].documents.append(document)
+    return [Job(f"search/{segment.number}", make_segment, segment) for segment in segments]

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
 
+from encyclopedia.model import SearchDocument
 from encyclopedia.site.search.layout import stable_hash
 from encyclopedia.site.search.tokenizer import chunks, terms, words
-from encyclopedia.writers.search_document import Document
 
 _LONGEST_TERM = 120
 _FORGIVEN_LENGTHS = range(4, _LONGEST_TERM)
@@ -31,12 +31,12 @@ class Place(IntEnum):
     WHOLE_TITLE = 6
 
 
-def postings(documents: Sequence[Document]) -> dict[str, list[int]]:
+def postings(documents: Sequence[SearchDocument]) -> dict[str, list[int]]:
     """A posting is `place * len(documents) + the document's number`, once for each use."""
     start = {place: place * len(documents) for place in Place}
     by_chunk: defaultdict[bytes, list[int]] = defaultdict(list)
     for place, texts in (
-        (Place.BODY, [each.body for each in documents]),
+        (Place.BODY, [f"{each.body} {each.greek}" for each in documents]),
         (Place.DEFINITION, [each.definition for each in documents]),
         (Place.NAME, [" ".join(each.names) for each in documents]),
         (Place.TITLE, [each.title for each in documents]),
@@ -56,7 +56,7 @@ def postings(documents: Sequence[Document]) -> dict[str, list[int]]:
     return by_term
 
 
-def _name_terms(document: Document) -> dict[str, Place]:
+def _name_terms(document: SearchDocument) -> dict[str, Place]:
     title = words(document.title)
     found = {word[0]: Place.INITIAL for word in title}
     for name in filter(None, map(words, document.names)):

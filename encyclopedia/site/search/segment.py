@@ -1,21 +1,16 @@
 """One segment's files: its terms in shards, its texts in bundles, and a list of both."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from encyclopedia.model import Content
-from encyclopedia.site.jobs import Made
+from encyclopedia.model import SearchDocument
+from encyclopedia.site.jobs import Made, unpacked
 from encyclopedia.site.search.layout import piece, power_of_two, stable_hash
+from encyclopedia.site.search.postings import common_terms, ending_shards, postings, term_shards
+from encyclopedia.site.theme import Theme
 from encyclopedia.support.text import digest
-
-if TYPE_CHECKING:
-    from encyclopedia.site.theme import Theme
-    from encyclopedia.writers.search_document import Document
 
 _BUNDLE_LETTERS = 24_000
 _POSTINGS_PER_WORD = 16_000  # what one word of a query should load, over all segments
@@ -25,14 +20,12 @@ _MOST_SHARDS = 32
 class Segment(Struct, frozen=True):
     number: int
     count: int
-    entries: tuple[Content, ...]
+    documents: list[bytes]
 
 
 def make_segment(_: Theme, segment: Segment) -> Made:
-    from encyclopedia.site.search.postings import common_terms, ending_shards, postings, term_shards
-    from encyclopedia.writers.search_document import document
 
-    bundles = _bundled([document(content) for content in segment.entries], segment.count)
+    bundles = _bundled([unpacked(one, SearchDocument) for one in segment.documents], segment.count)
     documents = list(chain.from_iterable(bundles))
     by_term = postings(documents)
     wanted = sum(map(len, by_term.values())) * segment.count / _POSTINGS_PER_WORD
@@ -60,10 +53,12 @@ def make_segment(_: Theme, segment: Segment) -> Made:
     return Made(dict([*files.items(), piece(f"{segment.number}/contents", contents)]))
 
 
-def _bundled(documents: list[Document], segments: int) -> list[list[Document]]:
+def _bundled(documents: list[SearchDocument], segments: int) -> list[list[SearchDocument]]:
     """By the bits of the id's hash that did not choose the segment."""
     letters = sum(len(each.definition) + len(each.body) for each in documents)
-    bundles: list[list[Document]] = [[] for _ in range(power_of_two(letters / _BUNDLE_LETTERS))]
+    bundles: list[list[SearchDocument]] = [
+        [] for _ in range(power_of_two(letters / _BUNDLE_LETTERS))
+    ]
     for each in sorted(documents, key=lambda each: each.id):
         bundles[stable_hash(each.id) // segments % len(bundles)].append(each)
     return bundles

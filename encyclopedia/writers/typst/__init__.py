@@ -1,4 +1,4 @@
-"""The encyclopedia as a book: its Markdown pages, set by Typst."""
+"""The encyclopedia as a book: its composed pages, set by Typst."""
 
 from encyclopedia.writers.typst.pdf_book import make_pdf
 

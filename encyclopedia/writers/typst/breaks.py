@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from encyclopedia.writers.typst.code import content, string
+from encyclopedia.writers.typst.syntax import content, string
 
 _LONG_WORD = re.compile(r"\S{19,}")
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,eE+-]{0,28}\W{0,2}")

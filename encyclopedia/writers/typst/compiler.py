@@ -8,13 +8,13 @@ from pathlib import Path
 
 from encyclopedia.errors import ReadError, refusal
 from encyclopedia.support.resources import TEMPLATES
-from encyclopedia.writers.typst.code import string
+from encyclopedia.writers.typst.syntax import string
 
 _IMPORTS = '#import "math.typ": *\n#import "tables.typ": *\n#import "book.typ": *\n'
 _TEMPLATE_LINE = re.compile(r"\b((?!_)[\w-]+\.typ):(\d+)")
 
 
-class Press:
+class TypstCompiler:
     def __init__(self, folder: Path, templates: Path | None) -> None:
         """`templates` is the user's folder, whose pdf/ may replace our files and add fonts."""
         try:

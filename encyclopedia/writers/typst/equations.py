@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.support import limits
-from encyclopedia.writers.typst.code import array, boolean, call, content, string
+from encyclopedia.writers.typst.syntax import array, boolean, call, content, string
 
 _NAMED_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)\w+;")
 _INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0x200B, 0xFE00, 0xFE01, 0xFE0E])

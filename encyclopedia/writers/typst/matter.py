@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from typing import get_args
 
 from encyclopedia.formats.markdown.math import title_nodes
-from encyclopedia.markup import Renderer
-from encyclopedia.model import Content, Curated, Edition, EntryKind, Link, Page
+from encyclopedia.markup.composer import site_composer
+from encyclopedia.model import Edition, EntryKind, Link, Page
 from encyclopedia.page.wording import chapter_name
-from encyclopedia.pdf.reading import read_page
 from encyclopedia.support.text import counted
+from encyclopedia.tree import Nodes
 from encyclopedia.writers.citations.names import parse_name
-from encyclopedia.writers.typst.blocks import PageWriter
-from encyclopedia.writers.typst.code import array, call, string
+from encyclopedia.writers.typst.page_writer import PageWriter
+from encyclopedia.writers.typst.syntax import array, call, string
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}\b")
 
@@ -35,7 +35,7 @@ def front(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> str:
         name=string(site.title),
         title=title(writer, site.title),
         authors=array(string(parse_name(author).natural) for author in site.authors),
-        description=writer.body(read_page(_description(edition))),
+        description=writer.blocks(_description(edition)),
         url=string(site.url),
         extent=string(extent),
         newest=string(max((stamp.date for stamp in stamps), default="")),
@@ -43,11 +43,10 @@ def front(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> str:
     )
 
 
-def _description(edition: Edition) -> str:
+def _description(edition: Edition) -> Nodes:
     entries = [page.content.curated for page in edition.pages]
     links = {name: Link(one.id, one.title) for one in entries for name in (one.id, *one.aliases)}
-    holder = Content(Curated("", "reference", ""), "", links=links)
-    return Renderer(holder).curated_md(edition.site.description)
+    return site_composer(links).curated(edition.site.description)
 
 
 def back(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> list[str]:

@@ -1,4 +1,4 @@
-"""From the built site to the bytes of a PDF."""
+"""From composed pages to the bytes of a PDF."""
 
 from __future__ import annotations
 
@@ -8,39 +8,38 @@ from tempfile import TemporaryDirectory
 
 from encyclopedia import paths
 from encyclopedia.errors import Problem, ReadError, Report, refusal
-from encyclopedia.model import Edition, Page
-from encyclopedia.pdf.reading import read_page
-from encyclopedia.site.lists.entries import alphabetical
-from encyclopedia.tree import Node
+from encyclopedia.model import Edition
+from encyclopedia.page.article import Article
+from encyclopedia.page.sections import page_blocks
 from encyclopedia.writers.typst import glyphs, matter
-from encyclopedia.writers.typst.blocks import PageWriter, Setting
-from encyclopedia.writers.typst.code import call, string
-from encyclopedia.writers.typst.compiler import Press
+from encyclopedia.writers.typst.compiler import TypstCompiler
+from encyclopedia.writers.typst.page_writer import PageWriter, Setting
 
 
 def make_pdf(
     edition: Edition,
-    files: Mapping[str, bytes],
-    entries: Sequence[str] | None,
+    entries: Sequence[Article],
+    images: Mapping[str, bytes],
     report: Report,
     templates: Path | None = None,
 ) -> bytes:
-    """`files` is the built site by path, `entries` picks ids, and `templates` is the
-    user's own folder of them. Warnings go to `report`. Raises EncyclopediaError.
+    """The book of these entries, in this order. Warnings go to `report`.
+
+    `images` are those of their excerpts, by path in the site. `templates` is the user's folder.
     """
-    every = alphabetical(edition.pages)
-    pages = [page for page in every if not entries or page.content.curated.id in entries]
-    ids = [page.content.curated.id for page in pages]
-    setting = Setting(files, edition.site.url, {paths.markdown_path(each): each for each in ids})
+    files = {**images, **{path: one for e in entries for path, one in e.composer.files.items()}}
+    every = (page.content.curated.id for page in edition.pages)
+    ids = {paths.markdown_path(entry_id): entry_id for entry_id in every}
+    setting = Setting(files, edition.site.url, {entry.curated.id for entry in entries}, ids)
     with TemporaryDirectory(prefix="encyclopedia-") as folder:
-        press = Press(Path(folder), templates)
+        compiler = TypstCompiler(Path(folder), templates)
         try:
             try:
-                pdf, problems = _print(press, edition, pages, setting)
+                pdf, problems = _print(compiler, edition, entries, setting)
             except ReadError:
                 # Nearly every book compiles, so only a failure pays for trying its parts.
-                setting.refused = press.refused(list(setting.risky))
-                pdf, problems = _print(press, edition, pages, setting)
+                setting.refused = compiler.refused(list(setting.risky))
+                pdf, problems = _print(compiler, edition, entries, setting)
         except ReadError as error:
             cause = f"Typst cannot set the book: {error.cause}"
             raise refusal("templates/pdf", cause, error.fix) from None
@@ -49,36 +48,35 @@ def make_pdf(
 
 
 def _print(
-    press: Press, edition: Edition, pages: Sequence[Page], setting: Setting
+    compiler: TypstCompiler, edition: Edition, entries: Sequence[Article], setting: Setting
 ) -> tuple[bytes, list[Problem]]:
-    code, problems = _code(edition, pages, setting)
+    code, problems = _code(edition, entries, setting)
     drawings = {
         name: data.decode(errors="replace")
         for name, data in setting.images.items()
         if name.endswith(".svg")
     }
-    lacking = press.lacking(code + "".join(drawings.values()))
+    lacking = compiler.lacking(code + "".join(drawings.values()))
     stand_ins = {ord(character): glyphs.stand_in(character) for character in lacking}
     for name, data in setting.images.items():
-        press.put(name, drawings[name].translate(stand_ins).encode() if name in drawings else data)
+        compiler.put(
+            name, drawings[name].translate(stand_ins).encode() if name in drawings else data
+        )
     if lacking:
         problems.append(glyphs.missing_glyphs(lacking))
-    return press.compile(code.translate(stand_ins)), problems
+    return compiler.compile(code.translate(stand_ins)), problems
 
 
-def _code(edition: Edition, pages: Sequence[Page], setting: Setting) -> tuple[str, list[Problem]]:
-    around = PageWriter(setting)
+def _code(
+    edition: Edition, entries: Sequence[Article], setting: Setting
+) -> tuple[str, list[Problem]]:
+    around, pages = PageWriter(setting), [entry.page for entry in entries]
     parts = [matter.front(around, edition, pages)]
     warnings = {"": around.warnings}
-    for page in pages:
-        entry_id, writer = page.content.curated.id, PageWriter(setting)
-        match read_page(setting.files[paths.markdown_path(entry_id)].decode()):
-            case [Node("heading", title), Node("paragraph", kind), *body]:
-                head = writer.inline(title), writer.inline(kind)
-            case body:
-                head = matter.title(writer, page.content.curated.title), "[]"
-        parts.append(call("entry", string(entry_id), *head, writer.body(body)))
-        warnings[f'entry "{entry_id}": '] = writer.warnings
+    for entry in entries:
+        writer = PageWriter(setting)
+        parts.append(writer.entry(entry.curated.id, page_blocks(entry)))
+        warnings[f'entry "{entry.curated.id}": '] = writer.warnings
     parts += matter.back(around, edition, pages)
     return "\n".join(parts), [
         Problem("warning", "", None, subject + cause, fix)

@@ -6,9 +6,17 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-from encyclopedia.commands.check import Finding
 from encyclopedia.errors import Problem
+from encyclopedia.impact.usage import Reliance
+
+
+class Finding(NamedTuple):
+    kind: Literal["stale", "unknown"]
+    line: Reliance
+    label: str  # of its file
+    message: str
 
 
 def check_json(findings: Sequence[Finding], problems: Sequence[Problem]) -> dict[str, object]:

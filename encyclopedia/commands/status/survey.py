@@ -1,6 +1,4 @@
-"""`status`: what changed since the last release, and what it touches."""
-
-from __future__ import annotations
+"""What changed since the last release or a given commit, and what it touches."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -10,12 +8,13 @@ from msgspec.structs import replace
 from encyclopedia.errors import ReadError, Report, refusal
 from encyclopedia.impact.readings import Readings
 from encyclopedia.impact.unclaimed import Unclaimed, find_unclaimed
-from encyclopedia.impact.usage import Reliance, Usage
+from encyclopedia.impact.usage import Reliance, scan_book
 from encyclopedia.model import Change, Content
 from encyclopedia.project import Project
 from encyclopedia.revisions.compare import compare
-from encyclopedia.selection.drafts import Gatherer
-from encyclopedia.selection.stamping import Stamper
+from encyclopedia.selection.drafts import Draft, repository_faults, select_entries
+from encyclopedia.selection.stamping import stamp_entries
+from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.removal import find_removal
 
@@ -29,18 +28,31 @@ class Status(NamedTuple):
     labels: dict[File, str]
 
 
+class _State(NamedTuple):
+    """The repositories at one end of the comparison, and the entries that they give."""
+
+    files: Files
+    drafts: dict[str, Draft]
+
+
+def _selected(files: Files) -> _State:
+    return _State(files, select_entries(files))
+
+
 def status(project: Project, since: Mapping[str, str]) -> Status:
     project.report.stop_on_errors()
     if not since and not project.archive.lock:
         return Status("", [], [], [], 0, {})
     # A record that is absent is a change to tell of, and no reason to stop.
     faults = Report()
-    new = project.gatherer_of(project.sources, faults)
-    drafts = new.drafts
-    project.report.add(*new.unopened)
+    new = _selected(project.files_of(project.sources, faults))
+    drafts, unopened = new.drafts, repository_faults(new.files, new.drafts)
+    project.report.add(*(problem for problem in unopened if problem.severity == "error"))
     project.report.stop_on_errors()
     commits = _commits_named(project, since) if since else _commits_released(project)
-    old = project.gatherer_of(project.sources.earlier(commits), Report()) if commits else new
+    old = (
+        _selected(project.files_of(project.sources.earlier(commits), Report())) if commits else new
+    )
 
     former = (
         {name: draft.content for name, draft in old.drafts.items()} if since else _released(project)
@@ -50,13 +62,14 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     ]
     changes = [
         _with_removal(change, old, new)
-        for content in Stamper(new.library).contents(changed)
+        for content, _ in stamp_entries(new.files, changed)
         for change in compare(former[content.curated.id], content)
     ]
     if not since:
         changes += _new_and_removed_entries(project, former)
     reread = _reread(project, new, [former[draft.listing.entry.id] for draft in changed], since)
-    unclaimed = find_unclaimed(old, new) if old is not new else []
+    quoted = [found for draft in drafts.values() for found in draft.found]
+    unclaimed = find_unclaimed(old.files, new.files, quoted) if old is not new else []
 
     project.report.stop_on_errors()
     if not since:
@@ -70,7 +83,7 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         reread,
         unclaimed,
         _count_moves(old, new),
-        {file: new.library.label(file) for file in files},
+        {file: new.files.label(file) for file in files},
     )
 
 
@@ -124,12 +137,12 @@ def _new_and_removed_entries(project: Project, former: Mapping[str, Content]) ->
     ]
 
 
-def _with_removal(change: Change, old: Gatherer, new: Gatherer) -> Change:
+def _with_removal(change: Change, old: _State, new: _State) -> Change:
     """A removed record has no stamp, so find the commit that took it away."""
     for found in old.drafts[change.entry].found if change.change == "removed" else ():
         if found.file and (found.record.kind, found.record.name) == (change.kind, change.record):
-            snapshot = new.library.sources.get(found.file.repo)
-            since = old.library.sources.get(found.file.repo).commit
+            snapshot = new.files.sources.get(found.file.repo)
+            since = old.files.sources.get(found.file.repo).commit
             return replace(
                 change, stamp=find_removal(snapshot, since, found.file.path, found.blocks[0])
             )
@@ -137,15 +150,15 @@ def _with_removal(change: Change, old: Gatherer, new: Gatherer) -> Change:
 
 
 def _reread(
-    project: Project, new: Gatherer, former: list[Content], since: Mapping[str, str]
+    project: Project, new: _State, former: list[Content], since: Mapping[str, str]
 ) -> list[Reliance]:
     if not former:
         return []
-    usage, links = Usage(new, [*former, *new.contents]), project.catalog.links
+    usage = scan_book(new.files, [*former, *(draft.content for draft in new.drafts.values())])
     if usage.absent:
         cause = f"{usage.absent.cause}, so the lines to reread are not listed"
         project.report.warn(project.catalog.main.name, None, cause, usage.absent.fix)
-    changed = {links[content.curated.id].id for content in former}
+    changed = {usage.links[content.curated.id].id for content in former}
     lines = [line for line in usage.reliances() if line.entry in changed]
     readings = Readings(project.archive, lines)
 
@@ -163,14 +176,14 @@ def _refutations_first(changes: list[Change]) -> Callable[[Change], tuple[bool, 
     return lambda change: (change.entry not in refuted, change.entry not in corrected, change.entry)
 
 
-def _count_moves(old: Gatherer, new: Gatherer) -> int:
-    def places(gatherer: Gatherer) -> dict[object, object]:
+def _count_moves(old: _State, new: _State) -> int:
+    def places(state: _State) -> dict[object, object]:
         return {
             (found.file.repo, found.record.kind, found.record.digest): (
                 found.file.path,
                 found.spans,
             )
-            for draft in gatherer.drafts.values()
+            for draft in state.drafts.values()
             for found in draft.found
             if found.file and found.record.digest
         }

@@ -6,9 +6,11 @@ import posixpath
 import re
 from urllib.parse import quote, unquote
 
+from encyclopedia.formats.markdown.addresses import trimmed_address
 from encyclopedia.formats.markdown.curated import COMMIT_REFERENCE, VALUE
-from encyclopedia.formats.markdown.math import title_nodes, trimmed_address
+from encyclopedia.formats.markdown.math import title_nodes
 from encyclopedia.model import Content, Record
+from encyclopedia.support.text import short_commit
 from encyclopedia.tree import Node, Nodes, append, words
 
 _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)
@@ -16,7 +18,7 @@ _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)
 _SCHEME = re.compile(r"[^/?#]*:|[/\\]{2}")
 _DOI = re.compile(r"10\.(?<![\w./]10\.)\d{4,9}/[^\s\"<>]+")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_SHORT = 7
+_MAY_LINK = re.compile(r"[\[<]|\{\{|://|10\.")
 _NO_LINKS_INSIDE = ("link", "entry")
 
 
@@ -35,9 +37,9 @@ class Resolver:
         self._references = content.references if content else {}
         self._commits = content.commit_urls if content else {}
 
-    def may_change_plain(self, text: str) -> bool:
-        """For a text whose only marks are emphasis, code and math."""
-        return bool(self._values or self._references or self._commits or "10." in text)
+    def may_change(self, text: str) -> bool:
+        """Whether Markdown can hold anything to resolve. Most hold nothing."""
+        return bool(self._values or self._references or self._commits or _MAY_LINK.search(text))
 
     def resolve(self, nodes: Nodes, in_link: bool = False) -> Nodes:
         resolved: Nodes = []
@@ -94,7 +96,7 @@ class Resolver:
             return code
         stamp = record.stamps[0]
         path = Node("link", [code], _encoded(stamp.url)) if stamp.url else code
-        return Node("reference", [path], stamp.commit[:_SHORT], f"{stamp.place}, {stamp.date}")
+        return Node("reference", [path], short_commit(stamp.commit), f"{stamp.place}, {stamp.date}")
 
     def _entry(self, node: Node) -> Node | str:
         if (link := self._entries.get(node.text)) is None:
@@ -105,7 +107,7 @@ class Resolver:
         if (record := self._values.get(node.text)) is None:
             return node.title
         stamps = (
-            f"{s.place} at {s.commit[:_SHORT] or 'no commit'}, {s.date}" for s in record.stamps
+            f"{s.place} at {short_commit(s.commit) or 'no commit'}, {s.date}" for s in record.stamps
         )
         return Node("value", [record.note], title=next(stamps, ""))
 

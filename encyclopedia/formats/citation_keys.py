@@ -1,17 +1,16 @@
-"""The `enc:` keys that a chapter cites, in Pandoc's, MyST's and LaTeX's notations."""
-
-from __future__ import annotations
+"""The `enc:` keys that prose cites, in the notations of Pandoc, MyST, Sphinx and LaTeX."""
 
 import re
 from collections.abc import Iterator
 
-from encyclopedia.formats.markdown.prose import OMITTED
+from encyclopedia.formats.document import OMITTED, Document
 
 # Pandoc's grammar, not that of an id: "enc:Foo_Bar" must be reported whole.
 _PANDOC = re.compile(
     r"@(?<![^\W_]@)(?<!\\@)(?:\{enc:([^{}\s]*)\}|enc:((?:\w|[:.#$%&+?<>~/-](?=\w))*))"
 )
-_MYST = re.compile(r"\{cite(?::\w+)*\}`([^`]*)`")
+CITING_ROLE = r"(?:\{(?:foot)?cite[^{}\n]{0,80}\}|:(?:foot)?cite(?::\w+)*:)"
+_ROLE = re.compile(CITING_ROLE + r"`++([^`]*)`")
 _OPTIONS = r"(?:\s*+(?:\[(?:[^\]{]|\{[^}]{0,999}+\}){0,999}+\]|<[^>]{0,999}+>)){0,3}+\s*+"
 _COMMAND = re.compile(
     r"\\(?!nocite)([A-Za-z]{0,20}(?:[cC]ite|cquote)[A-Za-z]{0,20})\*?"
@@ -22,18 +21,14 @@ _LISTED_KEY = re.compile(r"(?<![^\s,;{}`*])enc:([^,;{}`]*)")
 _MACRO_ARGUMENT = re.compile(r"#\d")
 
 
-def take_citations(prose: str, *, latex: bool) -> tuple[list[tuple[str, int]], str]:
+def take_citations(document: Document) -> tuple[list[tuple[str, int]], str]:
     """Each key without its "enc:" and with its line, and the prose that is left without them."""
+    prose = document.prose.words
     if "enc:" not in prose:
         return [], prose
-    spans = set(_latex_keys(prose))
-    if not latex:
-        spans.update(found.span(found.lastindex or 0) for found in _PANDOC.finditer(prose))
-        for role in _MYST.finditer(prose):
-            spans.update(_listed_keys(prose, *role.span(1)))
     keys, line, copied = [], 1, 0
     rest: list[str] = []
-    for start, end in sorted(spans):
+    for start, end in sorted(set(document.citation_keys())):
         if start < copied:
             continue
         key = prose[start:end]
@@ -46,7 +41,14 @@ def take_citations(prose: str, *, latex: bool) -> tuple[list[tuple[str, int]], s
     return keys, "".join([*rest, prose[copied:]])
 
 
-def _latex_keys(prose: str) -> Iterator[tuple[int, int]]:
+def markdown_keys(prose: str) -> Iterator[tuple[int, int]]:
+    yield from (found.span(found.lastindex or 0) for found in _PANDOC.finditer(prose))
+    for role in _ROLE.finditer(prose) if "cite" in prose else ():
+        yield from _listed_keys(prose, *role.span(1))
+    yield from latex_keys(prose)
+
+
+def latex_keys(prose: str) -> Iterator[tuple[int, int]]:
     if "ite" not in prose and "cquote" not in prose:
         return
     for command in _COMMAND.finditer(prose):

@@ -1,0 +1,34 @@
+"""`init`: start a catalogue that builds."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from encyclopedia.commands import options
+from encyclopedia.commands.options import CATALOG, Output
+from encyclopedia.errors import Report, refusal
+from encyclopedia.starter import start
+from encyclopedia.support.disk import shown
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="(default: here)")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add(
+        "--from",
+        dest="ledger",
+        type=Path,
+        metavar="LEDGER.md",
+        help="draft an entry for each claim",
+    )
+    add("--example", action="store_true", help="the example, with repositories to play in")
+
+
+def run(arguments: Namespace, report: Report) -> Output:
+    catalog = arguments.catalog or CATALOG
+    if catalog.name != CATALOG.name:
+        raise refusal(shown(catalog), f"init writes {CATALOG}", "rename it afterwards")
+    folder = arguments.folder or catalog.parent
+    start(folder, arguments.ledger, arguments.example, report)
+    enter = "" if folder.resolve() == Path.cwd().resolve() else f"cd {shown(folder)} && "
+    lines = [f"Wrote {shown(folder / CATALOG)}", f"Next: {enter}encyclopedia build"]
+    return options.summary(arguments, lines)

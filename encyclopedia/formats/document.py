@@ -1,0 +1,161 @@
+"""What every format's scanner gives: a file's blocks, labels, references and prose."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from encyclopedia.errors import Note
+from encyclopedia.formats.displays import tagged
+from encyclopedia.formats.lines import Section, cut, paragraphs
+from encyclopedia.model import Macro, Pairs, Span
+from encyclopedia.tree import Nodes
+
+OMITTED = "\x1a"
+"""Stands for inline code or a citation, so that the words around it do not become a phrase."""
+GAP = "\x1f"
+"""Stands for a comment: white space that does not make a line blank, and so ends no paragraph."""
+
+_BOLD_LEAD = re.compile(r"\*\*(.+?)\*\*")
+_LEADING_MARKS = re.compile(r"^\s*(?:[-*+>]\s+|\d+[.)]\s+|#+|//+|%+|\\item\b|\"\"\"|''')?\s*")
+
+
+class Named(NamedTuple):
+    """A block, under its heading, label, tag, headword or first words."""
+
+    name: str
+    shape: str  # as `Document.spans` takes it
+    span: Span
+
+
+class Row(NamedTuple):
+    text: str
+    spans: list[Span]  # more than one if it is broken
+    fields: Pairs  # (header, cell)
+    header: tuple[str, ...]
+    cells: list[str]  # as written, which may be more or fewer than the header's
+
+
+class Tables(NamedTuple):
+    rows: list[Row]
+    notes: list[Note]
+
+
+class Heading(NamedTuple):
+    line: int
+    level: int  # 1 for a chapter
+    text: str  # as a reader sees it
+    numbered: bool = True
+
+
+class Prose(NamedTuple):
+    """A file's text without what does not count. Every line keeps its number."""
+
+    with_code: str  # no comments or code blocks
+    words: str  # nor inline code or link targets
+
+
+class Document:
+    """A scanned file. A format overrides the parts that it has; each is found when first used."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = lines
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        """The lines, blank where a selector's expression must not match."""
+        return self.lines
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return []
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        """Paragraphs and list items, outer before inner."""
+        return paragraphs(self.lines)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables([], [])
+
+    @cached_property
+    def definitions(self) -> list[Named]:
+        return []
+
+    @cached_property
+    def labels(self) -> dict[str, Span]:
+        """The equation or theorem that each label names."""
+        return {}
+
+    @cached_property
+    def tags(self) -> list[Named]:
+        """Displayed formulas, by the number that each prints."""
+        found = tagged(self.prose.with_code) if any("\\tag" in line for line in self.lines) else []
+        return [Named(tag, "tag", span) for tag, span in found]
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return []
+
+    @cached_property
+    def prose(self) -> Prose:
+        return Prose(text := "\n".join(self.lines), text)
+
+    def citation_keys(self) -> Iterable[Span]:
+        """Where each `enc:` key starts and ends in `prose.words`, without that prefix."""
+        return ()
+
+    @staticmethod
+    def readable(text: str) -> str:
+        """A piece of the prose on one line, with single spaces and without markup."""
+        return " ".join(text.split())
+
+    def spans(self, shape: str) -> Iterable[Span]:
+        """Every block of one shape. A stamp follows a block among those of its shape."""
+        match shape:
+            case "row":
+                return [span for row in self.tables.rows for span in row.spans]
+            case "section":
+                return [section.span for section in self.sections]
+            case "label":
+                return self.labels.values()
+            case "tag" | "definition":
+                return [one.span for one in (self.tags if shape == "tag" else self.definitions)]
+        return self.passages
+
+    def blocks_at(self, numbers: Iterable[int]) -> list[Named]:
+        """The section or passage of each line, but for one that another of them contains."""
+        found = {block for number in numbers if (block := self._block_at(number))}
+        outermost: list[Named] = []
+        for block in sorted(found, key=lambda block: (block.span[0], -block.span[1])):
+            if not outermost or block.span[1] > outermost[-1].span[1]:
+                outermost.append(block)
+        return outermost
+
+    def first_words(self, span: Span) -> str:
+        lines = cut(self.lines, span).split("\n")
+        words = " ".join(" ".join(_LEADING_MARKS.sub("", line, 1) for line in lines).split())
+        lead = _BOLD_LEAD.match(words)
+        return lead[1] if lead else textwrap.shorten(words[:200], 72, placeholder=" …")
+
+    @cached_property
+    def _section_starts(self) -> dict[int, Section]:
+        return {section.span[0]: section for section in self.sections}
+
+    def _block_at(self, number: int) -> Named | None:
+        if section := self._section_starts.get(number):
+            return Named(section.title, "section", section.span)
+        holding = [span for span in self.passages if span[0] <= number <= span[1]]
+        return Named(self.first_words(holding[-1]), "passage", holding[-1]) if holding else None
+
+
+class Format(NamedTuple):
+    name: str  # stored as a record's `syntax`
+    suffixes: str  # "." stands for none
+    scan: type[Document]
+    # Takes an excerpt, its macros, and whom to tell of an unknown command. Without one, an
+    # excerpt is shown as a listing.
+    parse: Callable[[str, Sequence[Macro], Callable[[str], None]], Nodes] | None = None
+    understood: bool = True  # whether the scanner knows how its prose cites and hides text

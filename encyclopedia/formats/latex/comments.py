@@ -1,0 +1,43 @@
+r"""What TeX does not read as commands: comments, verbatim text and `\iffalse` branches."""
+
+import re
+
+from encyclopedia.formulas.tokens import INLINE_VERBATIM, VERBATIM
+
+_UNREAD = re.compile(VERBATIM + r"|\\[\\%]|%.*")
+_CONDITIONAL = re.compile(
+    rf"\\{INLINE_VERBATIM}"
+    r"|\\[\\%]|%.*|\\(?:newif|let)\s*\\if[a-zA-Z@]*(?:\s*=?\s*\\if[a-z]+)?"
+    r"|\\(?P<word>if(?!f\b|thenelse)[a-zA-Z@]*+(?!\{)|else|fi)(?![a-zA-Z])"
+)
+
+
+def typeset_text(text: str, *, keep_verb: bool = False) -> str:
+    """The text without them. Lines keep their numbers."""
+
+    def unless_unread(found: re.Match[str]) -> str:
+        kept = found["web"] or found[0] in ("\\\\", "\\%") or (keep_verb and found["words"])
+        return found[0] if kept else "\n" * found[0].count("\n")
+
+    return without_false_branches(_UNREAD.sub(unless_unread, text), "\n")
+
+
+def without_false_branches(text: str, line_end: str = "") -> str:
+    """`line_end` is left for each line that goes."""
+    if "\\iffalse" not in text:
+        return text
+    kept, position, depth = [], 0, 0
+    for found in _CONDITIONAL.finditer(text):
+        word = found["word"] or ""
+        if not depth:
+            if word == "iffalse":
+                kept.append(text[position : found.start()])
+                position, depth = found.start(), 1
+        elif word.startswith("if"):
+            depth += 1
+        elif word == "fi" or (word == "else" and depth == 1):
+            depth -= 1
+            if not depth:
+                kept.append(line_end * text.count("\n", position, found.end()))
+                position = found.end()
+    return "".join(kept) + text[position:]

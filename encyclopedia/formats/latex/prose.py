@@ -1,0 +1,43 @@
+"""The running text of a LaTeX source: without code and comments, and as a reader sees it."""
+
+import re
+from collections.abc import Sequence
+
+from encyclopedia.formats.document import GAP, OMITTED, Prose
+from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formulas.tokens import INLINE_VERBATIM
+from encyclopedia.support.text import composed
+
+_CODE = re.compile(
+    rf"\\\\|\\{INLINE_VERBATIM}|\\(?:url|href|label|(?:eq|auto|page|[cC])?ref|input|include|begin"
+    r"|end|includegraphics(?:\[[^\]\n]{0,200}\])?)\{[^}\n]{0,999}\}"
+)
+_ACCENTS = dict(
+    zip(
+        "`'^~=.\"uvHc",
+        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327",
+        strict=True,
+    )
+)
+_ACCENT = re.compile(r"(\{)?\\([`'^~=.\"]|[uvHc](?=[ {])) ?(\{)?([A-Za-z])(?(3)\})(?(1)\})")
+_FONT = re.compile(
+    r"\\(?:emph|text(?:bf|it|sc|sf|sl|tt|rm|up)|mbox|underline)\{((?:[^{}]|\{[^{}]*+\})*+)\}"
+)
+_UNPRINTED = re.compile(r"\\(?:index|label)\{[^{}]*+\}|\\[-/@]")
+_TIE = re.compile(r"\\[ ,]|~")
+_ESCAPE = re.compile(r"\\([_&%#])")
+
+
+def prose(lines: Sequence[str]) -> Prose:
+    pairs = zip(lines, typeset_text("\n".join(lines), keep_verb=True).split("\n"), strict=False)
+    with_code = "\n".join(shown + GAP * (shown != line) for line, shown in pairs)
+    # What follows a line break is no command.
+    words = _CODE.sub(lambda found: GAP if found[0] == "\\\\" else OMITTED, with_code)
+    return Prose(with_code, words)
+
+
+def readable(text: str) -> str:
+    text = _UNPRINTED.sub("", _ACCENT.sub(lambda found: found[4] + _ACCENTS[found[2]], text))
+    text = _TIE.sub(" ", _FONT.sub(r"\1", _FONT.sub(r"\1", text)))
+    text = composed(text.replace("---", "—").replace("--", "–"))
+    return " ".join(_ESCAPE.sub(r"\1", text).split())

@@ -1,0 +1,62 @@
+"""Runs of lines, in any format."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from encyclopedia.model import Span
+
+
+class Section(NamedTuple):
+    level: int
+    title: str  # as written
+    span: Span
+
+
+def nested_sections(
+    lines: Sequence[str], headings: Sequence[tuple[int, str, int]]
+) -> list[Section]:
+    """Each (level, title, line), with all up to the next of the same or a higher level."""
+    ends = [len(lines)] * len(headings)
+    still_open: list[int] = []
+    for number, (level, _, line) in enumerate(headings):
+        while still_open and headings[still_open[-1]][0] >= level:
+            ends[still_open.pop()] = line - 1
+        still_open.append(number)
+    return [
+        Section(level, title, trimmed(lines, line, end))
+        for (level, title, line), end in zip(headings, ends, strict=True)
+    ]
+
+
+def trimmed(lines: Sequence[str], first: int, last: int) -> Span:
+    while last > first and not lines[last - 1].strip():
+        last -= 1
+    return first, last
+
+
+def cut(lines: Sequence[str], span: Span) -> str:
+    return "\n".join(lines[span[0] - 1 : span[1]])
+
+
+def paragraphs(lines: Sequence[str]) -> list[Span]:
+    """Each run of lines that are not blank."""
+    spans, first = [], 0
+    for number, line in enumerate([*lines, ""], 1):
+        if line.strip():
+            first = first or number
+        elif first:
+            spans.append((first, number - 1))
+            first = 0
+    return spans
+
+
+def with_neighbours(lines: Sequence[str], span: Span) -> str:
+    """A block with the paragraph before it and the one after."""
+    before = paragraphs(lines[: span[0] - 1])
+    after = paragraphs(lines[span[1] :])
+    first = before[-1][0] if before else span[0]
+    return cut(lines, (first, span[1] + (after[0][1] if after else 0)))
+
+
+def describe(spans: Sequence[Span]) -> str:
+    return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in spans)

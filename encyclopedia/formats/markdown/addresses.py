@@ -1,0 +1,14 @@
+"""Web addresses that stand bare in a sentence."""
+
+_ADDRESS_END = ".,;:!?*_~'’”"
+
+
+def trimmed_address(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    surplus = {b: address.count(b) - address.count(a) for a, b in ("()", "[]", "{}")}
+    end = len(address)
+    while end and ((last := address[end - 1]) in _ADDRESS_END or surplus.get(last, 0) > 0):
+        if last in surplus:
+            surplus[last] -= 1
+        end -= 1
+    return address[:end]

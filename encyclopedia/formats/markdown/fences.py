@@ -1,0 +1,112 @@
+"""Which lines of a Markdown file are code or comment, and which fences hold prose."""
+
+import re
+from collections.abc import Sequence
+
+from encyclopedia.formats.markdown.outline import is_title
+from encyclopedia.support import limits
+
+_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_DIRECTIVE = re.compile(r"\s*\{(=?[A-Za-z][\w:+-]*)[^{}]*\}")
+# A fence with a name in braces is a directive, and holds prose unless it is listed here:
+# first those of MyST and Sphinx, then the languages that Quarto and knitr run.
+_HOLDS_CODE = re.compile(
+    r"code(?:-block|-cell)?|sourcecode|literalinclude|include|raw|raw-cell|math|toctree|doctest"
+    r"|test(?:code|output|setup|cleanup)|i?python\d?|jupyter-\w+|graphviz|(?:di)?graph|mermaid|tikz"
+    r"|uml|plantuml|plot|productionlist|bibliography|=(?!(?:la)?tex$)\w+"
+    r"|r|rcpp|rscript|julia|ojs|dot|bash|sh|zsh|sql|stan|stata|sas|octave|matlab|js|node|css|s[ac]ss"
+    r"|c|cc|cpp|go|fortran\d*|haskell|perl|ruby|scala|lean|awk|sed|cat|comment|verbatim|embed|exec"
+    r"|webr(?:-r)?|pyodide(?:-python)?|shinylive-\w+",
+    re.IGNORECASE,
+)
+_OPTION = re.compile(r"[ \t>]*(?::[\w-]+:(?:\s|$)|(?:#|//|%%)\| )")
+_CAPTION = re.compile(
+    r"""(?::caption:|\| [\w-]*cap(?:tion)?:|\b[\w.-]*cap(?:tion)? *=(?= *["']))(.*)"""
+)
+
+
+class Fences:
+    """A file's lines with parts of them blank. Indented code is left to `prose`."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self.without_code = list(lines)  # captions and directives' titles are prose, and stay
+        self.visible = list(lines)  # nor comments, fence lines or options
+        self.outermost = list(lines)  # nor anything in a directive
+        self.directives: list[tuple[str, range]] = []  # each name, and the indexes of its body
+        self._scan(range(len(lines)), 0)
+
+    def _scan(self, within: range, depth: int) -> None:
+        lines, resume = self._lines, 0
+        marked = enumerate(lines[within.start : within.stop], within.start)
+        for start in [
+            at for at, line in marked if "```" in line or "~~~" in line or "<!--" in line
+        ]:
+            if start < resume:
+                continue
+            rest = range(start + 1, within.stop)
+            if (fence := _FENCE.match(lines[start])) and not _is_tilde_underline(lines, start):
+                body, resume = _body(lines, fence, rest)
+                self._fence(range(start, resume), fence.string[fence.end() :], body, depth)
+            elif comment := _comment(lines, start, rest):
+                _blank(comment, self.visible, self.outermost)
+                resume = comment.stop
+
+    def _fence(self, whole: range, info: str, body: range, depth: int) -> None:
+        lines, named = self._lines, _DIRECTIVE.match(info)
+        after = next((at for at in body if not _OPTION.match(lines[at])), body.stop)
+        _blank(whole, self.outermost)
+        if named and not _HOLDS_CODE.fullmatch(named[1]) and depth < limits.NESTING:
+            _blank(range(whole.start, after), self.visible)
+            _blank(range(body.stop, whole.stop), self.visible, self.without_code)
+            self.without_code[whole.start] = info[named.end() :].strip()
+            self.directives.append((named[1], range(after, body.stop)))
+            self._scan(range(after, body.stop), depth + 1)
+            return
+        _blank(whole, self.visible, self.without_code)
+        for at in range(whole.start, after) if "{" in info else ():
+            if caption := _CAPTION.search(lines[at]):
+                self.without_code[at] = caption[1].strip()
+
+
+def _blank(indexes: range, *versions: list[str]) -> None:
+    for lines in versions:
+        lines[indexes.start : indexes.stop] = [""] * len(indexes)
+
+
+def _body(lines: Sequence[str], fence: re.Match[str], rest: range) -> tuple[range, int]:
+    """The indexes inside a fence, and the first one after it."""
+    closes = re.compile(rf"[ \t>]*{fence[1]}{fence[1][0]}*\s*$").match
+    # One that is quoted or indented ends with its quotation or its indent.
+    is_inset = ">" in fence[0] or fence[0].startswith(("    ", "\t"))
+    for at in rest:
+        if closes(lines[at]):
+            return range(rest.start, at), at + 1
+        if is_inset and lines[at][:1] not in " \t>":
+            return range(rest.start, at), at
+    return rest, rest.stop
+
+
+def _comment(lines: Sequence[str], start: int, rest: range) -> range | None:
+    """The lines that a comment fills, if one opens at `start`."""
+    before, opened, after = _CODE_SPAN.sub("", lines[start]).rpartition("<!--")
+    if not opened or "|" in before:
+        return None
+    if "-->" in after:
+        alone = not before.strip() and after.rstrip().endswith("-->")
+        return range(start, start + 1) if alone else None
+    end = next((at for at in rest if "-->" in lines[at]), None)
+    return None if end is None else range(start + bool(before.strip()), end + 1)
+
+
+def _is_tilde_underline(lines: Sequence[str], index: int) -> bool:
+    """Plain text underlines a title with tildes, to its length and with a blank line below."""
+    rule, below = lines[index].rstrip(), lines[index + 1 : index + 2]
+    return (
+        index > 0
+        and rule == "~" * len(lines[index - 1].rstrip())
+        and len(rule) > len("~~~")
+        and not "".join(below).strip()
+        and is_title(lines, index - 1)
+    )

@@ -1,0 +1,32 @@
+"""Programs, settings and any other file that has no markup of a known kind."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from encyclopedia.formats import markdown
+from encyclopedia.formats.lines import Section, paragraphs
+from encyclopedia.model import Span
+
+
+class Scan(markdown.Scan):
+    """Pipe tables and labels are found in any file. But `#` starts a comment, not a heading."""
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        return self.lines
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return []
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        return paragraphs(self.lines)
+
+
+class TomlScan(Scan):
+    def spans(self, shape: str) -> Iterable[Span]:
+        """The tables of an array have its header as their shape, such as "[[test]]"."""
+        from encyclopedia.formats.toml import table_spans
+
+        return table_spans(self.lines, shape[2:-2]) if shape[0] == "[" else super().spans(shape)

@@ -1,1 +1,0 @@
-"""Entries and repositories to records."""

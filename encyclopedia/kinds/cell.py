@@ -1,0 +1,99 @@
+"""`cells` and `book_records`: rows of any table, and of the book's tables of sources."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import ReadError
+from encyclopedia.formats.document import Row
+from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.identity import row_digest
+from encyclopedia.kinds.fields import RowKind, found_row
+from encyclopedia.kinds.kind import Found, Placed
+from encyclopedia.kinds.matching import no_match
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Record
+from encyclopedia.sources import book
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+from encyclopedia.support.patterns import Pattern
+from encyclopedia.support.text import composed
+from encyclopedia.tree import Nodes
+
+_SOURCES = re.compile(r"(?:[A-Z\d]+(?:\.\d+)*\.? +)?(?i:sources for every number)")
+_Table = tuple[list[str], list[Record]]  # its header and its rows
+
+
+class Cell(RowKind):
+    name, key, label = "cell", "cells", "Table row"
+    section, variable, rank = "measurements", "cells", 1
+
+    def select(self, wanted: Any, listing: Listing, files: Files) -> list[Found]:
+        file = files.file(wanted.repo, wanted.file)
+        tables = files.document(file).tables
+        texts = (composed(row.text.partition("\n")[0]) for row in tables.rows)
+        rows = [tables.rows[index] for index in Pattern(wanted.match).matching(texts)]
+        if not rows:
+            raise no_match(files, file, wanted.match, "table row", "outside the rows of a table")
+        firsts = {row.spans[0][0] for row in rows}
+        files.warn(file, [note for note in tables.notes if note.line in firsts])
+        return [_found(file, row) for row in rows]
+
+    def arrange(self, records: list[Record], composer: Composer) -> list[_Table]:
+        by_header = groupby(records, lambda row: [header for header, _ in row.fields])
+        return [(header, list(rows)) for header, rows in by_header]
+
+    def show(self, arranged: list[_Table], composer: Composer) -> Nodes:
+        shown: Nodes = []
+        for header, rows in arranged:
+            titles = [composer.cell(rows[0], title) for title in header]
+            body = ([composer.cell(row, cell) for _, cell in row.fields] for row in rows)
+            shown += (
+                blocks.table([titles, *body], [""] * len(header)),
+                blocks.source(self.origin, rows),
+            )
+        return shown
+
+    def evidence(self, placed: Placed) -> tuple[int, str, str]:
+        return len(placed[self.name]), "table row", ""
+
+
+class SourceRow(Cell):
+    """The same records, chosen by their Source cell."""
+
+    key = "book_records"
+
+    def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
+        found = [
+            _found(file, row)
+            for file, source, row in files.once(("source rows",), _source_rows)
+            if wanted in source or _as_path(wanted) in _as_path(source.replace("\\_", "_"))
+        ]
+        if not found or not wanted:
+            fix = 'it must be part of a Source cell under a heading "Sources for every number"'
+            raise ReadError(f"no source '{wanted}' {book.in_the_chapters(files)}", fix)
+        return found
+
+
+def _found(file: File, row: Row) -> Found:
+    name = without_emphasis(row.fields[0][1])
+    record = Record("cell", name, row.text, row_digest(row.text), fields=row.fields)
+    return found_row(record, file, row.spans)
+
+
+def _source_rows(files: Files) -> list[tuple[File, str, Row]]:
+    found = []
+    for file in book.chapters(files):
+        document = files.document(file)
+        spans = [s.span for s in document.sections if _SOURCES.match(without_emphasis(s.title))]
+        for row in document.tables.rows if spans else ():
+            if any(first <= row.spans[0][0] <= last for first, last in spans):
+                named = (cell for header, cell in row.fields if "source" in header.casefold())
+                found.append((file, next(named, row.fields[-1][1]), row))
+    return found
+
+
+def _as_path(text: str) -> str:
+    return text.replace("\\\\", "/").replace("\\", "/")

@@ -1,0 +1,54 @@
+"""`glossary`: the paragraph of the book's glossary that defines a headword."""
+
+from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import Note, ReadError, nearest
+from encyclopedia.formats.lines import cut
+from encyclopedia.formats.markdown.glossary import headword
+from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.identity import excerpt_digest
+from encyclopedia.kinds.kind import Found, Kind, Selectors
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Content, Record
+from encyclopedia.sources import book
+from encyclopedia.sources.files import Files
+from encyclopedia.stamps.trail import Block
+from encyclopedia.tree import Nodes
+
+
+class Definition(Kind):
+    name, key, label = "definition", "glossary", "Definition"
+    section, variable = "", "definition"  # it stands above the sections
+
+    def selectors(self, listing: Listing, files: Files) -> Selectors:
+        return () if listing.entry.definition else super().selectors(listing, files)
+
+    def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
+        file = files.file(book.book_snapshot(files).name, book.book_table(files).glossary)
+        document = files.document(file)
+        for form in (str, lambda word: without_emphasis(word).casefold()):
+            sought = form(headword(wanted))
+            if matches := [one for one in document.definitions if form(one.name) == sought]:
+                (name, shape, span), *others = matches
+                cause = f'"{name}" is also defined at line {span[0]}, and that is the one shown'
+                files.warn(file, [Note(cause, "keep one of them", one.span[0]) for one in others])
+                text = cut(document.lines, span)
+                record = Record("definition", name, text, excerpt_digest(text))
+                return [Found(record, file, (Block(shape, text),), (span,))]
+        known = [one.name for one in document.definitions]
+        fix = nearest(wanted, known, "headwords") or f"add a line: **{wanted}.** ..."
+        raise ReadError(f'no headword "{wanted}" in {files.at(file)}', fix)
+
+    def is_shown(self, record: Record, content: Content) -> bool:
+        return not content.curated.definition
+
+    def arrange(self, records: list[Record], composer: Composer) -> Record | None:
+        return records[0] if records else None
+
+    def show(self, arranged: Record | None, composer: Composer) -> Nodes:
+        return self.show_one(arranged, composer) if arranged else []
+
+    def searched(self, record: Record, composer: Composer) -> Nodes:
+        return []  # the definition is searched in a place of its own
+
+    def search_names(self, record: Record) -> list[str]:
+        return [record.name]

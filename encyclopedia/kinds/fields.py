@@ -1,0 +1,60 @@
+"""What the kinds with named fields share: ledger rows, table rows and tests."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.kinds.kind import Found, Kind
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Pairs, Record, Span
+from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.trail import Block
+from encyclopedia.support.text import natural_key
+from encyclopedia.tree import Node, Nodes
+
+
+class FieldsKind(Kind):
+    def show(self, arranged: Any, composer: Composer) -> Nodes:
+        """Takes groups of records, unless a kind shows them otherwise."""
+        shown: Nodes = []
+        for heading, _, records in arranged:
+            shown += blocks.heading(1, blocks.literal(heading)), *super().show(records, composer)
+        return shown
+
+    def searched(self, record: Record, composer: Composer) -> Nodes:
+        return blocks.joined((composer.cell(record, cell) for _, cell in record.fields), " ")
+
+    def compared(self, record: Record) -> dict[str, str]:
+        fields: dict[str, str] = {}
+        for number, (header, cell) in enumerate(record.fields, 1):
+            name = without_emphasis(header).casefold()
+            fields[name if name and name not in fields else f"column {number}"] = cell
+        return fields
+
+    def labelled(self, record: Record, fields: Pairs, composer: Composer) -> Nodes:
+        """Each field as a paragraph under its name, and then their source."""
+        shown: Nodes = []
+        for header, cell in fields:
+            value = Node("phrase", composer.cell(record, cell) or ["—"])
+            label = blocks.strong(blocks.title(header), ":")
+            shown.append(
+                Node("field", [label, " ", value]) if header.strip() else blocks.paragraph(value)
+            )
+        return [*shown, blocks.source(self.origin, [record])]
+
+
+class RowKind(FieldsKind):
+    def ordered(self, records: list[Record]) -> list[Record]:
+        """Rows of different ages go by their own words."""
+        if len({record.stamps[0].commit for record in records}) == 1:
+            return super().ordered(records)
+        return sorted(records, key=lambda record: (natural_key(record.name), record.text))
+
+
+def found_row(record: Record, file: File, spans: Sequence[Span]) -> Found:
+    """Each run of a broken row's lines gets a stamp of its own."""
+    lines = iter(record.text.split("\n"))
+    runs = ["\n".join(islice(lines, last - first + 1)) for first, last in spans]
+    return Found(record, file, tuple([Block("row", run) for run in runs]), tuple(spans))

@@ -1,0 +1,108 @@
+"""The tests of all registries, by the entry that they name."""
+
+import re
+from typing import NamedTuple
+
+from encyclopedia.errors import Note, ReadError, nearest
+from encyclopedia.formats.lines import cut
+from encyclopedia.identity import excerpt_digest
+from encyclopedia.kinds.invariance.registry import Registry, Test, read_registry
+from encyclopedia.kinds.kind import Found
+from encyclopedia.model import Pairs, Record
+from encyclopedia.sources.directory import REGISTRIES
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.trail import Block
+from encyclopedia.stamps.walk import WHOLE_FILE, Excerpt
+
+_PATH = re.compile(r"(^|[;,] )([\w.-]+[/\\](?:.*?\.\w+(?::[\d-]+)?(?=[;,.]?(?: |$))|[^\s;,]+))")
+
+
+class _Declared(NamedTuple):
+    """What a transformation adds to its tests, and where it says so."""
+
+    fields: Pairs = ()
+    excerpts: tuple[Excerpt, ...] = ()
+
+
+def tests_of(entry_id: str, files: Files) -> list[Found]:
+    return files.once(("tests",), _tests_by_entry).get(entry_id, [])
+
+
+def _tests_by_entry(files: Files) -> dict[str, list[Found]]:
+    registries = _read_all(files)
+    declarations = {file: _declarations(files, file, one) for file, one in registries.items()}
+    everywhere = {name: one for own in declarations.values() for name, one in own.items()}
+    links = files.catalog.links
+    tests: dict[str, list[Found]] = {}
+    for file, registry in registries.items():
+        declared = everywhere | declarations[file]
+        for test in registry.tests:
+            notes = [
+                Note(f'a test names no entry "{name}"', nearest(name, links, "ids"), test.span[0])
+                for name in test.entries
+                if name not in links
+            ]
+            if test.entries and test.transformation not in declared:
+                cause = f'no transformation "{test.transformation}" is declared'
+                notes.append(
+                    Note(cause, nearest(test.transformation, declared, "ids"), test.span[0])
+                )
+            files.warn(file, notes)
+            for entry_id in dict.fromkeys(links[name].id for name in test.entries if name in links):
+                found = _found(files, file, test, declared.get(test.transformation, _Declared()))
+                tests.setdefault(entry_id, []).append(found)
+    return tests
+
+
+def _read_all(files: Files) -> dict[File, Registry]:
+    registries, seen = {}, set()
+    for snapshot in files.sources.survey()[0]:
+        for path in snapshot.glob(REGISTRIES):
+            # One repository may be listed under two names.
+            if (place := (snapshot.repository.git_dir, snapshot.repository.prefix + path)) in seen:
+                continue
+            seen.add(place)
+            label = f"{snapshot.name}/{path}"
+            try:
+                label = files.label(file := files.file(snapshot.name, path))
+                registries[file] = read_registry(files.document(file).lines)
+            except ReadError as error:
+                files.report.error(label, error.line, error.cause, error.fix)
+    return registries
+
+
+def _declarations(files: Files, file: File, registry: Registry) -> dict[str, _Declared]:
+    declared = {}
+    for name, (fields, span) in registry.transformations.items():
+        block = (
+            Block("[[transformation]]", cut(files.document(file).lines, span))
+            if span
+            else WHOLE_FILE
+        )
+        declared[name] = _Declared(fields, (Excerpt(file, block),) if fields else ())
+    return declared
+
+
+def _found(files: Files, file: File, test: Test, transformation: _Declared) -> Found:
+    text, own = cut(files.document(file).lines, test.span), dict(test.fields)
+    fields = (*test.fields, *(pair for pair in transformation.fields if pair[0] not in own))
+    # Its `record` is a reference, and naming one more entry changes nothing for this one.
+    said = "\n".join(f"{key} {value}" for key, value in sorted(fields) if key != "record")
+    record = Record(
+        "test",
+        test.transformation,
+        text,
+        excerpt_digest(said),
+        syntax="toml",
+        fields=tuple(
+            (key, _as_references(value) if key == "record" else value) for key, value in fields
+        ),
+        classes=(test.outcome,),
+    )
+    return Found(record, file, (Block("[[test]]", text),), (test.span,), transformation.excerpts)
+
+
+def _as_references(written: str) -> str:
+    """Marks each path in "study/a.md:8; study/b c.tex (Theorem 2)" as a reference."""
+    return written if "`" in written else _PATH.sub(r"\1`\2`", written)

@@ -1,0 +1,96 @@
+"""Reads each text of one page once, for all writers."""
+
+import re
+from functools import partial
+
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.formats import format_named, markdown
+from encyclopedia.markup.links import Resolver
+from encyclopedia.model import Content, Curated, Link, Record
+from encyclopedia.support.text import tidy
+from encyclopedia.tree import Node, Nodes, level_headings, paragraphs
+
+_ONE_PARAGRAPH = re.compile(r"[^\W\d_].*")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u2028\u2029]")
+
+
+class Composer:
+    """Gives trees with their links resolved, and collects the page's warnings and further files.
+
+    `root` leads from the page back to the top of the site: "" or "../". `stem` sets the page's
+    files apart from those of other entries and revisions.
+    """
+
+    def __init__(self, content: Content | None, root: str = "", stem: str = "") -> None:
+        self.root, self.stem = root, stem
+        self.notes: dict[Note, None] = {}
+        self.files: dict[str, bytes] = {}  # by path in the site
+        self._content, self._links = content, Resolver(content, root)
+        # Each record is held with its tree, so that its id cannot pass to another.
+        self._trees: dict[tuple[int, str, bool], tuple[Nodes, Record | None]] = {}
+
+    def curated(self, text: str) -> Nodes:
+        if _ONE_PARAGRAPH.fullmatch(text):
+            return paragraphs(self.curated_inline(text))
+        return self._tree(None, text, inline=False) if text else []
+
+    def curated_inline(self, text: str) -> Nodes:
+        return self._tree(None, text, inline=True)
+
+    def quoted(self, record: Record) -> Nodes:
+        return self._tree(record, record.text, inline=False)
+
+    def cell(self, record: Record, text: str) -> Nodes:
+        return self._tree(record, text, inline=True)
+
+    def add_file(self, path: str, text: str) -> str:
+        self.files[path] = text.encode()
+        return path
+
+    def warn(self, record: Record | None, words: str, cause: str, fix: str) -> None:
+        """The warning points to the line of the record that holds `words`."""
+        note = Note(cause, fix)
+        if record and record.stamps:
+            stamp = record.stamps[0]
+            spans = [run.lines for run in record.stamps if run.lines]
+            lines = [line for first, last in spans for line in range(first, last + 1)]
+            index = record.text.count("\n", 0, max(record.text.find(words), 0))
+            line = lines[min(index, len(lines) - 1)] if lines else None
+            note = Note(cause, fix, line, f"{stamp.repo}/{stamp.path}")
+        self.notes[note] = None
+
+    def _tree(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
+        if known := self._trees.get(key := (id(record), text, inline)):
+            return known[0]
+        text = tidy(text) if text.isprintable() else _CONTROL.sub(" ", tidy(text)).strip("\n")
+        try:
+            tree = self._parse(record, text, inline=inline)
+        except ReadError as error:
+            self.warn(record, "", f"a text is shown as its source: {error.cause}", error.fix)
+            tree = [text if inline else Node("listing", text=text)]
+        if (record and record.syntax != "markdown") or self._links.may_change(text):
+            links = Resolver(self._content, self.root, record) if record else self._links
+            tree = links.resolve(tree)
+        self._trees[key] = tree, record
+        return tree
+
+    def _parse(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
+        if inline:
+            return markdown.parse_inline(text, curated=not record)
+        if not record:
+            blocks = markdown.parse_blocks(text, curated=True)
+        elif parse := format_named(record.syntax).parse:
+            blocks = parse(text, record.macros, partial(self._unknown_command, record))
+        else:
+            return [Node("listing", text=text, title=record.syntax)]
+        level_headings(blocks, [])
+        return blocks
+
+    def _unknown_command(self, record: Record, command: str) -> None:
+        cause = f"the LaTeX command {command} is not known, so it is shown as written"
+        self.warn(record, command, cause, "define it with \\newcommand or \\providecommand")
+
+
+def site_composer(links: dict[str, Link]) -> Composer:
+    """For curated text that belongs to no entry."""
+    return Composer(Content(Curated("", "reference", ""), "", links=links))

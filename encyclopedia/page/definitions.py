@@ -1,0 +1,29 @@
+"""The definition of an entry, as lists, search and the page's description take it."""
+
+import re
+
+from encyclopedia.formats.markdown.curated import ENTRY_LINK, VALUE
+from encyclopedia.model import Content, Link
+
+_HEADWORD = re.compile(r"\A\s*(\*\*|__).+?\1[\s.:]*")
+
+
+def definition_of(content: Content) -> str:
+    """As Markdown, with its values and the titles of its links filled in."""
+    text = content.curated.definition
+    if not text:
+        quoted = next((one.text for one in content.records if one.kind == "definition"), "")
+        return _HEADWORD.sub("", quoted)
+    if "{{" in text:
+        printed = {name: record.note for name, record in content.values.items()}
+        text = VALUE.sub(lambda found: printed.get(found[1], found[0]), text)
+    return with_titles(text, content.links) if "[[" in text else text
+
+
+def with_titles(text: str, links: dict[str, Link]) -> str:
+    """Each `[[id]]` as the words that a page shows for it."""
+
+    def words(found: re.Match[str]) -> str:
+        return found[2] or (links[found[1]].title if found[1] in links else found[1])
+
+    return ENTRY_LINK.sub(words, text)

@@ -1,0 +1,155 @@
+"""The sections of a page, and the blocks in them that come from the catalogue and not a record."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from encyclopedia.kinds import kind_of
+from encyclopedia.markup import blocks
+from encyclopedia.markup.blocks import bullets, joined, line, literal, paragraph, strong, title
+from encyclopedia.model import Change, Link, Record
+from encyclopedia.page import wording
+from encyclopedia.page.article import Article, Section
+from encyclopedia.paths import frozen_path
+from encyclopedia.tree import Node, Nodes
+
+
+class Blocks(NamedTuple):
+    """A whole page, for the writers that set one block after another."""
+
+    heading: Nodes  # one line
+    kicker: Nodes  # one line: the kind and the volume
+    opening: Nodes  # all up to the first section
+    sections: list[tuple[Section, Nodes]]
+
+
+def page_blocks(entry: Article) -> Blocks:
+    curated = entry.curated
+    volume: Nodes = [" · ", title(wording.volume_name(curated.volume))] if curated.volume else []
+    kicker = [Node("em", [curated.kind.capitalize()]), *volume]
+    sections = [(one, [] if one.empty else _section(entry, one)) for one in entry.sections]
+    return Blocks([title(curated.title)], kicker, _opening(entry), sections)
+
+
+def _opening(entry: Article) -> Nodes:
+    curated, read = entry.curated, entry.composer.curated
+    shown = [*entry.records_in(""), *read(curated.definition)]
+    shown += blocks.led_by(["Also known as"], read(curated.known_as))
+    if entry.corrections:
+        names = joined(map(_named, entry.corrections))
+        shown.append(_notice("Corrected.", "See Failures and corrections: ", *names, "."))
+    shown += blocks.led_by([strong("Standing.")], read(entry.standing))
+    shown += [_notice("Missing from this page.", literal(gap)) for gap in entry.content.gaps]
+    if entry.figure:
+        shown.append(paragraph(Node("image", [curated.title], entry.figure)))
+    shown += read(curated.caption)
+    if curated.example:
+        shown += paragraph(strong("Worked example.")), *read(curated.example)
+    return shown
+
+
+def _section(entry: Article, section: Section) -> Nodes:
+    own = _OWN_BLOCKS.get(section.id)
+    return own(entry) if own else entry.records_in(section.id)
+
+
+def _conditions(entry: Article) -> Nodes:
+    items = map(entry.composer.curated, entry.curated.conditions)
+    return [
+        *bullets(map(_tight, items)),
+        Node("source", [Node("em", ["Curated in the catalogue."])]),
+    ]
+
+
+def _first_stated(entry: Article) -> Nodes:
+    return [*entry.composer.curated(entry.curated.first_stated), *entry.records_in("first-stated")]
+
+
+def _corrections(entry: Article) -> Nodes:
+    pointers = ([line(*_named(row), " is shown in full above.")] for row in entry.refuting)
+    return [*entry.records_in("failures-and-corrections"), *bullets(pointers)]
+
+
+def _used_in(entry: Article) -> Nodes:
+    book = Node("em", [title(entry.site.book_title)]) if entry.site.book_title else "The book"
+    uses = (
+        [
+            line(title(wording.chapter_name(use.chapter)), " (cites this entry)" * use.cites),
+            *bullets([line(title(heading))] for heading in use.sections),
+        ]
+        for use in entry.page.used_in
+    )
+    return [paragraph(book, ", ", title(entry.chapters), "."), *bullets(uses)]
+
+
+def _related(entry: Article) -> Nodes:
+    return [paragraph(*_links(entry.page.related), ".")]
+
+
+def _see_also(entry: Article) -> Nodes:
+    shown: Nodes = []
+    if entry.backlinks:
+        more = f", and {entry.more_backlinks:,} more" if entry.more_backlinks else ""
+        shown.append(paragraph("Entries that link here: ", *_links(entry.backlinks), f"{more}."))
+    if entry.aside:
+        shown.append(blocks.heading(1, "Records that do not name this entry"))
+    for record in entry.aside:
+        shown += kind_of(record).show_one(record, entry.composer)
+    return shown
+
+
+def _status(entry: Article) -> Nodes:
+    content, page = entry.content, entry.page
+    facts: Nodes = ["Revision ", blocks.code(content.revision), f", {entry.release_state}."]
+    if entry.newest_stamp and entry.newest_stamp.date:
+        facts.append(f" Newest stamp: {entry.newest_stamp.date}.")
+    if entry.curated.reviewed:
+        facts += " Reviewed: ", literal(entry.curated.reviewed), "."
+    if entry.online_page:
+        address = quote(entry.online_page, safe=":/?#&=%@+,;~")
+        facts += " ", Node("link", ["Online page"], address), "."
+    records = ([line(*_named(one), ": ", *blocks.stamps(one.stamps))] for one in content.records)
+    shown = [paragraph(*facts), *bullets(records)]
+    if page.releases:
+        history = [_step(["Not yet released"], page.unreleased)] if page.unreleased else []
+        for one in reversed(page.releases):
+            link = Node(
+                "link", [f"Revision {one.revision}"], frozen_path(one.entry.id, one.revision)
+            )
+            history.append(_step([link, " ", literal(one.date)], one.changes))
+        shown += blocks.heading(1, "History"), *bullets(history)
+    return shown
+
+
+_OWN_BLOCKS = {
+    "conditions": _conditions,
+    "first-stated": _first_stated,
+    "failures-and-corrections": _corrections,
+    "used-in": _used_in,
+    "related": _related,
+    "see-also": _see_also,
+    "status": _status,
+}
+
+
+def _step(when: Nodes, changes: Iterable[Change]) -> Nodes:
+    return [line(*when), *bullets([line(literal(wording.change_heading(c)))] for c in changes)]
+
+
+def _notice(lead: str, *inline: Node | str) -> Node:
+    return Node("notice", [paragraph(strong(lead), " ", *inline)])
+
+
+def _named(record: Record) -> Nodes:
+    return [f"{kind_of(record).label} ", title(record.name), *blocks.classes(record)]
+
+
+def _links(entries: Iterable[Link]) -> Nodes:
+    return joined([Node("entry", [title(entry.title)], entry.id)] for entry in entries)
+
+
+def _tight(item: Nodes) -> Nodes:
+    match item:
+        case [Node("paragraph", inline)]:
+            return [line(*inline)]
+    return item

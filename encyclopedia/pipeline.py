@@ -1,0 +1,84 @@
+"""The stages of a build, from the loaded catalogue to the site's folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from encyclopedia.errors import EncyclopediaError
+from encyclopedia.impact.usage import scan_book
+from encyclopedia.model import Edition
+from encyclopedia.page.edition import compose_edition
+from encyclopedia.project import Project
+from encyclopedia.selection.carryover import carry_over, finish
+from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.stamping import read_assets, stamp_entries
+from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
+from encyclopedia.site.output.folder import open_folder
+from encyclopedia.site.output.runner import JobRunner
+from encyclopedia.site.output.updater import Progress, Summary, Updater
+from encyclopedia.site.plan import first_jobs, shared_jobs
+from encyclopedia.site.theme import load_theme
+from encyclopedia.sources.snapshot import File
+
+Assets = Mapping[str, File | bytes]  # by path in the site
+
+
+@dataclass(frozen=True)
+class Options:
+    out: Path
+    workers: int
+    progress: Progress | None = None
+    strict: bool = False
+    keep_going: bool = False
+
+
+def read_edition(project: Project) -> tuple[Edition, Assets]:
+    """All that the pages show, and the files of repositories that they carry."""
+    files, archive = project.files, project.archive
+    carried = carry_over(files)
+    drafts = select_entries(files, carried.rest)
+    stamped = stamp_entries(files, drafts.values())
+    entries = finish(files, carried, drafts, stamped)
+    warn_of_uncommitted_edits(files, drafts.values())
+    usage = scan_book(files, [entry.content for entry in entries.values()])
+    edition = compose_edition(files, archive, entries, usage)
+    project.freed_last += carried, drafts, entries, usage, edition
+    assets: list[Assets] = [entry.assets for entry in entries.values()]
+    assets += [file.images for file, _ in archive.everything]
+    return edition, {path: asset for some in assets for path, asset in some.items()}
+
+
+def build(project: Project, options: Options) -> tuple[Edition, Summary]:
+    """Build the site. With `keep_going`, return even if some records failed."""
+    catalog = project.catalog
+    # A page for a faulty entry could not show its gap: it would just vanish.
+    may_have_gaps = options.keep_going and not project.report.count("error")
+    theme = load_theme(catalog.site, catalog.folder / "templates", catalog.links)
+    with JobRunner(theme, options.workers, len(catalog.listings)) as runner:
+        runner.start_early(cold=project.cache.is_cold)
+        edition, assets = read_edition(project)
+        if not may_have_gaps:
+            project.report.stop_on_errors()
+        summary = _write_site(project, options, runner, edition, assets)
+    project.cache.save()
+    return edition, summary
+
+
+def _write_site(
+    project: Project, options: Options, runner: JobRunner, edition: Edition, assets: Assets
+) -> Summary:
+    report, theme = project.report, runner.theme
+    with open_folder(options.out, project.own_folders()) as folder:
+        updater = Updater(folder, runner, project.cache, report)
+        copy_assets = partial(updater.copy, assets, partial(read_assets, project.files, assets))
+        with runner:  # no worker may still be writing when a failed build clears up
+            parts = updater.make(first_jobs(edition, theme), options.progress, copy_assets)
+            if not updater.failed:
+                updater.make(shared_jobs(edition, theme, parts), meanwhile=project.cache.save)
+        report.add(*(project.catalog.warning(entry, note) for entry, note in updater.notes))
+        if options.strict and report.count("warning"):
+            report.error("", None, "--strict fails on warnings", "mend them, or build without it")
+        if updater.failed or (report.count("error") and not options.keep_going):
+            raise EncyclopediaError(report.problems)
+        return updater.commit()

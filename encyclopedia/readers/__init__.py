@@ -1,1 +1,0 @@
-"""Text to records with line ranges. No git, no HTML."""

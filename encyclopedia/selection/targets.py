@@ -1,0 +1,68 @@
+"""What an entry's own text points to: entries, values and commits. A dead end is a warning."""
+
+import re
+from collections.abc import Iterator
+
+from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import ReadError, nearest
+from encyclopedia.formats.markdown import curated
+from encyclopedia.kinds.reference import pointing_texts
+from encyclopedia.model import Link
+from encyclopedia.sources.files import Files
+
+_MAY_NAME_COMMIT = re.compile(r" [0-9a-f]{7}")
+
+
+def linked_entries(listing: Listing, files: Files) -> dict[str, Link]:
+    """By the id or alias in `[[...]]`. Each `{{value}}` is checked on the way."""
+    known = files.catalog.links
+    links: dict[str, Link] = {}
+    for key, text in files.catalog.curated_texts(listing):
+        if "[[" in text or "{{" in text:
+            links |= {n: known[n] for n, _ in curated.ENTRY_LINK.findall(text) if n in known}
+            for cause, fix in _dead_ends(curated.without_code_and_math(text), listing, known):
+                files.report.add(listing.problem("warning", key, cause, fix))
+    return links
+
+
+def related_entries(listing: Listing, files: Files) -> tuple[Link, ...]:
+    links = files.catalog.links
+    for index, name in enumerate(listing.entry.related):
+        if name not in links:
+            cause = f'no related entry "{name}"'
+            fix = nearest(name, links, "ids") or "add that entry, or remove it here"
+            files.report.add(listing.problem("warning", ("related", index), cause, fix))
+    return tuple(dict.fromkeys(links[name] for name in listing.entry.related if name in links))
+
+
+def named_commits(listing: Listing, files: Files) -> dict[str, str]:
+    """The address of each, or "", by the words "repo 1b3d105"."""
+    urls = {}
+    for key, text in pointing_texts(listing, files):
+        for words in (
+            curated.COMMIT_REFERENCE.finditer(text) if _MAY_NAME_COMMIT.search(text) else ()
+        ):
+            if words[1] in files.sources.tables:
+                try:
+                    urls[words[0]] = _commit_url(files, words[1], words[2])
+                except ReadError as error:
+                    cause = f'the reference "{words[0]}" leads nowhere: {error.cause}'
+                    files.report.add(listing.problem("warning", key, cause, error.fix))
+    return urls
+
+
+def _commit_url(files: Files, repo: str, revision: str) -> str:
+    snapshot = files.sources.get(repo)
+    commit = files.once(("commit", repo, revision), lambda _: snapshot.repository.resolve(revision))
+    return snapshot.forge.commit_url(commit) if snapshot.forge else ""
+
+
+def _dead_ends(words: str, listing: Listing, known: dict[str, Link]) -> Iterator[tuple[str, str]]:
+    for name, _ in curated.ENTRY_LINK.findall(words):
+        if name not in known:
+            yield f"[[{name}]] leads to no entry", nearest(name, known, "ids")
+    values = [value.name for value in listing.entry.values]
+    for name in curated.VALUE.findall(words):
+        if name not in values:
+            fix = nearest(name, values, "names") or "declare it under [[entry.values]]"
+            yield f"{{{{{name}}}}} names no value, so it stays as written", fix

@@ -1,0 +1,53 @@
+"""A tree as the words that a reader sees, and as the opening words that lists and the feed show."""
+
+from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formulas.linear import linear, spelled
+from encyclopedia.tree import BLOCKS, Node, Nodes, append
+
+_SUMMARY_LENGTH = 240
+_FORMULAS = ("math", "display", "formula")
+_HOLE = "\ufffc"  # a formula counts as one character
+
+
+def flattened(nodes: Nodes, flat: Nodes | None = None) -> Nodes:
+    """Only text and formulas."""
+    flat = [] if flat is None else flat
+    for node in nodes:
+        if isinstance(node, str):
+            append(flat, node)
+        elif node.kind == "math":
+            flat.append(node)
+        else:
+            if node.kind in _FORMULAS:
+                flat += " ", Node("math", text=node.text)
+            else:
+                flattened(node.children or [node.text] * (node.kind != "cell"), flat)
+            if node.kind in BLOCKS or node.kind in ("display", "break"):
+                append(flat, " ")
+    return flat
+
+
+def plain(nodes: Nodes) -> str:
+    """One line, without markup."""
+    pieces = [one if isinstance(one, str) else linear(one.text) for one in flattened(nodes)]
+    return " ".join("".join(pieces).split())
+
+
+def spoken(title: str) -> str:
+    """A title with its formulas as people say them, to be filed and found by."""
+    nodes = title_nodes(title)
+    return "".join([one if isinstance(one, str) else spelled(linear(one.text)) for one in nodes])
+
+
+def opening(blocks: Nodes) -> Nodes:
+    """The start of the first block, with an ellipsis if anything follows."""
+    flat = flattened(blocks[:1])
+    holed = (one.replace(_HOLE, "") if isinstance(one, str) else _HOLE for one in flat)
+    words, more = " ".join("".join(holed).split()), len(blocks) > 1
+    if len(words) > _SUMMARY_LENGTH:
+        start, more = words[: _SUMMARY_LENGTH + 1], True
+        stop = start.rfind(". ") + 1
+        words = start[:stop] if stop > _SUMMARY_LENGTH // 3 else start.rsplit(" ", 1)[0]
+    first, *rest = (f"{words} …" if more else words).split(_HOLE)
+    pairs = zip((one for one in flat if isinstance(one, Node)), rest, strict=False)
+    return [first, *(piece for pair in pairs for piece in pair)]
