@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: site test lint bench clean
+.PHONY: site test lint installs bench clean
 
 site: .venv/.site
 	$(BIN)/encyclopedia build --strict
@@ -17,11 +17,14 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+installs: .venv/.dev
+	$(BIN)/python .ci/installs.py
+
 bench: .venv/.dev .bench/peers/.ready
 	PATH="$(CURDIR)/.bench/peers/bin:$$PATH" $(BIN)/python -m bench $(ARGS)
 
 clean:
-	rm -rf .venv .bench .encyclopedia-cache site
+	rm -rf .venv .pythons .bench .encyclopedia-cache site
 
 .venv/.site: pyproject.toml requirements-dev.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

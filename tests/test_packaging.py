@@ -1,11 +1,17 @@
 """Installed outside the checkout, the program gives the checkout's pages."""
 
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from support import CHECKOUT, ENVIRONMENT, Repo, read_tree, run
+from test_imports import MODULES, imported_by
 
 import encyclopedia
 
@@ -53,3 +59,50 @@ def test_an_installed_copy_builds_the_example(source, tmp_path, origin):
 def test_the_public_api():
     assert encyclopedia.__all__ == ["__version__", "main"]
     assert (encyclopedia.main(["--version"]), encyclopedia.main(["build", "--no"])) == (0, 2)
+
+
+def by_name(requirements):
+    return {canonicalize_name(one.name): one.specifier for one in map(Requirement, requirements)}
+
+
+@pytest.fixture(scope="module")
+def declared():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return by_name([*project["dependencies"], *project["optional-dependencies"]["pdf"]])
+
+
+def test_every_imported_library_is_declared(declared):
+    imported = {name.split(".")[0] for path in MODULES.values() for name in imported_by(path)}
+    libraries = imported - sys.stdlib_module_names - {"encyclopedia"}
+    providers = packages_distributions()
+    assert {canonicalize_name(providers[name][0]) for name in libraries} <= declared.keys()
+
+
+def test_the_pins_lie_within_the_declared_ranges(declared):
+    lines = (CHECKOUT / "requirements-dev.txt").read_text(encoding="utf-8").splitlines()
+    pins = by_name(line for line in lines if not line.startswith("#"))
+    for name, allowed in declared.items():
+        (pin,) = pins[name]
+        assert pin.version in allowed, name
+
+
+def test_a_catalogue_may_use_toml_1_1(project):
+    project.repo("study", {"ERRATA.md": "# Errata\n\n## E1\n\nWrong.\n"})
+    catalog = """
+        [[entry]]
+        id = "a"
+        kind = "correction"
+        errata = [{
+            repo = "study",  # a comment, with a }
+            file = "ERRATA.md",
+
+            match = "E1",
+            shade = "dark",
+        }]
+        title = "Caf\\xe9"
+        colour = "red"
+    """
+    project.catalog(catalog)
+    warned = re.findall(r'toml:(\d+): warning.*key "(\w+)"', project.call("build").stderr)
+    assert sorted(warned) == [("10", "shade"), ("13", "colour")]
+    assert "Café" in project.read("a.html")
