@@ -166,5 +166,5 @@ def test_the_users_template_wins_and_its_faults_are_placed(tmp_path):
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
-    with pytest.raises(EncyclopediaError, match=r"encyclopedia\[pdf\]"):
+    with pytest.raises(EncyclopediaError, match=r"clone.*\.\[pdf\]"):
         book({"A": ""})

@@ -20,7 +20,7 @@ class Press:
         try:
             import typst
         except ImportError:
-            fix = "install what the extra encyclopedia[pdf] brings: pip install typst"
+            fix = 'in your clone of this program, run: pip install ".[pdf]"'
             raise refusal("", "making a PDF needs Typst, which is not installed", fix) from None
         self._folder, self._error = folder, typst.TypstError
         layers = [layer / "pdf" for layer in (TEMPLATES, templates) if layer]
