@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -21,6 +22,9 @@ def say(line, data, severity="information"):
 
 if "--version" in sys.argv:
     sys.exit(print("Lean (version 4.99.0, commit 0000, Release)"))
+if "setup-file" in sys.argv:
+    # Here a lakefile holds the answer itself.
+    sys.exit(print(open("lakefile.toml").read() or sys.exit("no such package")))
 text = sys.stdin.buffer.read().decode()
 with open(__file__ + ".log", "w", encoding="utf-8") as log:
     json.dump({"arguments": sys.argv[1:], "folder": os.getcwd(), "text": text}, log)
@@ -34,6 +38,8 @@ for number, line in enumerate(text.split("\\n"), 1):
         sys.exit(say(number, "unsolved goals\\n⊢ False", "error") or 1)
     if line == "import Mathlib":
         sys.exit(say(number, "unknown module prefix 'Mathlib'", "error") or 1)
+    if line == "module":
+        sys.exit(say(number, "cannot use `#print axioms` in a `module`", "error") or 1)
     if line == "boast":
         say(number, "'N.gap' does not depend on any axioms")
     if line.startswith("#print axioms") and line.endswith("gap"):
@@ -116,16 +122,49 @@ def test_what_the_file_prints_about_itself_does_not_count(lean):
     assert "sorryAx" in check_proof(PROOF + "\nboast", A, None, lean).axioms["N.gap"]
 
 
-def test_the_nearest_lake_project_supplies_the_imports(tmp_path, lean):
+@pytest.mark.parametrize("key", ["options", "setupOptions"])
+def test_the_nearest_lake_project_supplies_the_imports_and_options(tmp_path, lean, key):
     install(tmp_path / "bin", "lake")
     inner = tmp_path / "outer/inner"
-    (inner / "Proofs").mkdir(parents=True)
-    (inner / "lakefile.toml").touch()
-    (inner.parent / "lakefile.lean").touch()
-    check_proof(PROOF, A, inner / "Proofs", lean)
+    setup = json.dumps({key: {"autoImplicit": False, "maxRecDepth": 99, "weak.a": "Some text"}})
+    write_files(inner, {"Proofs/A.lean": "", "lakefile.toml": setup, "../lakefile.lean": ""})
+    check_proof(PROOF, A, inner / "Proofs/A.lean", lean)
     call = last_call(tmp_path, "lake")
-    assert call["arguments"][:2] == ["env", lean]
+    options = ["-DautoImplicit=false", "-DmaxRecDepth=99", "-Dweak.a=Some text"]
+    assert call["arguments"][:5] == ["env", lean, *options]
     assert inner.samefile(call["folder"])
+
+
+@pytest.mark.parametrize(
+    ("setup", "file", "words"),
+    [("", "A.lean", "no such package"), ("[", "A.lean", "lake build"), ("{}", "B.lean", "check")],
+)
+def test_unknown_options_give_no_record(tmp_path, lean, setup, file, words):
+    install(tmp_path / "bin", "lake")
+    write_files(tmp_path, {"A.lean": "", "lakefile.toml": setup})
+    with pytest.raises(ReadError, match="options") as caught:
+        check_proof(PROOF, A, tmp_path / file, lean)
+    assert words in caught.value.fix
+
+
+LAKEFILES = {
+    "lakefile.toml": 'name = "p"\n[[lean_lib]]\nname = "A"\nleanOptions.autoImplicit = false\n',
+    "lakefile.lean": "import Lake\nopen Lake DSL\n"
+    "package p where\n  leanOptions := #[⟨`autoImplicit, false⟩]\nlean_lib A\n",
+}
+
+
+@pytest.mark.skipif(not shutil.which("lake"), reason="Lean's `lake` is not on the PATH")
+@pytest.mark.parametrize("lakefile", LAKEFILES)
+def test_a_real_lean_follows_the_lakefile(project, lakefile):
+    files = {lakefile: LAKEFILES[lakefile], "A.lean": "theorem same (h : p) : p := h\n"}
+    study = project.repo("study", files | {".gitignore": ".lake"})
+    project.catalog('[[entry]]\nid = "a"\nkind = "result"\ntitle = "A"\nlean = "study:A.lean"\n')
+    assert "A.lean:1: error: Lean" in project.run("lean-check", expect=1).stderr
+    study.replace("A.lean", "same", "same (p : Prop)")
+    project.run("lean-check")
+    project.run("build")
+    assert "Checked with Lean 4" in project.read("a.html")
 
 
 @pytest.mark.parametrize(
@@ -133,6 +172,7 @@ def test_the_nearest_lake_project_supplies_the_imports(tmp_path, lean):
     [
         ("wrong", "Lean: unsolved goals", "⊢ False", 5),
         ("import Mathlib", "unknown module prefix", "Lake project", 5),
+        ("module", "in a `module`", "Lean 4.30", 5),
         ("crash", "exit status 1", "out of memory", None),
         ("#exit", "did not list the axioms of N.plain", "#exit", None),
     ],

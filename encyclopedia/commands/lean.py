@@ -29,7 +29,7 @@ def lean_check(project: Project, lean: str | None) -> dict[File, LeanCheck]:
     for file in files:
         path = project.sources.get(file.repo).disk_path(file.path)
         try:
-            checks[file] = check_proof(library.text(file), file.blob, path and path.parent, lean)
+            checks[file] = check_proof(library.text(file), file.blob, path, lean)
         except ReadError as error:
             project.report.error(library.label(file), error.line, error.cause, error.fix)
             if error.line:  # Lean ran, and rejected it
