@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import platform
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from bench import corpora
+from bench import peers, variants
+from bench.corpus import size as corpus_size
+from bench.history import git
 from bench.measure import Corpus, Timing, Trial, best
 
 _CHECKOUT = Path(__file__).resolve().parent.parent
@@ -28,26 +27,20 @@ def _copy_of(corpus: Path) -> Iterator[Corpus]:
         copy = shutil.copytree(
             corpus, Path(scratch) / "corpus", ignore=shutil.ignore_patterns("pages")
         )
-        corpora.git(copy / "study", "update-index", "--refresh")
-        corpora.git(copy / "book", "update-index", "--refresh")
+        git(copy / "study", "update-index", "--refresh")
+        git(copy / "book", "update-index", "--refresh")
         yield Corpus(copy)
 
 
-def _peer_trials(tools: Path, corpus: Path, peer: str) -> dict[str, Trial]:
-    """One run of the peer timer gives both times."""
-    command = [sys.executable, str(tools / "time_peers.py"), str(corpus), f"--peers={peer}"]
-    last: dict[str, float] = {}
-
-    def cold(weigh: bool) -> Timing:
-        if not weigh:
-            last.update(json.loads(subprocess.check_output([*command, "--runs=1"])))
-        return Timing(last.get("cold_s", 0), 0)
-
-    return {f"{peer} cold": cold, f"{peer} rebuild": lambda _: Timing(last.get("rebuild_s", 0), 0)}
+def _peer_names(text: str) -> list[str]:
+    names = list(filter(None, text.split(",")))
+    if unknown := set(names) - peers.PEERS.keys():
+        raise argparse.ArgumentTypeError(f"{min(unknown)} is not one of {', '.join(peers.PEERS)}")
+    return names
 
 
-def _time_size(options: argparse.Namespace, size: int) -> dict[str, Timing]:
-    plain = corpora.plain(options.work, options.tools, size)
+def _time_size(options: argparse.Namespace, size: int, scratch: Path) -> dict[str, Timing]:
+    plain = variants.plain(options.work, size)
     with ExitStack() as copies:
         corpus = copies.enter_context(_copy_of(plain))
         trials: dict[str, Trial] = {
@@ -55,12 +48,12 @@ def _time_size(options: argparse.Namespace, size: int) -> dict[str, Timing]:
             "rebuild after an erratum": corpus.after_erratum,
             "rebuild after a ledger edit": corpus.after_ledger_edit,
             "rebuild, no change": corpus.rebuild,
-            **_peer_trials(options.tools, plain, "hugo"),
+            **peers.trials("hugo", plain, scratch),
         }
         if size == _STRESSED:
             for name, variant in (
-                ("cold build, 5,000 more ledger commits", corpora.with_long_history(plain, 5000)),
-                ("cold build, book_terms on every entry", corpora.with_terms(plain)),
+                ("cold build, 5,000 more ledger commits", variants.with_long_history(plain, 5000)),
+                ("cold build, book_terms on every entry", variants.with_terms(plain)),
             ):
                 trials[name] = copies.enter_context(_copy_of(variant)).cold
         timings = best(options.runs, trials)
@@ -72,8 +65,8 @@ def _time_size(options: argparse.Namespace, size: int) -> dict[str, Timing]:
             "check": corpus.command("check", expect=1),
         }
         timings |= best(options.runs, trials)
-    for peer in filter(None, options.peers.split(",")) if size <= _STRESSED else ():
-        timings |= best(1, _peer_trials(options.tools, plain, peer))
+    for peer in options.peers if size <= _STRESSED else ():
+        timings |= best(1, peers.trials(peer, plain, scratch))
     return timings
 
 
@@ -112,18 +105,21 @@ def _print_ratios(results: dict[int, dict[str, Timing]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m bench", description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[400, 4000, 20000])
+    parser.add_argument("--sizes", type=corpus_size, nargs="+", default=[400, 4000, 20000])
     parser.add_argument("--runs", type=int, default=3, help="the best one counts")
-    parser.add_argument("--peers", default="zensical,mkdocs,sphinx", help="besides Hugo; run once")
-    parser.add_argument("--tools", type=Path, default=_CHECKOUT.parent / "shared" / "tools")
+    parser.add_argument(
+        "--peers", type=_peer_names, default="zensical,mkdocs,sphinx", help="besides Hugo; run once"
+    )
     parser.add_argument("--work", type=Path, default=_CHECKOUT / ".bench")
     options = parser.parse_args()
-    if not (options.tools / "make_corpus.py").exists():
-        parser.error(f"{options.tools} lacks make_corpus.py: name its folder with --tools")
+    for name in ("hugo", *options.peers):
+        if not shutil.which(peers.PEERS[name].command[0]):
+            parser.error(f"{name} is not on the PATH: run `make bench`, which installs it")
     os.environ.pop("ENCYCLOPEDIA_CACHE", None)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     options.work.mkdir(parents=True, exist_ok=True)
-    results = {size: _time_size(options, size) for size in options.sizes}
+    with tempfile.TemporaryDirectory() as scratch:
+        results = {size: _time_size(options, size, Path(scratch)) for size in options.sizes}
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     _print_times(results)
     _print_ratios(results)

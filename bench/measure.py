@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import psutil
 
-from bench.corpora import LEDGER, git
+from bench.corpus import LEDGER
+from bench.history import git
 
 _GENERATE = Path(__file__).resolve().parent.parent / "generate.py"
 _CORRECTED = "entry-5"

@@ -15,11 +15,9 @@ import pytest
 import encyclopedia
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-SHARED = CHECKOUT.parent / "shared"
-REAL = SHARED / "real"
-needs_shared = pytest.mark.skipif(
-    not REAL.is_dir(), reason="the real history and the corpus maker in ../shared are absent"
-)
+_REAL = os.environ.get("ENCYCLOPEDIA_REAL_HISTORY", "")
+REAL = Path(_REAL).resolve()
+needs_shared = pytest.mark.skipif(not _REAL, reason="ENCYCLOPEDIA_REAL_HISTORY is not set")
 _SETTINGS = {
     "PYTHONDONTWRITEBYTECODE": "",  # or each run of the command would compile it all again
     "GIT_CONFIG_GLOBAL": os.devnull,

@@ -1,12 +1,11 @@
-"""The right answers of ../shared/real and of the corpus maker."""
+"""The right answers of the real history."""
 
 import json
 import re
 import subprocess
-import sys
 
 import pytest
-from support import REAL, SHARED, Project, Repo, call, needs_shared
+from support import REAL, Project, Repo, call, needs_shared
 
 pytestmark = needs_shared
 
@@ -91,14 +90,3 @@ def test_status_agrees_with_a_plain_comparison_on_every_version(clone, tmp_path)
 
 def _renamed(change):
     return change["change"] == "changed" and "id" in change["fields"]
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-def test_stamps_of_the_corpus(tmp_path, seed):
-    maker = [sys.executable, SHARED / "tools/make_corpus.py", tmp_path / "c", "--seed", str(seed)]
-    subprocess.run(maker, check=True)
-    project = Project(tmp_path / "c")
-    assert project.run("build", "--strict").stderr == ""
-    entries = json.loads(project.read("provenance.json"))["entries"]
-    stamps = {name: {r["kind"]: r["commit"] for r in e["records"]} for name, e in entries.items()}
-    assert stamps == json.loads((project.path / "expected.json").read_bytes())

@@ -6,18 +6,12 @@ import json
 import random
 import re
 import shutil
-import subprocess
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-LEDGER = "claims/LEDGER.md"
-_IDENTITY = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
-
-
-def git(folder: Path, *arguments: str) -> str:
-    command = ["git", *_IDENTITY, *arguments]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+from bench.corpus import LEDGER
+from bench.corpus import make as make_corpus
+from bench.history import commit_all
 
 
 def _kept(folder: Path, make: Callable[[Path], None]) -> Path:
@@ -29,12 +23,8 @@ def _kept(folder: Path, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def plain(work: Path, tools: Path, entries: int) -> Path:
-    def make(folder: Path) -> None:
-        maker = [sys.executable, str(tools / "make_corpus.py")]
-        subprocess.run([*maker, str(folder), "--entries", str(entries)], check=True)
-
-    return _kept(work / f"plain-{entries}", make)
+def plain(work: Path, entries: int) -> Path:
+    return _kept(work / f"corpus-{entries}", lambda folder: make_corpus(folder, entries))
 
 
 def with_terms(corpus: Path) -> Path:
@@ -64,30 +54,16 @@ def with_long_history(corpus: Path, commits: int) -> Path:
     def make(folder: Path) -> None:
         shutil.copytree(corpus, folder)
         study, pick = folder / "study", random.Random(1)
-        lines = (study / LEDGER).read_bytes().split(b"\n")
-        rows = [index for index, line in enumerate(lines) if line.startswith(b"| CL-")]
+        lines = (study / LEDGER).read_text(encoding="utf-8").split("\n")
+        rows = [index for index, line in enumerate(lines) if line.startswith("| CL-")]
         order = [pick.randrange(len(rows)) for _ in range(commits)]
-        importer = subprocess.Popen(
-            ["git", "fast-import", "--quiet"], cwd=study, stdin=subprocess.PIPE
-        )
-        assert importer.stdin
-        for step, row in enumerate(order):
-            lines[rows[row]] = lines[rows[row]].removesuffix(b" |") + b" Run %d. |" % step
-            data = b"\n".join(lines)
-            importer.stdin.write(
-                b"commit refs/heads/main\ncommitter Benchmark <benchmark@example.invalid> "
-                b"%d +0000\ndata 6\nReword\n%sM 644 inline %s\ndata %d\n%s\n"
-                % (
-                    1770000000 + step,
-                    b"" if step else b"from refs/heads/main^0\n",
-                    LEDGER.encode(),
-                    len(data),
-                    data,
-                )
-            )
-        importer.communicate()
-        git(study, "reset", "-q", "--hard")
-        made = git(study, "rev-list", "--reverse", f"-{commits}", "HEAD").split()
+
+        def versions() -> Iterator[dict[str, str]]:
+            for step, row in enumerate(order):
+                lines[rows[row]] = lines[rows[row]].removesuffix(" |") + f" Run {step}. |"
+                yield {LEDGER: "\n".join(lines)}
+
+        made = commit_all(study, versions())
         expected = json.loads((folder / "expected.json").read_bytes())
         for row, commit in zip(order, made, strict=True):
             expected[f"entry-{row + 1}"]["ledger"] = commit

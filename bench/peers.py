@@ -1,0 +1,64 @@
+"""Times another site generator on a corpus's finished Markdown."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from bench.measure import Timing, Trial
+
+_SETUPS = Path(__file__).with_name("setups")
+
+
+class _Peer(NamedTuple):
+    setup: str  # its folder in setups/
+    pages: str  # where it wants the Markdown
+    command: tuple[str, ...]  # which writes site/
+
+
+PEERS = {
+    "hugo": _Peer("hugo", "content", ("hugo", "--quiet", "--destination=site")),
+    "zensical": _Peer("mkdocs", "docs", ("zensical", "build")),
+    "mkdocs": _Peer("mkdocs", "docs", ("mkdocs", "build", "--quiet")),
+    "sphinx": _Peer("sphinx", "docs", ("sphinx-build", "--quiet", "--jobs=auto", "docs", "site")),
+}
+
+
+def trials(name: str, corpus: Path, scratch: Path) -> dict[str, Trial]:
+    """To be run in their order. A peer is not weighed."""
+    peer, folder = PEERS[name], scratch / name
+    pages = folder / peer.pages
+
+    def cold() -> float:
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(_SETUPS / peer.setup, folder)
+        shutil.copytree(corpus / "pages", pages, dirs_exist_ok=True)
+        seconds = _build(peer, folder)
+        if len(list(folder.glob("site/**/*.html"))) < len(list(pages.glob("*.md"))):
+            raise SystemExit(f"{name} left out some pages")
+        return seconds
+
+    def rebuild() -> float:
+        edited = pages / "entry-1.md"
+        edited.write_bytes(edited.read_bytes() + b"\nAn afterthought.\n")
+        return _build(peer, folder)
+
+    return {
+        f"{name} cold": lambda weigh: Timing(0 if weigh else cold(), 0),
+        f"{name} rebuild": lambda weigh: Timing(0 if weigh else rebuild(), 0),
+    }
+
+
+def _build(peer: _Peer, folder: Path) -> float:
+    # Or Hugo would find its typeset formulas in the user's cache, and no build would be cold.
+    environment = os.environ | {"HUGO_CACHEDIR": str(folder / "cache")}
+    started = time.perf_counter()
+    done = subprocess.run(peer.command, cwd=folder, env=environment, capture_output=True)
+    if done.returncode:
+        said = (done.stdout + done.stderr).decode(errors="replace")
+        raise SystemExit(f"{' '.join(peer.command)} failed:\n{said}")
+    return time.perf_counter() - started

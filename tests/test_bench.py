@@ -1,0 +1,39 @@
+"""The benchmark's corpora have right answers, and a build finds them."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from support import CHECKOUT, ENVIRONMENT, Project
+
+from bench import corpus, variants
+from bench.measure import Corpus
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_stamps_of_the_corpus(tmp_path, seed):
+    maker = [sys.executable, "-m", "bench.corpus", tmp_path / "c", "--seed", str(seed)]
+    subprocess.run(maker, cwd=CHECKOUT, env=ENVIRONMENT, check=True)
+    project = Project(tmp_path / "c")
+    assert project.run("build", "--strict").stderr == ""
+    entries = json.loads(project.read("provenance.json"))["entries"]
+    stamps = {name: {r["kind"]: r["commit"] for r in e["records"]} for name, e in entries.items()}
+    assert len(stamps) == 400
+    assert stamps == json.loads((project.path / "expected.json").read_bytes())
+
+
+def test_a_seed_gives_the_same_commits_again(tmp_path):
+    for name, seed in [("a", 1), ("b", 1), ("c", 2)]:
+        corpus.make(tmp_path / name, 20, seed)
+    a, b, c = ((tmp_path / name / "expected.json").read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_a_time_counts_only_with_the_right_stamps(tmp_path):
+    folder = variants.with_terms(variants.with_long_history(variants.plain(tmp_path, 20), 30))
+    trials = Corpus(folder)
+    for trial in (trials.cold, trials.after_erratum, trials.after_ledger_edit):
+        trial(False)
+    with pytest.raises(SystemExit, match="wrong stamp for entry-5"):
+        Corpus(folder).rebuild(False)  # expects the stamps from before the edits
