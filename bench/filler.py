@@ -6,8 +6,8 @@ from random import Random
 
 Run = dict[str, str | float]
 
-_ONSETS = ("b", "d", "fl", "g", "k", "m", "n", "r", "s", "tr")
-_RHYMES = ("a", "el", "i", "on", "u")
+_ONSETS = ("b", "k", "m", "s")
+_RHYMES = ("a", "el", "i", "on", "ur")
 _VOCABULARY = 6000
 _CLASSES = ("demonstrated", "exploratory", "predicted", "proved", "replicated")
 
