@@ -1,6 +1,7 @@
 """Citations, read back by the tools that authors use."""
 
 import json
+import re
 import subprocess
 import sys
 import zlib
@@ -138,9 +139,33 @@ def test_meta_tags():
     assert tags[:4] == [
         ("citation_title", "Youden F1 bound"),
         ("citation_author", "Pearson, Karl"),
-        ("citation_author", "Example Laboratory"),
+        ("citation_author", "Example Laboratory,"),
         ("citation_publication_date", "2026/09/10"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("author", "tag"),
+    [
+        ("Example Laboratory", "Example Laboratory,"),
+        ("University of California, Berkeley", "University of California Berkeley,"),
+        ("CERN", "CERN"),
+        ("William J. Youden", "Youden, William J."),
+        ("C. J. van Rijsbergen", "van Rijsbergen, C. J.;"),
+    ],
+)
+def test_zotero_is_told_of_an_encyclopedia_article_by_one_author(project, author, tag):
+    project.catalog(
+        f'[site]\ntitle = "Site"\nauthors = ["{author}"]\n'
+        '[[entry]]\nid = "a"\nkind = "concept"\ntitle = "A"\ndefinition = "Words."\n'
+    )
+    project.call("build")
+    tags = dict(re.findall(r'<meta name="(.*?)" content="(.*?)">', project.read("a.html")))
+    assert tags["citation_author"] == tag
+    assert (tags["DC.type"], tags["prism.publicationName"]) == ("encyclopediaArticle", "Site")
+    assert project.provenance("a")["revision"] in tags["prism.edition"]
+    # Zotero lets any such tag decide the type.
+    assert not re.search("citation_(journal|(in)?book|conference)", " ".join(tags))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """A citation of one revision of an entry, and its forms."""
 
 from encyclopedia.cite.cited import Citation, citation, page_citation
-from encyclopedia.cite.formats import FORMATS, meta_tags, render, render_in_full
+from encyclopedia.cite.formats import FORMATS, render, render_in_full
+from encyclopedia.cite.tags import meta_tags
 
 __all__ = [
     "FORMATS",

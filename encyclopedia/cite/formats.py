@@ -1,4 +1,4 @@
-"""A citation as text, BibTeX, biblatex, CSL JSON, Markdown, LaTeX and meta tags."""
+"""A citation as text, BibTeX, biblatex, CSL JSON, Markdown and LaTeX."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 from encyclopedia.cite.cited import Citation
-from encyclopedia.cite.names import Name, parse_name
+from encyclopedia.cite.names import Name, parse_names
 from encyclopedia.cite.tex import tex_text, tex_title, tex_url
 from encyclopedia.markup.marks import title_nodes
 from encyclopedia.text import listed
@@ -29,22 +29,6 @@ def render_in_full(citation: Citation, format: str) -> str:
     return render(citation, format) + comment.get(format, "")
 
 
-def meta_tags(citation: Citation) -> list[tuple[str, str]]:
-    """(name, content), in the Highwire and Dublin Core sets that Zotero and Scholar read."""
-    address = citation.url if "://" in citation.url else ""
-    tags = [
-        ("citation_title", citation.title),
-        *(("citation_author", name.inverted) for name in _names(citation.authors)),
-        ("citation_publication_date", citation.date.replace("-", "/")),
-        ("citation_inbook_title", citation.site_title),
-        ("citation_public_url", address),
-        ("citation_language", citation.language),
-        ("DC.type", "encyclopediaArticle"),
-        ("DC.identifier", address),
-    ]
-    return [(name, content) for name, content in tags if content]
-
-
 def csl_item(citation: Citation) -> dict[str, object]:
     item = {
         "id": citation.key,
@@ -61,11 +45,6 @@ def csl_item(citation: Citation) -> dict[str, object]:
     return {name: value for name, value in item.items() if value}
 
 
-@cache
-def _names(authors: tuple[str, ...]) -> list[Name]:
-    return [parse_name(author) for author in authors if author.strip("{} ")]
-
-
 def _csl_text(text: str) -> str:
     """CSL reads a few tags as markup and has no escape. A word joiner makes them text."""
     return _CSL_TAG.sub("<\u2060", text)
@@ -80,7 +59,7 @@ def _csl_title(title: str) -> str:
 
 @cache
 def _csl_names(authors: tuple[str, ...]) -> list[dict[str, str]]:
-    return [_csl_name(name) for name in _names(authors)]
+    return [_csl_name(name) for name in parse_names(authors)]
 
 
 def _csl_name(name: Name) -> dict[str, str]:
@@ -91,7 +70,7 @@ def _csl_name(name: Name) -> dict[str, str]:
 
 @cache
 def _byline(authors: tuple[str, ...]) -> str:
-    return listed([name.natural for name in _names(authors)])
+    return listed([name.natural for name in parse_names(authors)])
 
 
 def _text(citation: Citation) -> str:
@@ -153,7 +132,7 @@ def _bib_authors(authors: tuple[str, ...]) -> str:
         tex_text(", ".join(filter(None, (name.family, name.suffix, name.given))))
         if name.given
         else f"{{{tex_text(name.family)}}}"
-        for name in _names(authors)
+        for name in parse_names(authors)
     )
 
 

@@ -58,3 +58,8 @@ def parse_name(author: str) -> Name:
         return Name(author)
     split = next((at for at, word in enumerate(words) if word not in proper), len(words) - 1)
     return Name(" ".join(words[split:]), " ".join(words[:split]), suffix)
+
+
+@cache
+def parse_names(authors: tuple[str, ...]) -> list[Name]:
+    return [parse_name(author) for author in authors if author.strip("{} ")]
