@@ -1,7 +1,8 @@
 """A citation of one revision of an entry, and its forms."""
 
 from encyclopedia.writers.citations.cited import Citation, citation, page_citation
-from encyclopedia.writers.citations.styles import FORMATS, meta_tags, render, render_in_full
+from encyclopedia.writers.citations.styles import FORMATS, render, render_in_full
+from encyclopedia.writers.citations.tags import meta_tags
 
 __all__ = [
     "FORMATS",
