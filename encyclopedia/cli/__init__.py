@@ -7,11 +7,13 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from encyclopedia.cli.arguments import parse
 from encyclopedia.cli.terminal import tell, use_utf8
 from encyclopedia.errors import EncyclopediaError, Report
+from encyclopedia.files import shown
 
 _INTERRUPTED = 130
 
@@ -62,7 +64,9 @@ def _run(arguments: Namespace) -> int:
         report.add(*error.problems)
     except OSError as error:
         fix = "free some space or mend the permissions, then run it again; nothing is half written"
-        report.error(str(error.filename or ""), None, error.strerror or str(error), fix)
+        name = error.filename2 or error.filename
+        file = shown(Path(os.fsdecode(name))) if isinstance(name, str | bytes | Path) else ""
+        report.error(file, None, error.strerror or str(error), fix)
     tell(report.problems)
     for line in said:
         print(line)

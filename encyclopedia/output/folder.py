@@ -33,6 +33,8 @@ class Folder:
         """Put the staged files in place, remove ours that are not wanted, and give those."""
         stale = self.ours.difference(wanted)
         parents = {name.rpartition("/")[0] for name in staged}
+        for parent in sorted(parents.union(name.rpartition("/")[0] for name in stale)):
+            _refuse_if_read_only(self.path / parent)
         # Listed before they appear, so that a killed run leaves no file unaccounted for.
         self._write_manifest(self.ours.union(wanted))
         top, staging = str(self.path), str(self.staging)
@@ -91,6 +93,7 @@ def open_folder(path: Path, protected: Iterable[Path]) -> Iterator[Folder]:
     """`protected` are the project's and the repositories' own folders."""
     path = path.resolve()
     _refuse_unless_ours(path, protected)
+    _refuse_if_read_only(path)
     path.mkdir(parents=True, exist_ok=True)
     with locked(path / _LOCK):
         for leftover in [name for name in os.listdir(path) if name.startswith(_STAGING)]:
@@ -116,6 +119,14 @@ def _refuse_unless_ours(path: Path, protected: Iterable[Path]) -> None:
         if foreign:
             cause = f"this folder holds files that we did not write, such as {foreign[0]}"
             raise refusal(shown(path), cause, f"{_ELSEWHERE}, or empty this one")
+
+
+def _refuse_if_read_only(folder: Path) -> None:
+    """Asked before any file moves, or the site would be left half new."""
+    folder = next(filter(os.path.exists, (folder, *folder.parents)))
+    if folder.is_dir() and not os.access(folder, os.W_OK | os.X_OK):
+        fix = f"make it writable, or {_ELSEWHERE}; the site is as it was"
+        raise refusal(shown(folder), "there is no permission to write in this folder", fix)
 
 
 def is_site_path(name: str) -> bool:
