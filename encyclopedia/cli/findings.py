@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from encyclopedia.commands.check import Finding
 from encyclopedia.errors import Problem
+from encyclopedia.sources.git import ask_git
 
 
 def check_json(findings: Sequence[Finding], problems: Sequence[Problem]) -> dict[str, object]:
@@ -42,19 +43,34 @@ def check_json(findings: Sequence[Finding], problems: Sequence[Problem]) -> dict
 def github_annotations(findings: Sequence[Finding], problems: Sequence[Problem]) -> Iterator[str]:
     for problem in problems:
         level = "notice" if problem.severity == "note" else problem.severity
+        yield _annotation(level, problem.file, problem.line, f"{problem.cause}\n{problem.fix}")
+    for found in findings:
         yield _annotation(
-            level, problem.file, problem.line, f"{problem.cause}\n{problem.fix}".strip()
+            "error", found.label, found.line.line, found.message, found.line.file.path
         )
-    for finding in findings:
-        yield _annotation("error", finding.label, finding.line.line, finding.message)
 
 
-def _annotation(level: str, file: str, line: int | None, message: str) -> str:
-    with suppress(KeyError, ValueError):
-        workspace = Path(os.environ["GITHUB_WORKSPACE"]).resolve()
-        file = Path(file).resolve().relative_to(workspace).as_posix()
-    place = "file=" + _escaped(file).replace(":", "%3A").replace(",", "%2C")
-    return f"::{level} {place}{f',line={line}' if line else ''}::{_escaped(message)}"
+def _annotation(level: str, label: str, line: int | None, message: str, path: str = "") -> str:
+    """GitHub places a path from the top of the workflow's own repository, and no other."""
+    file = Path(label).resolve()
+    if file.is_file():
+        top = next((folder for folder in file.parents if (folder / ".git").exists()), None)
+        path = label if not top else "" if _is_foreign(top) else file.relative_to(top).as_posix()
+    if not path:
+        where = f"{label}:{line}: " if line else f"{label}: " if label else ""
+        return f"::{level}::{_escaped(where + message.strip())}"
+    place = "file=" + _escaped(path).replace(":", "%3A").replace(",", "%2C")
+    return f"::{level} {place}{f',line={line}' if line else ''}::{_escaped(message.strip())}"
+
+
+def _is_foreign(top: Path) -> bool:
+    own, origin = os.environ.get("GITHUB_REPOSITORY", "").lower(), _origin(top).lower()
+    return bool(own and origin) and not origin.endswith((f"/{own}", f":{own}"))
+
+
+@cache
+def _origin(top: Path) -> str:
+    return ask_git(top, "config", "remote.origin.url").rstrip("/").removesuffix(".git")
 
 
 def _escaped(text: str) -> str:
