@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,7 +41,8 @@ class TomlFile:
             return msgspec.msgpack.decode(stored, type=kind)
         before = len(report.problems)
         value = self._parse(kind, report)
-        if value is not None and len(report.problems) == before:
+        has_token = re.search(r"https?://[^/@\s]*@", self._text)  # which the cache must not keep
+        if value is not None and len(report.problems) == before and not has_token:
             memo.put(key, msgspec.msgpack.encode(value))
         return value
 

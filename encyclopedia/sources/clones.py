@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from encyclopedia.cache import Cache, key_of
@@ -12,24 +13,25 @@ from encyclopedia.errors import ReadError
 from encyclopedia.files import locked, remove_tree, write_atomically
 from encyclopedia.sources.git import GitError, ask_git, run_git, without_credentials
 
-_URL = re.compile(
-    r"[a-z][a-z0-9+.-]*::|[a-z][a-z0-9+.-]*://|[^/\\]+@[^/\\]+:|[\w-]+\.[\w.-]+:", re.I
-)
+# As for git, a colon before any slash makes a URL. One letter before it is a drive.
+_URL = re.compile(r"-|[^/\\]{2,}:")
 _SAFE_URL = re.compile(
     r"(?:https?|ssh|git|file)://(?!-)|\w[\w.-]*(?:@\w[\w.-]*)?:(?![:-]|//)", re.I
 )
 _SEAL = "encyclopedia-seal"
-_BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_THEIR_HEAD = "refs/source/HEAD"
+_HEAD = f"+HEAD*:{_THEIR_HEAD}*"  # a pattern, because a source need not have a HEAD
+_REFS = (_HEAD, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 
 
 def is_url(location: str) -> bool:
-    return location.startswith("-") or bool(_URL.match(location))
+    return bool(_URL.match(location))
 
 
 def clone_url(url: str, cache: Cache, *, fetch: bool) -> Path:
     if not _SAFE_URL.match(url):
         cause = f'"{without_credentials(url)}" is not a plain git URL, so it was not opened'
-        raise ReadError(cause, "use https://, ssh://, git://, file:// or user@host:path")
+        raise ReadError(cause, "use https://, ssh://, git://, file:// or host:path")
     try:
         return _clone(url, key_of(without_credentials(url)).hex(), cache, fetch=fetch)
     except GitError as error:
@@ -56,25 +58,27 @@ def _clone(source: str, name: str, cache: Cache, *, fetch: bool) -> Path:
     with locked(clone.with_suffix(".lock")):
         if not _is_intact(clone):
             remove_tree(clone)
-            run_git(clone.parent, "clone", "--bare", "--quiet", "--template=", "--", source, name)
-            # The URL may hold a token.
-            ask_git(clone, "--git-dir=.", "config", "--remove-section", "remote.origin")
-            _choose_head(clone)
+            options = ("--bare", "--template=", "--origin=origin", f"-cremote.origin.fetch={_HEAD}")
+            run_git(clone.parent, "clone", "--quiet", *options, "--", source, name)
         elif fetch:
-            options = ("--quiet", "--prune", "--no-auto-gc", "--no-write-fetch-head")
-            run_git(clone, "--git-dir=.", "fetch", *options, "--", source, *_BRANCHES_AND_TAGS)
+            options = ("--prune", "--update-shallow", "--no-auto-gc", "--no-write-fetch-head")
+            run_git(clone, "--git-dir=.", "fetch", "--quiet", *options, "--", source, *_REFS)
+        else:
+            return clone
+        _settle(clone)
         write_atomically(clone / _SEAL, _inventory(clone))
     return clone
 
 
-def _choose_head(clone: Path) -> None:
-    """A bundle need not say which branch is HEAD."""
-    if not ask_git(clone, "--git-dir=.", "rev-parse", "--verify", "--quiet", "HEAD"):
-        listing = ask_git(clone, "--git-dir=.", "for-each-ref", "--format=%(refname)", "refs/heads")
-        branches = listing.split()
-        usual = [name for name in ("refs/heads/main", "refs/heads/master") if name in branches]
-        if usual or len(branches) == 1:
-            run_git(clone, "--git-dir=.", "symbolic-ref", "HEAD", (usual or branches)[0])
+def _settle(clone: Path) -> None:
+    """Forget the URL, which may hold a token, and follow the source's HEAD or its usual branch."""
+    ask = partial(ask_git, clone, "--git-dir=.")
+    for remote in ask("remote").split():
+        ask("config", "--remove-section", f"remote.{remote}")
+    refs = ask("for-each-ref", "--format=%(refname)", _THEIR_HEAD, "refs/heads").split()
+    usual = [ref for ref in (_THEIR_HEAD, "refs/heads/main", "refs/heads/master") if ref in refs]
+    head = usual[0] if usual else refs[0] if len(refs) == 1 else _THEIR_HEAD
+    run_git(clone, "--git-dir=.", "symbolic-ref", "HEAD", head)
 
 
 def _is_intact(clone: Path) -> bool:
