@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Literal
+from typing import Literal, cast
 from urllib.parse import quote, urlsplit
 
 from msgspec import Struct
@@ -18,14 +18,21 @@ _PATTERNS: dict[ForgeKind, tuple[str, str, str, str, str]] = {
     "bitbucket": ("/src/{}/{}", "", "#lines-{}", ":{}", "/commits/{}"),
     "sourcehut": ("/tree/{}/item/{}", "?view-source", "#L{}", "-{}", "/commit/{}"),
 }
-_HOST_WORDS: dict[str, ForgeKind] = {
-    "gitlab": "gitlab",
-    "gitea": "gitea",
-    "forgejo": "gitea",
-    "codeberg": "gitea",
-    "bitbucket": "bitbucket",
-    "sr.ht": "sourcehut",
+_PUBLIC: dict[str, ForgeKind] = {
+    "github.com": "github",
+    "gitlab.com": "gitlab",
+    "gitea.com": "gitea",
+    "codeberg.org": "gitea",
+    "bitbucket.org": "bitbucket",
+    "git.sr.ht": "sourcehut",
 }
+_ANY_PUBLIC = rf"({'|'.join(map(re.escape, _PUBLIC))})(?![a-z])"
+_PUBLIC_HOST = re.compile(rf"(?:www\.|ssh\.|altssh\.)?{_ANY_PUBLIC}")
+# Over ssh, a host may be a name from ~/.ssh/config: work, example.org-work or github.work.
+_REAL_NAME = re.compile(r"(?!git(?:hub|lab)\.\w+$).+\.[a-z]+")
+# No Bitbucket: its server for one's own host has other addresses.
+_SELF_HOSTED = re.compile(r"\b(github|gitlab|gitea|forgejo)\b")
+_RENDERED = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")
 _SCP_STYLE = re.compile(r"(?:[^@/]+@)?([\w-]+\.[\w.-]+):(?!//)/?(.+)")
 
 
@@ -35,6 +42,9 @@ class Forge(Struct, frozen=True):
 
     def file_url(self, commit: str, path: str, lines: tuple[int, int] | None = None) -> str:
         file, source, first, last, _ = _PATTERNS[self.kind]
+        if self.kind == "bitbucket" and lines and path.lower().endswith(_RENDERED):
+            # It shows Markdown without lines, but for the view that annotates them.
+            file, first = "/annotate/{}/{}", f"#{quote(path.rpartition('/')[2])}-{{}}"
         url = self.url + file.format(commit, quote(path))
         if lines is None:
             return url
@@ -45,20 +55,25 @@ class Forge(Struct, frozen=True):
         return self.url + _PATTERNS[self.kind][4].format(commit)
 
 
-def find_forge(address: str, kind: ForgeKind | None = None) -> Forge | None:
-    """The forge behind a web address or a remote, without any user or token in it."""
+def find_forge(address: str, kind: ForgeKind | None = None, *, given: bool = False) -> Forge | None:
+    """The forge behind a remote if we can tell, or at a `given` address. Never with a token."""
     if "://" not in address and (scp := _SCP_STYLE.fullmatch(address)):
         address = f"ssh://{scp[1]}/{scp[2]}"
     try:
         parts = urlsplit(address)
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https", "ssh", "git") or not parts.hostname:
+    host, is_web = parts.hostname, parts.scheme in ("http", "https")
+    if not host or not (is_web or parts.scheme in ("ssh", "git")):
         return None
-    if parts.scheme.startswith("http"):
-        origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-    else:
-        origin = f"https://{parts.hostname}"
-    named = (found for word, found in _HOST_WORDS.items() if word in (parts.hostname or ""))
+    origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if is_web else f"https://{host}"
+    if public := _PUBLIC_HOST.fullmatch(host):
+        origin, kind = origin if is_web else f"https://{public[1]}", kind or _PUBLIC[public[1]]
+    elif not (given or is_web or _REAL_NAME.fullmatch(host)):
+        return None
+    elif not given and re.search(_ANY_PUBLIC, host):  # as gist.github.com or gitlab.com.work
+        kind = kind if is_web else None
+    elif named := (_SELF_HOSTED.search if is_web else _SELF_HOSTED.match)(host):
+        kind = kind or cast(ForgeKind, named[1].replace("forgejo", "gitea"))
     path = quote(parts.path.rstrip("/").removesuffix(".git"), safe="/~%")
-    return Forge(kind or next(named, "github"), origin + path)
+    return Forge(kind or "github", origin + path) if kind or given else None

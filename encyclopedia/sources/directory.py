@@ -18,6 +18,7 @@ from encyclopedia.files import shown
 from encyclopedia.forge import Forge, find_forge
 from encyclopedia.model import Pin
 from encyclopedia.sources.clones import clone_bundle, clone_url, is_url
+from encyclopedia.sources.git import ask_git
 from encyclopedia.sources.repository import Repository
 from encyclopedia.sources.snapshot import Snapshot
 
@@ -180,13 +181,15 @@ class Sources:
     def _open(self, name: str) -> Snapshot:
         table = self.tables[name]
         location, local = table.path, self._local(table)
-        if location and not is_url(location) and local.exists():
-            repository = self._repository(str(local.resolve()))
-            origin = (
-                repository.ask("config", "--get", "remote.origin.url") if local.is_dir() else ""
-            )
-        elif origin := table.url or (location if is_url(location) else ""):
-            repository = self._repository(origin, remote=True)
+        url, submodule = table.url or (location if is_url(location) else ""), _unfilled(local)
+        if location and os.access(local, os.F_OK) and not submodule:
+            repository, url = self._repository(str(local.resolve())), ""
+        elif url:
+            repository = self._repository(url, remote=True)
+        elif submodule:
+            cause = f"{shown(submodule)} is a submodule that is not checked out"
+            fix = "run git submodule update --init in the repository that holds it"
+            raise RepositoryError(name, ReadError(cause, fix), absent=True)
         else:
             cause = f"there is no folder or bundle {shown(local)}"
             fix = "clone it there, or give the folder that holds it with --root"
@@ -194,7 +197,8 @@ class Sources:
         commit = repository.resolve(self._where.at.get(name, table.ref))
         uncommitted = self._where.uncommitted and name not in self._where.at
         uncommitted = uncommitted and repository.find_commit("HEAD") == commit
-        return Snapshot(name, repository, commit, _forge(table, origin), uncommitted=uncommitted)
+        forge = _forge(table, repository, url)
+        return Snapshot(name, repository, commit, forge, uncommitted=uncommitted)
 
     def _repository(self, location: str, *, remote: bool = False) -> Repository:
         if location not in self._repositories:
@@ -209,8 +213,17 @@ class Sources:
         return self._repositories[location]
 
 
-def _forge(table: RepoTable, origin: str) -> Forge | None:
-    forge = find_forge(table.web or origin, table.forge)
-    if table.web and not forge:
-        raise ReadError(f'web = "{table.web}" is not a web address', "start it with https://")
-    return forge
+def _unfilled(path: Path) -> Path | None:
+    """The empty folder of a submodule, at or above a path. Git takes it for part of its parent."""
+    folder = next(filter(os.path.exists, (path, *path.parents)), path)
+    empty = folder.is_dir() and not any(folder.glob("*"))
+    return folder if empty and ask_git(folder, "ls-files", "--stage").startswith("160000") else None
+
+
+def _forge(table: RepoTable, repository: Repository, url: str) -> Forge | None:
+    if not table.web:
+        forges = (find_forge(address, table.forge) for address in repository.addresses(url))
+        return next(filter(None, forges), None)
+    if forge := find_forge(table.web, table.forge, given=True):
+        return forge
+    raise ReadError(f'web = "{table.web}" is not a web address', "start it with https://")

@@ -1,31 +1,36 @@
-"""Runs git through GitPython, untouched by the caller's environment and settings."""
+"""Runs git, untouched by the caller's environment and settings."""
 
 from __future__ import annotations
 
 import os
 import re
-import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from subprocess import PIPE, Popen
+from tempfile import TemporaryFile
+from typing import IO, cast
 
 from encyclopedia.errors import ReadError, refusal
 
 # A hook sets these, and they would point every command at the hook's repository.
 _AMBIENT = re.compile(
-    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE"
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE"
     r"|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS|DIFF_OPTS|QUARANTINE_PATH)"
 )
 _ENVIRONMENT = {
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_GRAFT_FILE": os.devnull,
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
 }
+# An older git does not know the first, and fails at once on the second.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _SETTINGS = (
+    "advice.graftFileDeprecated=false",
     "log.follow=false",
     "log.showSignature=false",
     "color.ui=false",
@@ -46,14 +51,17 @@ def without_credentials(text: str) -> str:
 
 
 def run_git(folder: Path, *arguments: str) -> bytes:
-    status, output, complaint = _execute(
-        folder,
-        arguments,
-        with_extended_output=True,
-        with_exceptions=False,
-        stdout_as_string=False,
-        strip_newline_in_stdout=False,
-    )
+    with _command(folder, arguments) as command:
+        from git import Git
+
+        status, output, complaint = Git().execute(
+            command,
+            env=_ENVIRONMENT,
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+        )
     if status:
         raise _failure(complaint)
     return bytes(output)
@@ -70,10 +78,16 @@ def ask_git(folder: Path, *arguments: str) -> str:
 class Stream:
     """A running git whose output is read as it comes."""
 
-    def __init__(self, folder: Path, *arguments: str) -> None:
-        self._handle = _execute(folder, arguments, as_process=True, istream=subprocess.PIPE)
-        self.input: IO[bytes] = self._handle.stdin
-        self.output: IO[bytes] = self._handle.stdout
+    def __init__(self, folder: Path, *arguments: str, offline: bool = False) -> None:
+        # GitPython offers only a pipe, and git would wait for ever once it had filled that.
+        self._complaints = TemporaryFile()  # noqa: SIM115 (`close` does)
+        with _command(folder, arguments) as command:
+            env = {**os.environ, **_ENVIRONMENT, "LC_ALL": "C", **(_OFFLINE if offline else {})}
+            self._process = Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=self._complaints, env=env
+            )
+        self.input = cast(IO[bytes], self._process.stdin)
+        self.output = cast(IO[bytes], self._process.stdout)
         if sys.platform == "linux":
             import fcntl
 
@@ -83,13 +97,20 @@ class Stream:
 
     def check(self) -> None:
         """After the last output: raise if git failed."""
-        complaint = self._handle.stderr.read().decode(errors="replace")
-        if self._handle.proc.wait():
-            raise _failure(complaint)
+        if self._process.wait():
+            self._complaints.seek(0)
+            raise _failure(self._complaints.read().decode(errors="replace"))
+
+    def answer(self, lines: Iterable[str]) -> str:
+        """All its output, for a command that reads all its input first."""
+        with closing(self):
+            output, _ = self._process.communicate("".join(f"{line}\n" for line in lines).encode())
+            self.check()
+        return output.decode(errors="replace")
 
     def close(self) -> None:
-        self._handle.proc.kill()
-        self._handle.proc.communicate()
+        with self._complaints, self._process:
+            self._process.kill()
 
 
 def _failure(complaint: str) -> GitError:
@@ -98,25 +119,19 @@ def _failure(complaint: str) -> GitError:
     return GitError(re.sub(r"^(fatal|error): ", "", cause))
 
 
-def _execute(folder: Path, arguments: tuple[str, ...], **options: Any) -> Any:
-    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    with _own_environment():
-        try:
-            from git import Git
-        except ImportError:
-            fix = "install git 2.31 or later from https://git-scm.com and put it on the PATH"
-            raise refusal("", "git is not installed", fix) from None
-        # Not Git(folder): it expands $NAME in a path.
-        command = [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", "-C", str(folder), *settings, *arguments]
-        return Git().execute(command, env=_ENVIRONMENT, **options)
-
-
 @contextmanager
-def _own_environment() -> Iterator[None]:
-    # GitPython can add variables to a command's environment, but not take any away.
+def _command(folder: Path, arguments: tuple[str, ...]) -> Iterator[list[str]]:
+    """The words to run. Meanwhile a hook's variables are unset: GitPython can only add some."""
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     with _environment_lock:
         ambient = {name: os.environ.pop(name) for name in list(os.environ) if _AMBIENT.match(name)}
         try:
-            yield
+            from git import Git
+
+            # Not Git(folder): it expands $NAME in a path.
+            yield [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", "-C", str(folder), *settings, *arguments]
+        except ImportError:
+            fix = "install git 2.31 or later from https://git-scm.com and put it on the PATH"
+            raise refusal("", "git is not installed", fix) from None
         finally:
             os.environ.update(ambient)

@@ -5,19 +5,25 @@ from __future__ import annotations
 import hashlib
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from encyclopedia.errors import ReadError
 from encyclopedia.files import check_size
 from encyclopedia.sources.git import Stream
+from encyclopedia.sources.partial import PartialClone
 
 # Few enough that the requests fit the smallest pipe, so writing them never blocks.
 _AHEAD = 12
 _REPAIR = "run git fsck, or clone again"
 
 
+class _Absent(ReadError):
+    """Git does not have the object."""
+
+
 class Objects:
-    def __init__(self, start: Callable[[], Stream]) -> None:
-        self._start = start
+    def __init__(self, start: Callable[..., Stream], partial: PartialClone | None) -> None:
+        self._start, self._partial = start, partial
         self._stream: Stream | None = None
         self._expected: OrderedDict[str, None] = OrderedDict()
         self._asked: deque[str] = deque()
@@ -25,12 +31,19 @@ class Objects:
 
     def expect(self, shas: Iterable[str]) -> None:
         """A hint: these will probably be read, in this order."""
-        self._expected.update(dict.fromkeys(shas))
+        (self._partial.expected if self._partial else self._expected).update(dict.fromkeys(shas))
 
     def read(self, sha: str) -> bytes:
+        if self._partial:
+            with suppress(_Absent):
+                return self._read(sha)
+            self._partial.fetch_with_others(sha)
+        return self._read(sha)
+
+    def _read(self, sha: str) -> bytes:
         if sha in self._early:
             return self._early.pop(sha)
-        self._stream = stream = self._stream or self._start()
+        self._stream = stream = self._stream or self._start("cat-file", "--batch", offline=True)
         self._ask(stream, sha)
         while True:
             answered = self._asked.popleft()
@@ -78,7 +91,7 @@ def blob_name(data: bytes, *, like: str) -> str:
 def _receive(stream: Stream, sha: str) -> bytes:
     header = stream.output.readline().split()
     if len(header) != 3:
-        raise ReadError(f"git has lost the object {sha}", _REPAIR)
+        raise _Absent(f"git has lost the object {sha}", _REPAIR)
     check_size(int(header[2]))
     data = stream.output.read(int(header[2]))
     if stream.output.read(1) != b"\n":

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterator
+import re
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -13,12 +14,15 @@ from encyclopedia.errors import ReadError
 from encyclopedia.files import shown
 from encyclopedia.sources.git import GitError, Stream, ask_git, run_git
 from encyclopedia.sources.objects import Objects
+from encyclopedia.sources.partial import PartialClone
 
 _LOG = (
     *("log", "--first-parent", "--diff-merges=first-parent", "--root", "--raw", "-z"),
     *("--no-abbrev", "--no-renames", "--no-notes", "--no-ext-diff", "--no-textconv"),
     *("--encoding=UTF-8", "--date=short", "--format=%H %ct %cd %P%x00%s"),
 )
+_ON_REMOTES = r"^remote\..*\.(url|promisor|partialclonefilter)$|^extensions\.partialclone$"
+_PROMISOR = re.compile(r"^remote\.(\S+)\.promisor true$|^extensions\.partialclone (.+)", re.M)
 
 
 class Commit(NamedTuple):
@@ -33,9 +37,13 @@ class Commit(NamedTuple):
 
 class Repository:
     def __init__(self, folder: Path, *, bare: bool = False) -> None:
-        # Named outright, a bare clone opens under safe.bareRepository=explicit too.
-        self._options = ("--git-dir=.",) if bare else ()
+        """`bare` is for our own clones, whose owner git need not check."""
+        self._options: tuple[str, ...] = ("--git-dir=.",) if bare else ()
+        if (folder / "HEAD").is_file():
+            # The catalogue names it outright, which is what safe.bareRepository=explicit asks.
+            self._options += ("-c", "safe.bareRepository=all")
         self.folder, self.bare = folder, bare
+        self._partial: PartialClone | None = None
         questions = ("--absolute-git-dir", "--is-inside-work-tree", "--show-prefix")
         try:
             answer = self.run("rev-parse", *questions).split(b"\n")
@@ -47,13 +55,30 @@ class Repository:
             self.work_tree = self.folder = (
                 folder.resolve().joinpath("_").parents[self.prefix.count("/")]
             )
-        self.objects = Objects(partial(Stream, self.folder, *self._options, "cat-file", "--batch"))
+        self._start = partial(Stream, self.folder, *self._options)
+        settings = "" if bare else self.ask("config", "--get-regexp", _ON_REMOTES)
+        self._urls = dict(reversed(re.findall(r"(?m)^remote\.(\S+)\.url (.*)", settings)))
+        if promisors := ["".join(groups) for groups in _PROMISOR.findall(settings)]:
+            self._partial = PartialClone(self.folder, self._start, [*dict.fromkeys(promisors)])
+        self._treeless = bool(re.search(r"partialclonefilter .*tree:", settings))
+        self.objects = Objects(self._start, self._partial)
 
     def run(self, *arguments: str) -> bytes:
-        return run_git(self.folder, *self._options, *arguments)
+        try:
+            return run_git(self.folder, *self._options, *arguments)
+        except GitError as error:
+            if self._partial:  # to list a tree or to find a rename, git fetches by itself
+                raise self._partial.refusal(error.cause) from None
+            raise
 
     def ask(self, *arguments: str) -> str:
         return ask_git(self.folder, *self._options, *arguments)
+
+    def addresses(self, url: str = "") -> list[str]:
+        """A URL, or else that of `origin` or the only remote: after insteadOf, then as written."""
+        only = [*self._urls.values()] if len(self._urls) == 1 else [""]
+        url = url or self._urls.get("origin", only[0])
+        return [self.ask("ls-remote", "--get-url", "--", url), url] if url else []
 
     def find_commit(self, revision: str) -> str:
         """The full hash, or "" if there is no such commit."""
@@ -64,7 +89,7 @@ class Repository:
     def resolve(self, revision: str) -> str:
         if revision.startswith("-"):
             raise ReadError(f'the ref "{revision}" starts with "-"', "name a branch, tag or commit")
-        if commit := self.find_commit(revision):
+        if commit := self.find_commit(revision) or self._on_a_remote(revision):
             return commit
         if not self.ask("rev-list", "-n1", "--all"):
             raise ReadError("it has no commits", "commit the records: they are read from git")
@@ -73,18 +98,40 @@ class Repository:
             fix = "this is a shallow clone: run git fetch --unshallow"
         raise ReadError(f'it has no commit "{revision}"', fix)
 
+    def _on_a_remote(self, revision: str) -> str:
+        """The checkout of a pull request has no branches but those of its remote."""
+        branch = re.split("[~^@]", revision := revision.removeprefix("refs/heads/"))[0]
+        if not self._urls or branch in ("", "HEAD") or self.find_commit(branch):
+            return ""
+        theirs = {name: self.find_commit(f"refs/remotes/{name}/{revision}") for name in self._urls}
+        names = ["origin"] if theirs.get("origin") else sorted(filter(theirs.get, theirs))
+        if len(names) > 1:
+            fix = "write " + " or ".join(f"{name}/{revision}" for name in names)
+            raise ReadError(f'several remotes have a branch "{branch}"', fix)
+        return theirs[names[0]] if names else ""
+
     def tree(self, commit: str) -> dict[str, tuple[str, str]]:
         """The mode and blob of every path."""
         listing = self.run("ls-tree", "-r", "-z", "--full-tree", commit).decode(errors="replace")
         items = (item.partition("\t") for item in listing.split("\0")[:-1])
-        return {path: (head[:6], head.rpartition(" ")[2]) for head, _, path in items}
+        tree = {path: (head[:6], head.rpartition(" ")[2]) for head, _, path in items}
+        if self._partial:
+            self._partial.trees[commit] = {blob: path for path, (_, blob) in tree.items()}
+        return tree
+
+    def expect_history(self, paths: Iterable[str]) -> None:
+        """A hint: older versions of these files will probably be read."""
+        if self._partial:
+            self._partial.followed.update(paths)
 
     def read(self, sha: str) -> bytes:
         return self.objects.read(sha)
 
     def history(self, commit: str, *limits: str) -> Generator[Commit, None, None]:
         """From `commit` back along first parents, for as long as the caller reads."""
-        with closing(Stream(self.folder, *self._options, *_LOG, commit, *limits, "--")) as log:
+        if self._partial and self._treeless:
+            self._partial.fetch_trees(commit)
+        with closing(self._start(*_LOG, commit, *limits, "--")) as log:
             current = None
             fields = _fields(log.output)
             for field in fields:
@@ -92,6 +139,8 @@ class Repository:
                     _, _, old, _, status = field.split(" ")
                     path = next(fields, "")
                     current.previous[path] = "" if status == "A" else old
+                    if self._partial:
+                        self._partial.replaced[old] = current.sha, path
                     if status == "D":
                         current.deleted.add(path)
                     continue

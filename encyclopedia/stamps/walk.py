@@ -144,6 +144,7 @@ class _Walk:
         if tip == self.seen.commit:
             self._recall()
         if self.files:
+            self.repository.expect_history(path for path, f in self.files.items() if f.blocks)
             with closing(self.repository.history(tip)) as history:
                 for commit in self._looking_ahead(history):
                     self._undo(commit)
@@ -193,6 +194,7 @@ class _Walk:
         renames = {}
         if commit.deleted and not all(commit.previous[path] for path in changed):
             renames = self.repository.renames(commit.parent, commit.sha)
+            self.repository.expect_history(renames.get(p, p) for p in changed if changed[p].blocks)
         for path, followed in changed.items():
             former = renames.get(path, path)
             older = commit.previous[former]
