@@ -7,10 +7,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from encyclopedia.cli.arguments import parse
 from encyclopedia.errors import EncyclopediaError, Report
+from encyclopedia.support.disk import shown
 from encyclopedia.support.terminal import tell, use_utf8
 
 _INTERRUPTED = 130
@@ -58,7 +60,9 @@ def _run(arguments: Namespace) -> int:
         report.add(*error.problems)
     except OSError as error:
         fix = "free some space or mend the permissions, then run it again; nothing is half written"
-        report.error(str(error.filename or ""), None, error.strerror or str(error), fix)
+        name = error.filename2 or error.filename
+        file = shown(Path(os.fsdecode(name))) if isinstance(name, str | bytes | Path) else ""
+        report.error(file, None, error.strerror or str(error), fix)
     tell(report.problems)
     for line in lines:
         print(line)
