@@ -1,6 +1,7 @@
-"""Data goes one way, so no module or package imports itself through others."""
+"""The shape of the package: no import cycles, and no two modules of one name."""
 
 import ast
+from collections import defaultdict
 from graphlib import TopologicalSorter
 
 import pytest
@@ -35,3 +36,19 @@ def test_there_is_no_import_cycle(depth):
     order = TopologicalSorter({name: needs - {name} for name, needs in graph.items()})
     names = list(order.static_order())  # raises CycleError, which names the cycle
     assert names.index("encyclopedia.forge") < names.index("encyclopedia.model")
+
+
+def test_modules_share_a_name_only_as_the_same_thing_for_two_formats():
+    homes = defaultdict(set)
+    for module in MODULES:
+        package, _, name = module.rpartition(".")
+        homes[name].add(package)
+    # A format's reader and its writer are both called after it.
+    assert homes.pop("markdown") == {"encyclopedia.formats", "encyclopedia.writers"}
+    shared = {
+        name: packages
+        for name, packages in homes.items()
+        if len(packages) > 1
+        and not all(one.startswith("encyclopedia.formats.") for one in packages)
+    }
+    assert shared == {}

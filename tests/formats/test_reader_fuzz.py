@@ -1,0 +1,152 @@
+"""Random text gives a result or a clear error, and no word of a record goes missing."""
+
+import random
+import re
+
+import pytest
+import tomli
+from support import LEDGER_HEAD
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of, markdown, toml
+from encyclopedia.kinds.invariance.registry import read_registry
+from encyclopedia.kinds.ledger.claims import read_ledger
+from encyclopedia.stamps import shapes
+from encyclopedia.stamps.trail import Block, Trail, Version
+from encyclopedia.support.text import split_lines
+
+INLINE = [
+    "|",
+    " | ",
+    "\\|",
+    "$",
+    "$$",
+    "`",
+    "**",
+    "_",
+    "[",
+    "]",
+    "(",
+    ")",
+    "\\",
+    "<b>",
+    "&",
+    "é",
+    " ",
+]
+PIECES = [
+    *INLINE,
+    *(
+        "\n",
+        "\n",
+        "\n\n",
+        "\n|",
+        "|\n",
+        "\n# ",
+        "\n## ",
+        "\n- a",
+        "\n  ",
+        "\n> ",
+        "\n```\n",
+        "\n---\n",
+    ),
+    *(
+        "\n===\n",
+        "<!--",
+        "-->",
+        "\n|-|-|\n",
+        "\\tag{1}",
+        "[refuted]",
+        "\f",
+        "\r",
+        "\u2028",
+        '"',
+        "'''",
+    ),
+    *("\n[[test]]\n", " = ", "{", "}", ",", "\\begin{equation}", "\\label{a}", "\\end{equation}"),
+]
+SHAPES = ("row", "section", "passage", "label", "tag", "definition", "[[test]]")
+LINES = [
+    *("", "", "", " ", "text", "more | text", "# A", "## B", "## C", "### D", "---", "===", "```"),
+    *("<!--", "-->", "| h | h |", "|---|---|", "| 1 | a |", "| 2 | b |", "| 3 | open", "end |"),
+]
+
+
+def soup(rng, pieces, length):
+    return "".join(rng.choice([f" w{n}x ", *rng.choices(pieces, k=2)]) for n in range(length))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_reader_takes_any_text(seed):
+    rng = random.Random(seed)
+    for _ in range(300):
+        text = LEDGER_HEAD * rng.randrange(2) + soup(rng, PIECES, rng.randrange(60))
+        lines = split_lines(text)
+        spans = []
+        for name in ("a.md", "a.qmd", "a.tex", "a.toml", "a.py"):
+            document = format_of(name).scan(lines)
+            spans += [span for shape in SHAPES for span in document.spans(shape)]
+            spans += [block.span for block in document.blocks_at(range(1, len(lines) + 1))]
+        assert all(1 <= first <= last <= len(lines) for first, last in spans), text
+        for row in read_ledger(markdown.Scan(lines).tables).rows:
+            cells = " ".join(cell for _, cell in row.fields)
+            assert re.findall(r"w\d+x", row.text) == re.findall(r"w\d+x", cells)
+        try:
+            read_registry(lines)
+        except ReadError as error:
+            assert error.cause and error.fix
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_shortcut_through_changed_regions_agrees_with_reading_all(seed):
+    rng = random.Random(seed)
+    for _ in range(2500):
+        new = ["| h | h |", "|---|---|"] * rng.randrange(2) + rng.choices(
+            LINES, k=rng.randrange(16)
+        )
+        old = list(new)
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randint(0, len(old))
+            old[at : at + rng.randrange(3)] = rng.choices(LINES, k=rng.randrange(3))
+        shape = rng.choice(["row", "section"])
+        held, before = (shapes.first_spans(shape, markdown.Scan(v)) for v in (new, old))
+        versions = [
+            Version("".join(f"{line}\n" for line in v).encode(), "a.md") for v in (new, old)
+        ]
+        lost = Trail([Block(shape, text) for text in held], versions[0]).step_back(versions[1])
+        expected = {text: span for text, span in held.items() if text not in before}
+        assert {block.text: span for block, span in lost.items()} == expected, (new, old)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_word_of_a_record_is_missing_from_its_page(project, seed):
+    rng = random.Random(seed)
+    inside = [piece for piece in PIECES if not re.search("#|```|---|===|<!--|\r", piece)]
+    rows = [soup(rng, INLINE, 30) for _ in range(25)]
+    errata = [soup(rng, inside, 50) for _ in rows]
+    files = {f"e{n}.md": f"## Erratum\n\n{text}\n" for n, text in enumerate(errata)}
+    files["claims/LEDGER.md"] = LEDGER_HEAD + "".join(
+        f"| R-{n} | {r} |\n" for n, r in enumerate(rows)
+    )
+    project.repo("study", files)
+    entry = '[[entry]]\nid = "e{0}"\nkind = "result"\ntitle = "T"\nledger = ["R-{0}"]\n'
+    entry += '[[entry]]\nid = "f{0}"\nkind = "result"\ntitle = "T"\n'
+    entry += 'errata = [{{repo = "study", file = "e{0}.md", match = "Erratum"}}]\n'
+    project.catalog("".join(map(entry.format, range(len(rows)))))
+    project.call("build")
+    for prefix, texts in (("e", rows), ("f", errata)):
+        for number, text in enumerate(texts):
+            page = re.sub(r"<[^>]*>|\s|[\u2061-\u2064]", "", project.read(f"{prefix}{number}.html"))
+            assert [word for word in re.findall(r"w\d+x", text) if word not in page] == [], text
+
+
+def test_the_line_of_every_key_of_awkward_toml():
+    text = (
+        'a = """\n[[entry]]\n"""\n"b.c" = [ # ]\n  "x]",\n  { d = 1, e = [2,\n 3] },\n]\n'
+        "[[entry]]\n[[entry.errata]]\n"
+        "[[entry]]\nf.g = 1979-05-27 07:32:00\n[[entry.errata]]\nh = ''\n"
+    )
+    assert len(tomli.loads(text)["entry"]) == 2
+    lines = toml.key_lines(text)
+    assert (lines["a",], lines["b.c", 0], lines["b.c", 1, "e", 1]) == (1, 5, 7)
+    assert (lines["entry", 1, "f", "g"], lines["entry", 1, "errata", 0, "h"]) == (12, 14)
