@@ -25,7 +25,9 @@ def pages():
     yield page("covariance", row("GO-2 (neg. half)", "It fails."), aliases=("projected-error",))
     yield page("twenty", row("GO-20", "Another."), row("NEG-16", "No."))
     yield page("youden", title="Youden index", known_as="informedness; bookmaker's J")
-    yield page("godel", title="Gödel's Straße", definition="After Erdo\u030bs and Łukasiewicz.")
+    yield page(
+        "godel", title="Gödel's Straße", definition="After Erd\u0329o\u030bs and Łukasiewicz."
+    )
     yield page("greek", definition="Ο λόγος της ΘΕΩΡΊΑΣ, with $\\sigma^2$ and η.")
     yield page("cjk", title="分类器评估", definition="混淆矩阵ROC曲线。データ。한국어 문장")
     yield page("deep", erratum("E1", f"{LONG}The **zeppelin** sank at 0.857 knots. {LONG}"))
@@ -138,7 +140,8 @@ def test_a_formula_in_a_snippet_keeps_its_shape(tab):
 
 def test_marks_cover_the_letters_as_written(tab):
     ask(tab, "strasse erdos")
-    assert tab.locator("#search mark").all_text_contents() == ["Straße", "Erdo\u030bs"]
+    # Composed as on the page, but for the mark that has no composed form.
+    assert tab.locator("#search mark").all_text_contents() == ["Straße", "Erd\u0329\u0151s"]
     ask(tab, "混淆矩")
     assert tab.locator("#search mark").all_text_contents() == ["混淆矩"]
 
