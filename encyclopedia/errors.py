@@ -1,7 +1,5 @@
 """Faults in the inputs: each with its place, its cause and its fix."""
 
-from __future__ import annotations
-
 import difflib
 from bisect import bisect_left
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Web addresses of files and commits on a git forge."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal, cast
 from urllib.parse import quote, urlsplit

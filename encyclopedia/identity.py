@@ -1,10 +1,8 @@
 """What makes a revision.
 
-Stored citations depend on these hashes, so nothing here may change: tests/test_stored_formats.py
-holds them to a release.
+Stored citations depend on these hashes, so nothing here may change.
+tests/revisions/test_stored_formats.py holds them to a release.
 """
-
-from __future__ import annotations
 
 from collections.abc import Iterable
 

@@ -4,8 +4,6 @@
 and a field is never renamed.
 """
 
-from __future__ import annotations
-
 from operator import attrgetter
 from typing import Literal, dataclass_transform
 
@@ -289,6 +287,15 @@ class SearchDocument(Frozen, array_like=True):
     body: str  # a line for each record
     greek: str  # the names of the letters in the body
     shown: tuple[object, ...]  # in the order of `toEntry` in search.js
+
+
+class Item(Struct, frozen=True, array_like=True, gc=False):
+    """An entry, as a list shows it."""
+
+    id: str
+    title: str
+    corrected: bool
+    definition: str = ""
 
 
 class MapRow(Frozen):

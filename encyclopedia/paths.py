@@ -1,7 +1,5 @@
 """Where an entry's files stand in the site."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 

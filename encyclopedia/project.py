@@ -1,7 +1,5 @@
 """What every command starts from: the catalogue, its repositories, its releases and the cache."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -15,7 +13,7 @@ from encyclopedia.impact.usage import Usage, scan_book
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.selection.drafts import Draft
-from encyclopedia.sources.book import book_repo
+from encyclopedia.sources.book_files import book_repo
 from encyclopedia.sources.directory import SourceOptions, Sources
 from encyclopedia.sources.files import Files
 from encyclopedia.support.cache import FOLDER_NAME, Cache, prepare_private_folder

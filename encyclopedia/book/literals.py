@@ -3,8 +3,6 @@
 It errs only towards requiring less: syntax that it does not know requires nothing.
 """
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The ledger rows that a chapter names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

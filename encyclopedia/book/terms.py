@@ -1,7 +1,5 @@
 """Many regular expressions over many paragraphs, each run only where it could match."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce

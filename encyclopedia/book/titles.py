@@ -1,7 +1,5 @@
 """Many titles, found in a text in one pass over its words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import compress, count, pairwise

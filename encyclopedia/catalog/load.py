@@ -1,7 +1,5 @@
 """The catalogue and its side files, as one value."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

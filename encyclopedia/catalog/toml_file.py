@@ -1,7 +1,5 @@
 """One TOML file of the catalogue: its checked content, and the line of any key in it."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Parsed TOML to the types of the schema, with every fault and not just the first."""
 
-from __future__ import annotations
-
 import datetime
 import types
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin

@@ -3,8 +3,6 @@
 In Decimal, since a float overflows on the span of 1e308 and prints 0.30000000000000004.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """A table's chart as SVG that needs no script, and stands alone as a file too."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal

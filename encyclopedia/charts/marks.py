@@ -1,7 +1,5 @@
 """The pieces of SVG that a chart is drawn with. Series differ in more than colour."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """The `encyclopedia` command."""
 
-from __future__ import annotations
-
 import gc
 import os
 import sys

@@ -1,7 +1,5 @@
 """The text of CSV cells to values: which are numbers, and how the file writes those."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The cells that a catalogue's tables select, and every fault in their declarations."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

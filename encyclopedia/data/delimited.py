@@ -1,7 +1,5 @@
 """CSV and TSV, as spreadsheets and people save them, to the rows that JSON would hold."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

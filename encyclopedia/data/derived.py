@@ -1,7 +1,5 @@
 """Tables from the shape of the data alone. Every value lands in exactly one of them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 
 from encyclopedia.data.grids import FEW, Grid, fits_a_cell, row_grids, several

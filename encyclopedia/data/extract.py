@@ -1,7 +1,5 @@
 """A data file to the part of it that an entry shows."""
 
-from __future__ import annotations
-
 import re
 from typing import cast
 

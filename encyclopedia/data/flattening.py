@@ -1,7 +1,5 @@
 """A name for each value of a record, so that two states can be compared value by value."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Rows of any depth to flat tables that are narrow enough to read."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import NamedTuple, cast
 

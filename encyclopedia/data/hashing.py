@@ -1,7 +1,5 @@
 """The hash of selected data. Revisions are made from it, so nothing here may ever change."""
 
-from __future__ import annotations
-
 from json.encoder import encode_basestring
 
 from encyclopedia.data.values import Number, Value

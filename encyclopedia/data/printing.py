@@ -1,7 +1,5 @@
 """Values as text, and the check that a printed number is still true."""
 
-from __future__ import annotations
-
 import re
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from typing import cast

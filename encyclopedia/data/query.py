@@ -1,7 +1,5 @@
 """JSONPath (RFC 9535), with messages that say where a path lost its way."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Any

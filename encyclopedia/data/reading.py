@@ -1,7 +1,5 @@
 """A measurement file to its values: JSON and JSON Lines here, CSV and TSV in `delimited`."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """The shapes of data that can be read as rows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeGuard
 

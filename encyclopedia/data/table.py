@@ -1,7 +1,5 @@
 """A table as the writers get it."""
 
-from __future__ import annotations
-
 from encyclopedia.data.values import Value
 from encyclopedia.model import Chart, Frozen
 

@@ -1,7 +1,5 @@
 """The tables that a page shows for a measurement, and their download."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Sequence

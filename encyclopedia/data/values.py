@@ -1,7 +1,5 @@
 """The values of a data file, with each number kept as it was written."""
 
-from __future__ import annotations
-
 from json.encoder import encode_basestring
 from typing import TypeAlias, TypeGuard
 

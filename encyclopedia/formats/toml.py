@@ -1,7 +1,5 @@
 """TOML through tomli, plus what tomli does not keep: the line of each key."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence

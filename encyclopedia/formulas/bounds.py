@@ -1,7 +1,5 @@
 """Formulas that math-core must not be given: it has no limits, and cannot be interrupted."""
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.errors import ReadError

@@ -1,7 +1,5 @@
 """Rewrites what math-core refuses, or would drop in silence, into what it typesets."""
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.formulas.expansion import expand

@@ -1,7 +1,5 @@
 """Expands TeX macros, within bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from encyclopedia.errors import ReadError

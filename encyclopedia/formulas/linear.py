@@ -8,9 +8,9 @@ _GREEK = re.compile("[\u0391-\u03f5]")
 _LAYOUT = re.compile(
     r"\\(?:(?:begin|end|label|tag|color|textcolor)\*?\{[^{}]*\}"
     r"|(?:math[a-z]+|text[a-z]*|operatorname|left|right|[bB]igg?[lrm]?|q?quad|bm|rm)\b"
-    r"|[^a-zA-Z%{}|])|(?<!\\)[{}&]"
+    r"|[^a-zA-Z%{}|])|(?<!\\)(?:[{&]|\}(?!\())"
 )
-_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)")
+_COMMAND = re.compile(r"(\\(?:[a-zA-Z]+|.)|\})(\(?)")  # and the bracket that clings to it
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _ARGUMENT = rf"\s*+({_GROUP}|\\[a-zA-Z]++|[^\s\\{{}}])"
 _FRACTION = re.compile(rf"\\[cdt]?frac(?![a-zA-Z]){_ARGUMENT}{_ARGUMENT}")
@@ -24,7 +24,8 @@ def linear(tex: str) -> str:
     if "frac" in tex:
         tex = _FRACTION.sub(lambda found: f" {_term(found[1])}/{_term(found[2])} ", tex)
     tex = _SCRIPT.sub(lambda found: found[1] + _term(found[2]), tex)
-    return " ".join(_COMMAND.sub(lambda found: _symbol(found[0]), _LAYOUT.sub(" ", tex)).split())
+    tex = _COMMAND.sub(lambda found: _symbol(found[1], found[2]), _LAYOUT.sub(" ", tex))
+    return " ".join(tex.split())
 
 
 def spelled(text: str) -> str:
@@ -42,11 +43,11 @@ def _term(tex: str) -> str:
 
 
 @cache
-def _symbol(command: str) -> str:
+def _symbol(command: str, bracket: str) -> str:
     from encyclopedia.formulas.mathml import symbol
 
     shown = symbol(command) or command[1:]
-    return f" {shown} " if shown[1:] else shown
+    return f" {shown}{bracket or ' '}" if shown[1:] else shown + bracket
 
 
 @cache

@@ -1,7 +1,5 @@
 """Formulas as MathML, through math-core."""
 
-from __future__ import annotations
-
 import html
 import re
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """A formula in the TeX that every typesetter knows: ours, KaTeX, MathJax and Pandoc."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

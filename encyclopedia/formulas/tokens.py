@@ -1,7 +1,5 @@
 """TeX as a stream of tokens, from which arguments can be taken."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Which revision of an entry each file of the book was last read against."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from encyclopedia.impact.usage import Reliance

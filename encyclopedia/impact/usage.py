@@ -8,7 +8,7 @@ from encyclopedia.book.terms import TermError, term_pattern
 from encyclopedia.errors import Note, Problem, ReadError
 from encyclopedia.formats import format_of
 from encyclopedia.model import Chapter, Content, Link, Use
-from encyclopedia.sources import book
+from encyclopedia.sources import book_files
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
@@ -73,9 +73,9 @@ class Usage(NamedTuple):
 
 def scan_book(files: Files, contents: Iterable[Content]) -> Usage:
     """The rows of `contents` are sought. Give former ones too, for a row that was removed."""
-    usage = Usage({}, files.catalog.links, book.book_table(files).glossary)
+    usage = Usage({}, files.catalog.links, book_files.book_table(files).glossary)
     try:
-        if book.book_repo(files) is not None:
+        if book_files.book_repo(files) is not None:
             return usage._replace(scans=_scans(files, _wanted(files, contents)))
     except RepositoryError as error:
         return usage._replace(absent=error)
@@ -98,7 +98,7 @@ def _wanted(files: Files, contents: Iterable[Content]) -> list[Wanted]:
 
 def _scans(files: Files, wanted: list[Wanted]) -> dict[File, ChapterScan]:
     memo, sought = files.cache.memo("chapters", ChapterScan), key_of(wanted)
-    keys = {file: key_of(sought, file.path, file.blob) for file in book.chapters(files)}
+    keys = {file: key_of(sought, file.path, file.blob) for file in book_files.chapters(files)}
     for file in (file for file in keys if not format_of(file.path).understood):
         cause = "chapters in this format cannot be read; as Markdown, citations in it may be missed"
         files.warn(file, [Note(cause, "convert it, or leave it out of [book] chapters")])

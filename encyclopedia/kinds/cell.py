@@ -15,7 +15,7 @@ from encyclopedia.kinds.matching import no_match
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Record
-from encyclopedia.sources import book
+from encyclopedia.sources import book_files
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.patterns import Pattern
@@ -73,7 +73,7 @@ class SourceRow(Cell):
         ]
         if not found or not wanted:
             fix = 'it must be part of a Source cell under a heading "Sources for every number"'
-            raise ReadError(f"no source '{wanted}' {book.in_the_chapters(files)}", fix)
+            raise ReadError(f"no source '{wanted}' {book_files.in_the_chapters(files)}", fix)
         return found
 
 
@@ -85,7 +85,7 @@ def _found(file: File, row: Row) -> Found:
 
 def _source_rows(files: Files) -> list[tuple[File, str, Row]]:
     found = []
-    for file in book.chapters(files):
+    for file in book_files.chapters(files):
         document = files.document(file)
         spans = [s.span for s in document.sections if _SOURCES.match(without_emphasis(s.title))]
         for row in document.tables.rows if spans else ():

@@ -9,7 +9,7 @@ from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind, Selectors
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Content, Record
-from encyclopedia.sources import book
+from encyclopedia.sources.book_files import book_snapshot, book_table
 from encyclopedia.sources.files import Files
 from encyclopedia.stamps.trail import Block
 from encyclopedia.tree import Nodes
@@ -23,7 +23,7 @@ class Definition(Kind):
         return () if listing.entry.definition else super().selectors(listing, files)
 
     def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
-        file = files.file(book.book_snapshot(files).name, book.book_table(files).glossary)
+        file = files.file(book_snapshot(files).name, book_table(files).glossary)
         document = files.document(file)
         for form in (str, lambda word: without_emphasis(word).casefold()):
             sought = form(headword(wanted))

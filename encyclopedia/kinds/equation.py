@@ -11,7 +11,7 @@ from encyclopedia.formats.lines import cut, with_neighbours
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Record
-from encyclopedia.sources import book
+from encyclopedia.sources.book_files import chapters, in_the_chapters
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.preamble import macros_for
 from encyclopedia.sources.snapshot import File
@@ -30,11 +30,11 @@ class Equation(Kind):
             return [_labelled(files, files.file(parts[1], parts[2]), parts[3])]
         tagged = files.once(("tags",), _tags_of_the_book)
         if wanted not in tagged:
-            for file in book.chapters(files):
+            for file in chapters(files):
                 if format_of(file.path).name == "latex" and wanted in files.document(file).labels:
                     return [_labelled(files, file, wanted)]
             fix = nearest(wanted, tagged, "tags") or f"write $$ ... \\tag{{{wanted}}} $$"
-            raise ReadError(f'no equation tagged "{wanted}" {book.in_the_chapters(files)}', fix)
+            raise ReadError(f'no equation tagged "{wanted}" {in_the_chapters(files)}', fix)
         (file, (block, text)), *others = tagged[wanted]
         place = f"{file}:{block.span[0]}"
         cause = f'the tag "{wanted}" is also at {place}, and that equation is the one shown'
@@ -64,7 +64,7 @@ def _found(files: Files, file: File, block: Named, text: str, syntax: str) -> Fo
 
 def _tags_of_the_book(files: Files) -> dict[str, list[tuple[File, _Tagged]]]:
     index: dict[str, list[tuple[File, _Tagged]]] = {}
-    for file in book.chapters(files):
+    for file in chapters(files):
         for tagged in files.recall("equations", list[_Tagged], file, partial(_tags, files, file)):
             index.setdefault(tagged[0].name, []).append((file, tagged))
     return index

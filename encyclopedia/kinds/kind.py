@@ -1,7 +1,5 @@
 """What a kind of record must say about itself, and what most kinds have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple

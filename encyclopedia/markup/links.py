@@ -1,7 +1,5 @@
 """Where the links, references and values of a text lead. No other target reaches a page."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from urllib.parse import quote, unquote

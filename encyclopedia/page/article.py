@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from encyclopedia.book.wording import chapters_phrase
+from encyclopedia.book.chapter_names import chapters_phrase
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.kinds import BY_NAME, kind_of
 from encyclopedia.kinds.kind import Kind

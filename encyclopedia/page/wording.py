@@ -1,11 +1,9 @@
 """The names and anchors that an entry's page, its Markdown and the lists share."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 
-from encyclopedia.book.wording import chapter_label
+from encyclopedia.book.chapter_names import chapter_label
 from encyclopedia.kinds import BY_NAME
 from encyclopedia.model import Change, Chapter, RecordKind, Volume
 

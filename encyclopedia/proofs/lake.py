@@ -1,7 +1,5 @@
 """The Lake project around a proof, which supplies its imports and its options."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 

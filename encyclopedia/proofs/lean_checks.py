@@ -1,7 +1,5 @@
 """The build record: what Lean said of each proof file, by blob."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Asks the user's Lean what each theorem of a file rests on."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

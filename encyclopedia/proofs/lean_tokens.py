@@ -1,7 +1,5 @@
 """Lean 4 source as the tokens that give it structure. Comments and literals hide nothing."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

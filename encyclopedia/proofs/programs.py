@@ -1,7 +1,5 @@
 """Finds and runs the programs of the user's Lean."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The theorems of a Lean 4 file, and what a page may claim about them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """What has been released: `entries.lock` and `revisions/`, read and added to."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping, Sequence

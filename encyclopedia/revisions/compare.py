@@ -1,7 +1,5 @@
 """The differences between two states of an entry."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """`entries.lock`: the pins of the last release, each entry's revisions, and what was read."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, TypeVar

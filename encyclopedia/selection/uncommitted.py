@@ -1,7 +1,5 @@
 """Warns where the work tree differs from the committed text that the site shows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """The files that other tools cite from: references.bib, references.json and objects.inv."""
 
-from __future__ import annotations
-
 import re
 import struct
 import zlib

@@ -1,7 +1,5 @@
 """Jinja, set up so that text stays text and a fault names its template and line."""
 
-from __future__ import annotations
-
 import traceback
 from collections.abc import Iterable, Mapping
 from contextlib import suppress

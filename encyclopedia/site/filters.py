@@ -15,17 +15,16 @@ from encyclopedia.kinds.invariance import fields_of_test
 from encyclopedia.kinds.lean import PROOF_STATUSES
 from encyclopedia.kinds.ledger import claim_of, further_cells
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Change, Difference, Link, Record, Stamp
+from encyclopedia.model import Change, Difference, Item, Link, Record, Stamp
 from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
 from encyclopedia.paths import frozen_path, markdown_path
-from encyclopedia.site.lists.listing import Item
 from encyclopedia.support.text import counted, listed, short_commit
 from encyclopedia.support.word_diff import word_diff
 from encyclopedia.writers.html import entry_link
 from encyclopedia.writers.places import ID
 from encyclopedia.writers.plain import opening
-from encyclopedia.writers.renderer import as_markup, inline_html
+from encyclopedia.writers.renderer import as_markup, gloss_html, inline_html
 
 _DIFF_TAGS = {"removed": "del", "added": "ins"}
 _PROOF_ROLES = {"checked": "proves", "sorry": "corrects", "unchecked": "other"}
@@ -172,7 +171,7 @@ def _diff(difference: Difference) -> str:
 
 def gloss(text: str) -> Markup:
     """The opening words of some Markdown, with its formulas typeset."""
-    return inline_html(opening(Composer(None).curated(text)))
+    return gloss_html(opening(Composer(None).curated(text)))
 
 
 def _html(make: Callable[..., str]) -> Callable[..., Markup]:

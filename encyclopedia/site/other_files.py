@@ -1,7 +1,5 @@
 """The files around the entries: static files, about, redirects, the 404 page and the sitemap."""
 
-from __future__ import annotations
-
 from html import escape
 
 from encyclopedia.errors import Note, nearest
@@ -51,7 +49,7 @@ def _unused_overrides(theme: Theme) -> list[Note]:
             file=f"templates/{name}",
         )
         for name in templates
-        if name not in theme.shipped
+        if not (name in theme.shipped or name.endswith(".md"))  # such as a README
         and not any(name.encode() in file.data for file in templates.values())
     ]
 

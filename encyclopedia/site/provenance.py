@@ -1,7 +1,5 @@
 """provenance.json: the commit of every record, for programs and for `build --pins`."""
 
-from __future__ import annotations
-
 from msgspec import Struct, json
 
 from encyclopedia.model import Content, Edition, Span

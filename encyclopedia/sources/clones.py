@@ -1,7 +1,5 @@
 """Bundles and URLs, cloned into the cache."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Runs git, untouched by the caller's environment and settings."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """Reads objects through one `git cat-file`, which works ahead on those that are expected."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """What a partial clone lacks, fetched in a few requests. Git would make one for each object."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable

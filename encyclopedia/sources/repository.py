@@ -1,7 +1,5 @@
 """One git repository: its commits, trees and blobs."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Generator, Iterable, Iterator

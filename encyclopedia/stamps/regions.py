@@ -4,8 +4,6 @@
 ledger, needs no parsing of hunks, and no git setting or text encoding can change its answer.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 _MOST_REGIONS = 64

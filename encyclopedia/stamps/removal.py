@@ -1,7 +1,5 @@
 """The commit that took a record away."""
 
-from __future__ import annotations
-
 from contextlib import closing
 
 from encyclopedia.model import Stamp

@@ -1,7 +1,5 @@
 """One file followed back in time, with the blocks that it has held in every version so far."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Stamps for all excerpts of a repository, in one walk back through its history."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing

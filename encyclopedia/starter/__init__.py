@@ -1,7 +1,5 @@
 """`init`: a catalogue that builds at once."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from encyclopedia.catalog.keys import json_schema

@@ -1,7 +1,5 @@
 """A catalogue drafted from a committed ledger, with an entry for each claim."""
 
-from __future__ import annotations
-
 import json
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The shipped example, as it is laid out in a folder of the user's."""
 
-from __future__ import annotations
-
 from encyclopedia.support.disk import read_text
 from encyclopedia.support.resources import SHIPPED
 

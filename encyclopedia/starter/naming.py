@@ -1,7 +1,5 @@
 """Ids and titles for draft entries, from the words of ledger rows."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

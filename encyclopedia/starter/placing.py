@@ -1,7 +1,5 @@
 """Puts new files and clones into a folder: all of them or none, and never over another."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Results kept between runs. Plain data under a checksum: whatever is damaged is made again."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sys

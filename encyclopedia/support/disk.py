@@ -1,7 +1,5 @@
 """Files on disk: read within limits, written whole or not at all, and locked."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import stat

@@ -1,7 +1,5 @@
 """The files that ship beside the code: `templates/`, `entries.toml` and `example/`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]

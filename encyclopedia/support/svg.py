@@ -1,7 +1,5 @@
 """An author's SVG figure, with nothing left in it that runs or fetches."""
 
-from __future__ import annotations
-
 import re
 from xml.parsers import expat
 

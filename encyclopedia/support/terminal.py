@@ -1,7 +1,5 @@
 """Colour, progress and safe text for the terminal."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

@@ -1,7 +1,5 @@
 """Bytes to text, and text to the forms in which it is compared."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """The words that differ between two texts."""
 
-from __future__ import annotations
-
 import re
 from difflib import SequenceMatcher
 from typing import Literal

@@ -1,7 +1,5 @@
 """A resolved tree as HTML. It has no ids, since a page joins many fragments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from html import escape

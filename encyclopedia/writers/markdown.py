@@ -1,7 +1,5 @@
 """A resolved tree as CommonMark with pipe tables and dollar math, and with no HTML."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from functools import lru_cache

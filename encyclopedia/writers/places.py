@@ -4,6 +4,7 @@ An article is written once, with these marks, and then set in both places. Each 
 surrogate, which no decoded text can hold.
 """
 
+import re
 from collections.abc import Mapping
 
 ID = "\ud800"  # stands before an id, and before a link to one
@@ -16,9 +17,7 @@ def page_address(path: str) -> str:
 
 def with_ids_marked(template: str) -> str:
     """Marks the ids that a template writes, so that its author need not know of this."""
-    for opening in (' id="', ' href="#', ' aria-labelledby="'):
-        template = template.replace(opening, opening + ID)
-    return template
+    return re.sub(r'\s(?:id="|href="#|aria-labelledby=")', rf"\g<0>{ID}", template)
 
 
 def on_own_page(html: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from encyclopedia.errors import ReadError
 from encyclopedia.markup.composer import Composer
@@ -63,5 +63,10 @@ class Renderer:
 
 
 def inline_html(nodes: Nodes) -> Markup:
-    """For a title or a summary. A formula that cannot be typeset shows its source."""
+    """For a title. A formula that cannot be typeset shows its source."""
     return as_markup(HtmlWriter("", lambda _tex, _error: None).write(nodes))
+
+
+def gloss_html(flat: Nodes) -> Markup:
+    """For opening words, whose text may stand in an attribute."""
+    return as_markup("".join([escape(n) if isinstance(n, str) else inline_html([n]) for n in flat]))

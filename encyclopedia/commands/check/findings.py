@@ -1,7 +1,5 @@
 """The output of `check`: as JSON, and as annotations for GitHub Actions."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """An excerpt of a LaTeX source, such as a theorem, to the tree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """The running text of a LaTeX source: its words, marks, formulas and commands."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The blocks that markdown-it lacks, or would lose words of."""
 
-from __future__ import annotations
-
 import re
 
 from markdown_it.rules_block import StateBlock, reference

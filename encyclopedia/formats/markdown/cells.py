@@ -1,7 +1,5 @@
 """The cells of one row of a Markdown table."""
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.formats.markdown.math import MATH

@@ -1,7 +1,5 @@
 """The marks that curated text may hold besides Markdown."""
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.formats.markdown.math import MATH

@@ -1,7 +1,5 @@
 """What markdown-it is taught to find within a line. Each rule leaves a finished node."""
 
-from __future__ import annotations
-
 import re
 
 from markdown_it.rules_inline import StateInline

@@ -1,7 +1,5 @@
 """The one rule by which formulas are told from the Markdown around them."""
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.tree import Node, Nodes, append

@@ -1,7 +1,5 @@
 """Markdown to the tree, through markdown-it."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any

@@ -3,8 +3,6 @@
 Each function gives the tree that `commonmark` would, or None where it cannot be sure.
 """
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.formats.markdown.math import DOLLAR_MATH

@@ -1,7 +1,5 @@
 """A registry of transformations, and the tests of claims against them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A claims ledger: its rows, their ids and their classes."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The page of corrections, newest first, and its Atom feed."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
@@ -43,9 +41,9 @@ class Correction(Struct, array_like=True):
 
     @property
     def summary(self) -> str:
-        from encyclopedia.writers.renderer import inline_html
+        from encyclopedia.writers.renderer import gloss_html
 
-        return inline_html(self.opening_words())
+        return gloss_html(self.opening_words())
 
     def opening_words(self) -> Nodes:
         """Of a row's claim, or of what follows an erratum's heading."""

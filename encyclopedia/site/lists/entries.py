@@ -1,7 +1,5 @@
 """The lists of entries: A to Z, by kind, by volume and by chapter, and the reading map."""
 
-from __future__ import annotations
-
 import string
 from collections import defaultdict
 from itertools import groupby
@@ -9,12 +7,12 @@ from typing import get_args
 
 from msgspec import Struct
 
-from encyclopedia.model import Edition, EntryKind, Page, Volume
+from encyclopedia.model import Edition, EntryKind, Item, Page, Volume
 from encyclopedia.page.definitions import definition_of, with_titles
 from encyclopedia.page.wording import chapter_anchor, chapter_name, volume_name
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
-from encyclopedia.site.lists.listing import Item, Listing
+from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
 from encyclopedia.support.text import natural_key
 from encyclopedia.writers.plain import opening, plain, spoken

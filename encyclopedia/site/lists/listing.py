@@ -36,15 +36,6 @@ _LISTS = {
 _ALWAYS = frozenset(["index", "ledger", "corrections", "provenance", "about"])
 
 
-class Item(Struct, frozen=True, array_like=True, gc=False):
-    """An entry, as a list shows it."""
-
-    id: str
-    title: str
-    corrected: bool
-    definition: str = ""
-
-
 class Context(Struct, frozen=True):
     browse: Pairs  # the name and label of each list that the site has
     links: dict[str, Link]  # the entries that the description and the volumes' standings name

@@ -1,7 +1,5 @@
 """The lists of records: the ledger by class, the Lean files, and the files drawn on."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from itertools import groupby
 from typing import Any

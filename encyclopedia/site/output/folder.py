@@ -1,7 +1,5 @@
 """The output folder: only files that we wrote are ever replaced or removed."""
 
-from __future__ import annotations
-
 import json
 import os
 import posixpath

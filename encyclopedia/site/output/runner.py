@@ -1,7 +1,5 @@
 """Spreads jobs over the cores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, takewhile

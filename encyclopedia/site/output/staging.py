@@ -1,7 +1,5 @@
 """Runs jobs, and stages the files whose bytes differ from those in the site."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Brings the output folder up to date, running only the jobs whose inputs changed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A preview on localhost that rebuilds, and reloads its pages, as files change."""
 
-from __future__ import annotations
-
 import os
 import signal
 import tempfile

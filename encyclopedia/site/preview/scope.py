@@ -1,7 +1,5 @@
 """Which files call for a new build when they change."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The preview's web server: the built files, and the state of the build for reload.js."""
 
-from __future__ import annotations
-
 import errno
 import mimetypes
 import os

@@ -1,7 +1,5 @@
 """Waits for a change, and misses none that comes while a build runs."""
 
-from __future__ import annotations
-
 import stat
 import time
 from collections.abc import Generator, Iterable

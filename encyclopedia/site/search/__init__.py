@@ -3,8 +3,6 @@
 docs/search.md describes the files; templates/static/search-*.js read them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from encyclopedia.site.jobs import Job

@@ -1,7 +1,5 @@
 """Which file of the index holds what. search-store.js finds the files by the same rules."""
 
-from __future__ import annotations
-
 import zlib
 
 import msgspec

@@ -1,7 +1,5 @@
 """For each term, the entries that hold it and where."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Text to the terms of the index. search-words.js folds and splits a query in the same way."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache

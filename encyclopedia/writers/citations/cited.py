@@ -1,7 +1,5 @@
 """What a citation names."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Authors: a person's name has parts, and an organisation's stays whole."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A citation as text, BibTeX, biblatex, CSL JSON, Markdown and LaTeX."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable

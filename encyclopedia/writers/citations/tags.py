@@ -1,7 +1,5 @@
 """A citation as the meta tags that Zotero and Google Scholar read."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

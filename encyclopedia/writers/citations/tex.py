@@ -1,7 +1,5 @@
 """A user's text as TeX that prints it and does nothing else."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from urllib.parse import quote

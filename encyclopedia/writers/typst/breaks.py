@@ -1,7 +1,5 @@
 """Where a line may break inside a long word."""
 
-from __future__ import annotations
-
 import re
 
 from encyclopedia.writers.typst.syntax import content, string

@@ -1,13 +1,12 @@
 """Typst, confined to one temporary folder and to fonts that are the same on every machine."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from encyclopedia.errors import ReadError, refusal
 from encyclopedia.support.resources import TEMPLATES
+from encyclopedia.support.text import plain_utf8
 from encyclopedia.writers.typst.syntax import string
 
 _IMPORTS = '#import "math.typ": *\n#import "tables.typ": *\n#import "book.typ": *\n'
@@ -26,7 +25,7 @@ class TypstCompiler:
         layers = [layer / "pdf" for layer in (TEMPLATES, templates) if layer]
         for layer in layers:
             for file in layer.glob("*.typ"):
-                self.put(file.name, file.read_bytes())
+                self.put(file.name, plain_utf8(file.read_bytes()))
         self._compiler = typst.Compiler(
             root=folder,
             font_paths=[layer / "fonts" for layer in layers if (layer / "fonts").is_dir()],

@@ -1,7 +1,5 @@
 """The site's MathML as Typst, so that a formula reads the same in both."""
 
-from __future__ import annotations
-
 import html
 import re
 import unicodedata

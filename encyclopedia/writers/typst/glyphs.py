@@ -1,7 +1,5 @@
 """What is printed for a character that no font has."""
 
-from __future__ import annotations
-
 import unicodedata
 
 from encyclopedia.errors import Problem

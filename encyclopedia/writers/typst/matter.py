@@ -1,7 +1,5 @@
 """What surrounds the entries: the title page, the indexes and the provenance."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import get_args

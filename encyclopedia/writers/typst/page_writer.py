@@ -1,7 +1,5 @@
 """A composed page as calls of the functions in templates/pdf/."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """From composed pages to the bytes of a PDF."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -1,7 +1,5 @@
 """Typst code. A user's text enters it only as a string, so none of it can be markup."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Chapters, named in good English."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from encyclopedia.model import Chapter
