@@ -264,7 +264,6 @@ class Page(Frozen):
     used_in: tuple[Use, ...] = ()
     releases: tuple[Release, ...] = ()  # oldest first
     unreleased: tuple[Change, ...] = ()  # since the last release
-    fingerprint: bytes = b""  # a hash of all of `content`, which spares hashing it again
 
 
 class FrozenPage(Frozen):

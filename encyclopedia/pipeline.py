@@ -43,7 +43,6 @@ def read_edition(project: Project) -> tuple[Edition, Assets]:
     warn_of_uncommitted_edits(files, drafts.values())
     usage = scan_book(files, [entry.content for entry in entries.values()])
     edition = compose_edition(files, archive, entries, usage)
-    project.freed_last += carried, drafts, entries, usage, edition
     assets: list[Assets] = [entry.assets for entry in entries.values()]
     assets += [file.images for file, _ in archive.everything]
     return edition, {path: asset for some in assets for path, asset in some.items()}

@@ -36,9 +36,6 @@ class Project:
     archive: Archive
     cache: Cache
     report: Report
-    # It holds the project itself. The cycle leaves the freeing to the collector, which a process
-    # that is ending never runs.
-    freed_last: list[object] = field(default_factory=list)
 
     @cached_property
     def files(self) -> Files:
@@ -80,7 +77,6 @@ def _load(request: Request, cache: Cache, report: Report) -> Project:
     if request.pins:
         where = replace(where, at={**_pinned(request.pins, catalog), **where.at})
     project = Project(catalog, Sources(catalog, cache, where), archive, cache, report)
-    project.freed_last.append(project)
     project.check_names(request.where.at, "--at")
     return project
 

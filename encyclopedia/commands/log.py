@@ -19,6 +19,7 @@ from encyclopedia.revisions.compare import compare
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entry
 from encyclopedia.sources.repository import Commit
 from encyclopedia.support.terminal import inert, paint
+from encyclopedia.support.text import short_commit
 
 
 class Step(NamedTuple):
@@ -67,7 +68,7 @@ def _steps(project: Project, listing: Listing, draft: Draft, repo: str) -> Itera
                 changes = compare(older.content, draft.content)
                 draft = older
             elif snapshot.repository.hides_parent(commit.sha):
-                cause = f'"{repo}" is a shallow clone, so its history ends at {commit.sha[:7]}'
+                cause = f'"{repo}" is a shallow clone that ends at {short_commit(commit.sha)}'
                 project.report.warn("", None, cause, "run git fetch --unshallow there")
                 return
             else:

@@ -1,6 +1,6 @@
 """What an entry takes from a data file. Each function raises ReadError.
 
-The tables that a page shows are in `measurements.tables`.
+The tables that a page shows are in `data.tables`.
 """
 
 from encyclopedia.data.extract import Selection, select, select_value

@@ -18,7 +18,6 @@ _TEXT = re.compile(r"\\(?:text(?:rm|bf|it|sf|tt|sc)?|emph|fbox)")
 _REWRITTEN = re.compile(
     rf"&|\\(?:\\|text|emph|fbox|tag|color|begin|href|url|(?:left|right)\s*[<>]|{'|'.join(_MISSING)})"
 )
-_ENDS_IN_A_NUMBER = re.compile(r"\\tag(?<!\\\\tag)\{([A-Za-z0-9.]+)\}\Z")
 _IN_TEXT = {"&": "\\&", "_": "\\_", "#": "\\#", "^": "\u02c6"}
 _ROWS_WITH_TAGS = ("align*", "gather*", "multline*")
 _MODEL = re.compile(r"\\textcolor\s*\[(\w+)\]\s*\{([^{}]*)\}\s*\{")
@@ -39,12 +38,6 @@ class Dialect:
         self.colors: list[str] = []
         self.tags: list[str] = []
         if not _REWRITTEN.search(tex):
-            return
-        tagged = _ENDS_IN_A_NUMBER.search(tex) if display else None
-        if tagged and not _REWRITTEN.search(body := tex[: tagged.start()]):
-            # A book's usual equation needs no tokens.
-            self.tags.append(f"\\quad\\text{{({tagged[1]})}}")
-            self.tex = f"\\begin{{equation*}}{body}\\tag*{{tag0}}\\end{{equation*}}"
             return
         self._environments: list[str] = []
         self._loose: set[str] = set()  # "&" and "\\" outside any environment

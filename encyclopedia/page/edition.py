@@ -26,7 +26,6 @@ def compose_edition(
             tuple(backlinks.get(entry_id, ())),
             tuple(uses.get(entry_id, ())),
             *_history(archive, entry.content),
-            entry.fingerprint,
         )
         for entry_id, entry in entries.items()
     )

@@ -23,7 +23,6 @@ class Finished(Struct, frozen=True, array_like=True):
     content: Content  # stamped
     related: tuple[Link, ...]
     assets: dict[str, File]  # by path in the site
-    fingerprint: bytes  # of `content`
 
 
 class _Build(Struct, frozen=True):
@@ -64,7 +63,7 @@ def finish(
     entries, stored = dict(carried.entries), dict(carried.stored)
     is_committed = cache(lambda paths: _is_committed(files, paths))
     for (name, draft), (content, assets) in zip(drafts.items(), stamped, strict=True):
-        entries[name] = Finished(content, draft.related, assets, key_of(content))
+        entries[name] = Finished(content, draft.related, assets)
         if _would_come_out_alike(draft) and all(map(is_committed, draft.read)):
             stored[carried.keys[name]] = draft.read, Raw(msgpack.encode(entries[name]))
     indexes: dict[Paths, int] = {}

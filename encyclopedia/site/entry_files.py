@@ -9,6 +9,7 @@ from encyclopedia.page.sections import page_blocks
 from encyclopedia.site.jobs import Made, Parts, packed
 from encyclopedia.site.theme import Theme
 from encyclopedia.writers import citations
+from encyclopedia.writers.markdown import Markdown, MarkdownWriter
 from encyclopedia.writers.places import on_own_page
 from encyclopedia.writers.plain import opening, plain
 from encyclopedia.writers.renderer import Renderer
@@ -20,7 +21,7 @@ _CITATION_FORMS = ("text", "bibtex", "markdown", "latex")
 def of_entry(theme: Theme, page: Page) -> Made:
     entry, path = compose(theme.site, page), paths.page_path(page.content.curated.id)
     html = _html(theme, entry, citations.page_citation(theme.site, page), path)
-    markdown = theme.render("entry.md", **_variables(entry), **page_blocks(entry)._asdict())
+    markdown = _markdown(theme, entry)
     files = {path: on_own_page(html).encode(), paths.markdown_path(entry.curated.id): markdown}
     notes = tuple(entry.composer.notes)
     parts = Parts(packed(_article(theme, html)), packed(search_document(entry)))
@@ -51,6 +52,18 @@ def _html(theme: Theme, entry: Article, citation: citations.Citation, path: str)
         "meta_tags": citations.meta_tags(citation),
     }
     return theme.render_marked("entry.html", variables | _variables(entry))
+
+
+def _markdown(theme: Theme, entry: Article) -> bytes:
+    page, write = page_blocks(entry), MarkdownWriter("")
+    return theme.render(
+        "entry.md",
+        heading=Markdown(write.cell(page.heading)),
+        kicker=Markdown(write.cell(page.kicker)),
+        opening=Markdown(write.blocks(page.opening)),
+        sections=[(one, Markdown(one.empty or write.blocks(own))) for one, own in page.sections],
+        **_variables(entry),
+    )
 
 
 def _article(theme: Theme, html: str) -> bytes:

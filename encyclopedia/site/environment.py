@@ -1,7 +1,7 @@
 """Jinja, set up so that text stays text and a fault names its template and line."""
 
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from markupsafe import Markup
 from encyclopedia.errors import EncyclopediaError, ReadError, nearest, refusal
 from encyclopedia.site.filters import FILTERS
 from encyclopedia.support.text import decode
-from encyclopedia.writers.markdown import escape_md
+from encyclopedia.writers.markdown import Markdown, escape_md
 from encyclopedia.writers.places import with_ids_marked
 
 _FIX = (
@@ -21,10 +21,16 @@ _FIX = (
 )
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Ours never change, and each include would walk Jinja's chain of them twice.
+        return {**self.globals, **(d or {})}
+
+
 class Templates:
     def __init__(self, sources: Mapping[str, tuple[Path, bytes]], shared: dict[str, Any]) -> None:
         self._sources = sources
-        self._environment = jinja2.Environment(
+        self._environment = _Environment(
             loader=jinja2.FunctionLoader(self._load),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
@@ -86,4 +92,4 @@ class Templates:
 
 
 def _as_markdown(value: object) -> str:
-    return value if isinstance(value, Markup) else escape_md(str(value))
+    return value if isinstance(value, Markdown) else escape_md(str(value))

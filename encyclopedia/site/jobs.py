@@ -1,7 +1,5 @@
 """A job makes some files of the site from its payload alone, so it can be skipped or shipped."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -34,19 +32,6 @@ class Job(Struct, frozen=True):
     make: Callable[[Theme, Any], Made]  # at the top of a module, so that it can be pickled
     payload: object  # anything that msgspec can encode
     entry: str = ""  # the entry that its notes are about
-    stand_in: object = None  # smaller than the payload, and changes whenever that does
-    typed: bool = False  # the payload's class says what all of it is, so msgspec can restore it
-
-    def __reduce__(self) -> tuple[Callable[..., Job], tuple[object, ...]]:
-        if not self.typed:
-            return Job, (self.name, self.make, self.payload, self.entry)
-        # Several times as quick as pickling it.
-        encoded = type(self.payload), msgpack.encode(self.payload)
-        return _restored, (self.name, self.make, *encoded, self.entry)
-
-
-def _restored(name: str, make: Callable[..., Made], kind: type, data: bytes, entry: str) -> Job:
-    return Job(name, make, msgpack.decode(data, type=kind), entry)
 
 
 def packed(value: object) -> bytes:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 
-from msgspec.structs import astuple
-
 from encyclopedia.model import Edition, FrozenPage, Page
 from encyclopedia.site import bibliography, other_files, provenance, search
 from encyclopedia.site.jobs import Job, Made, Parts
@@ -27,11 +25,10 @@ _MAKERS: dict[str, listing.Maker] = {
 def first_jobs(edition: Edition, theme: Theme) -> Iterator[Job]:
     for page in edition.pages:
         entry_id = page.content.curated.id
-        around = astuple(page)[1:]  # all but the content, for which the fingerprint stands
-        yield Job(f"entry:{entry_id}", _make_entry, page, entry_id, around, typed=True)
+        yield Job(f"entry:{entry_id}", _make_entry, page, entry_id)
     for frozen in edition.frozen:
         entry_id, revision = frozen.content.curated.id, frozen.content.revision
-        yield Job(f"frozen:{entry_id}/{revision}", _make_entry, frozen, entry_id, typed=True)
+        yield Job(f"frozen:{entry_id}/{revision}", _make_entry, frozen, entry_id)
     yield from bibliography.jobs(edition)
     pages = entries.alphabetical(edition.pages)
     shown: dict[str, object] = {

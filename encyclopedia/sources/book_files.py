@@ -4,6 +4,7 @@ from encyclopedia.catalog.keys import BookTable
 from encyclopedia.errors import ReadError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File, Snapshot
+from encyclopedia.support.text import short_commit
 
 _DEFAULT_CHAPTERS = tuple(
     f"chapters/{start}*.{suffix}"
@@ -37,7 +38,7 @@ def chapters(files: Files) -> list[File]:
 def in_the_chapters(files: Files) -> str:
     """For a message that says where nothing was found."""
     book = book_snapshot(files)
-    return f"in the chapters of {book.name} at {book.commit[:7]}"
+    return f"in the chapters of {book.name} at {short_commit(book.commit)}"
 
 
 def _find_repo(files: Files) -> str | None:

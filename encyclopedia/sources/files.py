@@ -15,7 +15,7 @@ from encyclopedia.sources.directory import RepositoryError, Sources
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import Cache, key_of
 from encyclopedia.support.disk import shown
-from encyclopedia.support.text import decode, split_lines
+from encyclopedia.support.text import decode, short_commit, split_lines
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ class Files:
 
     def at(self, file: File) -> str:
         """For a message that says where nothing was found."""
-        return f"{file} at {self.sources.get(file.repo).commit[:7]}"
+        return f"{file} at {short_commit(self.sources.get(file.repo).commit)}"
 
     def label(self, file: File) -> str:
         """For the start of a message: a path that an editor can open, if there is one."""

@@ -14,7 +14,7 @@ from encyclopedia.forge import Forge
 from encyclopedia.sources.objects import blob_name
 from encyclopedia.sources.repository import Repository
 from encyclopedia.support.disk import check_size
-from encyclopedia.support.text import composed, digest, natural_key, plain_utf8
+from encyclopedia.support.text import composed, digest, natural_key, plain_utf8, short_commit
 
 _SYMLINK, _SUBMODULE = "120000", "160000"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -211,7 +211,7 @@ class Snapshot:
         raise ReadError(f"{self.name}/{path} is a loop of symlinks", "name the file itself")
 
     def _missing(self, path: str) -> ReadError:
-        cause = f"no file {self.name}/{path} at {self.commit[:7]}"
+        cause = f"no file {self.name}/{path} at {short_commit(self.commit)}"
         if self._later:
             return ReadError(cause)
         if other := next((p for p in self.tree if p.lower() == path.lower() and p != path), None):

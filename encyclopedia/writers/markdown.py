@@ -30,6 +30,10 @@ _CLOSING_DOLLAR = re.compile(r"\$(?=\$|\Z)")
 _IN_TEX_TEXT = re.compile(r"(\\(?:text[a-z]*|begin\{array\})\{[^{}$]*\})|\\.|\|")
 
 
+class Markdown(str):
+    """Text that is written already. An HTML template still escapes it."""
+
+
 @lru_cache(maxsize=4096)  # headers, titles and dates recur
 def escape_md(text: str) -> str:
     """Text that stays text anywhere in a line of Markdown, in a link or a cell too."""
@@ -88,6 +92,8 @@ def _title(node: Node) -> str:
 
 
 def _indented(text: str, first: str, rest: str) -> str:
+    if "\n" not in text:
+        return (first + text).rstrip()
     head, *lines = text.split("\n")
     return "\n".join(line.rstrip() for line in [first + head, *(rest + line for line in lines)])
 

@@ -10,14 +10,14 @@ from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Record
 from encyclopedia.tree import Nodes
 from encyclopedia.writers.html import HtmlWriter
-from encyclopedia.writers.markdown import MarkdownWriter
+from encyclopedia.writers.markdown import Markdown, MarkdownWriter
 
 # Markup() would first ask each string whether it has an __html__ method.
 as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 
 
 class Renderer:
-    """Each method gives markup, which a template prints without escaping it."""
+    """Each method gives markup, which a template of its language prints without escaping."""
 
     def __init__(self, composer: Composer) -> None:
         self.composer = composer
@@ -34,21 +34,15 @@ class Renderer:
     def cell(self, record: Record, text: str) -> Markup:
         return self._html(self.composer.cell(record, text), record)
 
-    def curated_md(self, text: str) -> Markup:
-        return self.markdown(self.composer.curated(text))
+    def curated_md(self, text: str) -> Markdown:
+        return Markdown(MarkdownWriter(self.composer.root).blocks(self.composer.curated(text)))
 
-    def quoted_md(self, record: Record, heading_level: int = 3) -> Markup:
-        return self.markdown(self.composer.quoted(record), heading_level)
+    def quoted_md(self, record: Record, heading_level: int = 3) -> Markdown:
+        writer = MarkdownWriter(self.composer.root, heading_level)
+        return Markdown(writer.blocks(self.composer.quoted(record)))
 
-    def cell_md(self, record: Record, text: str) -> Markup:
-        return self.markdown_line(self.composer.cell(record, text))
-
-    def markdown(self, blocks: Nodes, top: int = 3) -> Markup:
-        return as_markup(MarkdownWriter(self.composer.root, top).blocks(blocks))
-
-    def markdown_line(self, inline: Nodes) -> Markup:
-        """It may stand in a heading or a table."""
-        return as_markup(MarkdownWriter(self.composer.root).cell(inline))
+    def cell_md(self, record: Record, text: str) -> Markdown:
+        return Markdown(MarkdownWriter(self.composer.root).cell(self.composer.cell(record, text)))
 
     def _html(self, tree: Nodes, record: Record | None, top: int = 3) -> Markup:
         writer = HtmlWriter(self.composer.root, partial(self._refused_formula, record), top)

@@ -17,6 +17,7 @@ from encyclopedia.selection.stamping import stamp_entries
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.removal import find_removal
+from encyclopedia.support.text import short_commit
 
 
 class Status(NamedTuple):
@@ -76,7 +77,7 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         errors = (problem for problem in faults.problems if problem.severity == "error")
         project.report.add(*(replace(problem, severity="warning") for problem in errors))
     files = [*(line.file for line in reread), *(item.file for item in unclaimed)]
-    words = ", ".join(f"{name} {commit[:7]}" for name, commit in commits.items())
+    words = ", ".join(f"{name} {short_commit(commit)}" for name, commit in commits.items())
     return Status(
         words if since else "the last release",
         sorted(changes, key=_refutations_first(changes)),
@@ -108,7 +109,7 @@ def _commits_released(project: Project) -> dict[str, str]:
             if commit := snapshot.repository.find_commit(pin.commit):
                 commits[snapshot.name] = commit
             else:
-                cause = f'"{snapshot.name}" lacks the released commit {pin.commit[:7]}'
+                cause = f'"{snapshot.name}" lacks the released commit {short_commit(pin.commit)}'
                 cause += ", so its moves and unclaimed records are not listed"
                 fix = "fetch it; if the history was rewritten, the next release mends this"
                 project.report.warn(project.archive.lock_path.name, None, cause, fix)

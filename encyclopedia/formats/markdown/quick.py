@@ -1,6 +1,6 @@
 """Reads the plainest Markdown, which is most of it, without loading or running the parser.
 
-Each function gives the tree that `commonmark` would, or None where it cannot be sure.
+Each function gives the tree that `parser` would, or None where it cannot be sure.
 """
 
 import re

@@ -61,7 +61,7 @@ class Updater:
 
         def outdated() -> Iterator[Job]:
             for job in jobs:
-                key = key_of(theme, job.name, job.stand_in or job.payload)
+                key = key_of(theme, job.name, job.payload)
                 planned.append((key, job.entry))
                 if not self._is_current(key):
                     due.append(key)
