@@ -27,7 +27,9 @@ RecordKind = Literal[
     "cell",
     "test",
     "lean",
+    "passage",
 ]
+Gravity = Literal["editorial", "revision", "correction"]
 Role = Literal["proves", "measures", "corrects", "other"]
 
 
@@ -140,6 +142,10 @@ class Record(Frozen):
     download: str = ""  # the site's copy of a data file
     images: Pairs = ()  # (target as written, the site's copy)
     check: LeanCheck | None = None  # only if it names this very blob
+    heading: str = ""  # the heading that an item stands under
+    environment: str = ""  # what its document calls a theorem's environment, such as "Lemma"
+    notes: str = ""  # the footnotes and link definitions that `text` needs from elsewhere
+    key: tuple[str, ...] = ()  # the columns that identify a row of data
 
     @property
     def role(self) -> Role:
@@ -193,7 +199,9 @@ class Content(Frozen):
     records: tuple[Record, ...] = ()
     links: dict[str, Link] = {}  # by the id or alias in `[[...]]`
     commit_urls: dict[str, str] = {}  # by the words "repo 1b3d105"
-    gaps: tuple[str, ...] = ()  # under --keep-going, what could not be read
+    gaps: tuple[str, ...] = ()  # what could not be read
+    macros: tuple[Macro, ...] = ()  # those of [math] that the curated text needs
+    labels: dict[str, Link] = {}  # the entry that holds each label that an excerpt refers to
 
     @property
     def corrections(self) -> list[Record]:
@@ -231,6 +239,7 @@ class Change(Frozen):
     differences: tuple[Difference, ...] = ()
     stamp: Stamp | None = None  # of the new text
     corrects: bool = False  # it brings a refutation or an erratum
+    severity: Gravity = "revision"
 
 
 class Release(Frozen):
@@ -313,6 +322,8 @@ class Site(Frozen):
     description: str = ""  # curated Markdown
     language: str = "en"
     book_title: str = ""
+    headings: Pairs = ()  # (a section's id, its heading)
+    empty_sections: bool = True
 
 
 class Pin(Frozen):

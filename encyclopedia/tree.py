@@ -39,6 +39,7 @@ Inline = Literal[
     "link",  # to `text`
     "image",
     "entry",  # a link to the id `text`. Until it is resolved, `title` is the mark as written
+    "ref",  # to the label `text`, as its children. Resolved, it is an entry or plain words
     "value",  # likewise, by its name
     "hint",  # words with a `title`
     "reference",  # a path, then its commit

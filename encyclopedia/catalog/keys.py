@@ -29,6 +29,8 @@ class SiteTable(Frozen):
     description: Annotated[str, _doc("Markdown for the home page.")] = ""
     language: Annotated[str, _doc("A language tag, such as en or de.")] = "en"
     files: Annotated[str, _doc("The folder of the side files, from the catalogue's.")] = "."
+    empty_sections: Annotated[bool, _doc("Show a section that has nothing.")] = True
+    headings: Annotated[dict[str, str], _doc("By the name of the section's template.")] = {}
 
 
 class RepoTable(Frozen):
@@ -37,12 +39,13 @@ class RepoTable(Frozen):
     ref: Annotated[str, _doc("The branch, tag or commit to read.")] = "HEAD"
     web: Annotated[str, _doc("Its web address. Default: from the origin remote.")] = ""
     forge: Annotated[ForgeKind | None, _doc("Its software, if the host does not tell.")] = None
+    optional: Annotated[bool, _doc("Where it is absent, build the rest.")] = False
 
 
 class BookTable(Frozen):
     repo: RepoName = ""
     title: str = ""
-    chapters: Annotated[Texts, _doc("Patterns of Markdown or LaTeX files, in order.")] = ()
+    chapters: Annotated[Texts, _doc("Patterns of the chapters' files, in order.")] = ()
     glossary: RepoPath = "chapters/glossary.md"
 
 
@@ -52,6 +55,16 @@ class LedgerTable(Frozen):
     classes: Annotated[
         dict[str, OneOrMore], _doc("Your word = proves, measures, corrects or a standard class.")
     ] = {}
+
+
+class MathTable(Frozen):
+    macros: Annotated[OneOrMore, _doc('Files that define macros, as "repo:path".')] = ()
+    define: Annotated[str, _doc("Further definitions, in TeX.")] = ""
+
+
+class WatchTable(Frozen):
+    repo: RepoName
+    files: Annotated[Texts, _doc("Patterns of files whose prose may rely on entries.")]
 
 
 class Match(Frozen):
@@ -65,6 +78,8 @@ class Result(Frozen):
     file: RepoPath
     note: Annotated[str, _doc("What was measured.")] = ""
     tables: Annotated[tuple[TableSpec, ...], _doc("Default: derived from the data.")] = ()
+    key: Annotated[Texts, _doc("The columns that identify a row.")] = ()
+    ignore: Annotated[Texts, _doc("JSONPaths of values to neither show nor compare.")] = ()
 
 
 class Value(Frozen):
@@ -84,21 +99,23 @@ class Entry(Frozen):
     glossary: Annotated[str, _doc("A headword of the book's glossary.")] = ""
     known_as: Annotated[OneOrMore, _doc("Other names for it.")] = ""
     reviewed: Annotated[str, _doc("When the author last reviewed it.")] = ""
-    equations: Annotated[Texts, _doc('Tags in the book, or "repo:path#label".')] = ()
+    equations: Annotated[Texts, _doc('Tags or labels in the book, or "repo:path#label".')] = ()
     conditions: Annotated[Texts, _doc("When it holds.")] = ()
     ledger: Annotated[Texts, _doc("Ids of ledger rows, or their beginnings.")] = ()
     first_stated: Annotated[str, _doc("May hold references: `repo/path:40-52`.")] = ""
     book_records: Annotated[Texts, _doc("Parts of Source cells in the book's tables.")] = ()
     book_terms: Annotated[Texts, _doc("Regular expressions that find it in the book.")] = ()
-    lean: Annotated[OneOrMore, _doc('Lean files, as "repo:path".')] = ()
+    lean: Annotated[OneOrMore, _doc('Lean files, as "repo:path" or "repo:path#Name".')] = ()
     related: Annotated[Texts, _doc("Ids of other entries.")] = ()
     strict: Annotated[bool | None, _doc("Move records that do not name it to See also.")] = None
     aliases: Annotated[tuple[Id, ...], _doc("Former ids, which keep resolving.")] = ()
     standing: Annotated[str, _doc("How far it is established. Default: its volume's.")] = ""
     online_page: Annotated[str, _doc("Its page in the volume's own site.")] = ""
-    errata: Annotated[tuple[Match, ...], _doc("Sections, paragraphs or list items.")] = ()
+    errata: Annotated[tuple[Match, ...], _doc("Sections, paragraphs, items or rows.")] = ()
+    quotes: Annotated[tuple[Match, ...], _doc("Chosen as errata are, but no correction.")] = ()
+    depends: Annotated[Texts, _doc("Ids of the entries that it rests on.")] = ()
     cells: Annotated[tuple[Match, ...], _doc("Rows of any Markdown table.")] = ()
-    results: Annotated[tuple[Result, ...], _doc("JSON, JSON Lines, CSV or TSV files.")] = ()
+    results: Annotated[tuple[Result, ...], _doc("JSON, YAML, TOML, CSV or TSV files.")] = ()
     values: Annotated[tuple[Value, ...], _doc("Numbers in prose, bound to data.")] = ()
 
 
@@ -109,6 +126,8 @@ class CatalogFile(Frozen):
     repos: dict[str, str | RepoTable] = {}
     book: BookTable | None = None
     ledger: LedgerTable | tuple[LedgerTable, ...] = ()
+    math: MathTable = MathTable()
+    watch: tuple[WatchTable, ...] = ()
     entry: tuple[Entry, ...] = ()
 
 

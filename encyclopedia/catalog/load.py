@@ -54,6 +54,8 @@ class Catalog:
     repos: dict[str, keys.RepoTable]
     book: keys.BookTable | None
     ledgers: tuple[keys.LedgerTable, ...]
+    math: keys.MathTable
+    watch: tuple[keys.WatchTable, ...]
     files: list[Path]
     sha256: str = ""
     listings: dict[str, Listing] = field(default_factory=dict)  # by id
@@ -128,7 +130,11 @@ def _left_empty(listing: Listing) -> Iterator[Problem]:
     entry = listing.entry
     if not entry.title.strip():
         yield listing.problem("error", ("title",), "its title is empty", "write one")
-    for key, matches in (("errata", entry.errata), ("cells", entry.cells)):
+    for key, matches in (
+        ("errata", entry.errata),
+        ("quotes", entry.quotes),
+        ("cells", entry.cells),
+    ):
         for index in (index for index, match in enumerate(matches) if not match.match):
             cause, fix = "its match is empty", "write words of the record, or '.' for all"
             yield listing.problem("error", (key, index, "match"), cause, fix)
@@ -155,6 +161,8 @@ class _Loader:
             },
             book=top.book,
             ledgers=top.ledger if isinstance(top.ledger, tuple) else (top.ledger,),
+            math=top.math,
+            watch=top.watch,
             files=[],
         )
         if not catalog.side_folder.is_dir():
@@ -197,7 +205,8 @@ class _Loader:
             cause = f'url = "{site.url}" is not a web address'
             self.report.error(main.name, main.line("site", "url"), cause, "start it with https://")
         title = site.title or "Encyclopedia"
-        return Site(title, url, site.authors, site.description, site.language, book_title)
+        layout = tuple(site.headings.items()), site.empty_sections
+        return Site(title, url, site.authors, site.description, site.language, book_title, *layout)
 
     def _side_files(self, folder: str, pattern: str) -> list[Path]:
         found = (self.catalog.side_folder / folder).glob(pattern)

@@ -49,6 +49,13 @@ class Heading(NamedTuple):
     numbered: bool = True
 
 
+class Label(NamedTuple):
+    """A label where it is defined, or where a text refers to it."""
+
+    name: str  # as written, without the marks of its format
+    line: int
+
+
 class Prose(NamedTuple):
     """A file's text without what does not count. Every line keeps its number."""
 
@@ -88,6 +95,23 @@ class Document:
     def labels(self) -> dict[str, Span]:
         """The equation or theorem that each label names."""
         return {}
+
+    @cached_property
+    def label_marks(self) -> list[Label]:
+        """Every label that it defines, also those of sections, items and figures."""
+        return []
+
+    @cached_property
+    def references(self) -> list[Label]:
+        return []
+
+    @cached_property
+    def external_prefixes(self) -> dict[str, str]:
+        """The other document whose labels each prefix stands for, as it is named here."""
+        return {}
+
+    def proofs_of(self, statement: Span) -> list[Span]:
+        return []
 
     @cached_property
     def tags(self) -> list[Named]:

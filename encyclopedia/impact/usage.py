@@ -23,6 +23,7 @@ class Reliance(NamedTuple):
     line: int
     entry: str
     word: str  # the row's id, or "" for a citation
+    text: str = ""  # of the line, with single spaces
 
 
 class Usage(NamedTuple):

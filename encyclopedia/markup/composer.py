@@ -5,10 +5,11 @@ from functools import partial
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import format_named, markdown
+from encyclopedia.markup.formula_macros import with_expanded_formulas
 from encyclopedia.markup.links import Resolver
 from encyclopedia.model import Content, Curated, Link, Record
 from encyclopedia.support.text import tidy
-from encyclopedia.tree import Node, Nodes, level_headings, paragraphs
+from encyclopedia.tree import BLOCKS, Node, Nodes, level_headings, paragraphs
 
 _ONE_PARAGRAPH = re.compile(r"[^\W\d_].*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u2028\u2029]")
@@ -65,6 +66,8 @@ class Composer:
         text = tidy(text) if text.isprintable() else _CONTROL.sub(" ", tidy(text)).strip("\n")
         try:
             tree = self._parse(record, text, inline=inline)
+            if (owner := record or self._content) and not (record and record.syntax == "latex"):
+                tree = with_expanded_formulas(tree, owner.macros)
         except ReadError as error:
             self.warn(record, "", f"a text is shown as its source: {error.cause}", error.fix)
             tree = [text if inline else Node("listing", text=text)]
@@ -75,6 +78,8 @@ class Composer:
         return tree
 
     def _parse(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
+        if inline and record and record.syntax not in ("markdown", "lean", "toml"):
+            return self._cell(record, text)
         if inline:
             return markdown.parse_inline(text, curated=not record)
         if not record:
@@ -86,9 +91,24 @@ class Composer:
         level_headings(blocks, [])
         return blocks
 
+    def _cell(self, record: Record, text: str) -> Nodes:
+        """Of a row in a format other than Markdown. Its paragraphs stand one below another."""
+        if not format_named(record.syntax).parse:
+            return [text]
+        lines = (_inline(block) for block in self._parse(record, text, inline=False))
+        return [piece for line in lines for piece in (Node("break"), *line)][1:]
+
     def _unknown_command(self, record: Record, command: str) -> None:
         cause = f"the LaTeX command {command} is not known, so it is shown as written"
         self.warn(record, command, cause, "define it with \\newcommand or \\providecommand")
+
+
+def _inline(block: Node | str) -> Nodes:
+    if isinstance(block, str) or block.kind not in BLOCKS:
+        return [block]
+    if block.kind in ("formula", "listing"):
+        return [Node("display" if block.kind == "formula" else "code", text=block.text)]
+    return [piece for child in block.children for piece in _inline(child)]
 
 
 def site_composer(links: dict[str, Link]) -> Composer:

@@ -30,6 +30,7 @@ class Resolver:
     def __init__(self, content: Content | None, root: str, record: Record | None = None) -> None:
         self._root, self._record = root, record
         self._entries = content.links if content else {}
+        self._labels = content.labels if content else {}
         self._values = content.values if content and not record else {}
         # A registry test names its evidence as curated text does.
         self._references = content.references if content else {}
@@ -66,6 +67,9 @@ class Resolver:
                 return self._image(node, in_link)
             case "entry":
                 return [self._entry(node)]
+            case "ref":
+                link = None if in_link else self._labels.get(node.text)
+                return [Node("entry", title_nodes(link.title), link.id)] if link else node.children
             case "value":
                 return [self._value(node)]
         return [node]

@@ -34,6 +34,7 @@ class LockedEntry(Struct, omit_defaults=True):
     revisions: list[Released] = []  # oldest first
     read: dict[str, str] = {}  # by "repo/path" of a book file: the revision that was read
     references: dict[str, Stamp] = {}  # by the reference as written
+    rests_on: dict[str, str] = {}  # by entry: the revision that `ack` last saw of it
     removed: bool = False  # from the catalogue; its revisions stay
 
 
@@ -54,8 +55,15 @@ class Pins(Versioned):
     repos: dict[str, PinnedRepo]
 
 
-class Lock(Pins):
+class Dismissal(Struct, omit_defaults=True):
+    place: str  # "repo/path", for whoever reads the lock
+    words: str  # likewise, how it opens
+    why: str = ""
+
+
+class Lock(Pins, omit_defaults=True):
     entries: dict[Annotated[str, Meta(pattern=ID_PATTERN)], LockedEntry]
+    dismissed: dict[str, Dismissal] = {}  # by the hash of its words
 
 
 def dump(value: object, *, sort: bool = False) -> bytes:

@@ -15,6 +15,8 @@ from encyclopedia.identity import revision_of
 from encyclopedia.kinds import KINDS
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Content, Link
+from encyclopedia.selection.macros_in_force import curated_macros, with_macros
+from encyclopedia.selection.outside_notes import with_notes
 from encyclopedia.selection.targets import linked_entries, named_commits, related_entries
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import FileError, Files, Paths
@@ -73,7 +75,10 @@ def _draft(listing: Listing, files: Files) -> Draft:
     for kind in KINDS:
         for key, wanted in kind.selectors(listing, files):
             try:
-                group = kind.select(wanted, listing, files)
+                group = [
+                    with_notes(with_macros(one, files), files)
+                    for one in kind.select(wanted, listing, files)
+                ]
                 groups.append(
                     [_placed(kind, one, listing, files) for one in group] if strict else group
                 )
@@ -88,7 +93,15 @@ def _draft(listing: Listing, files: Files) -> Draft:
     records = tuple([found.record for group in groups for found in group])
     links, commits = linked_entries(listing, files), named_commits(listing, files)
     urls = {words: url for words, url in commits.items() if url}
-    content = Content(curated, revision_of(curated, records), records, links, urls, tuple(gaps))
+    content = Content(
+        curated,
+        revision_of(curated, records),
+        records,
+        links,
+        urls,
+        tuple(gaps),
+        curated_macros(listing, files),
+    )
     return Draft(listing, content, groups, related_entries(listing, files), bool(commits), unopened)
 
 
