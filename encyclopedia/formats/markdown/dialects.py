@@ -1,0 +1,143 @@
+"""How MyST, Quarto and bookdown write labels, references and fenced blocks.
+
+The scanner finds blocks by these rules, and the parser sets them by the same.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from encyclopedia.formats.latex.labels import THEOREMS
+
+FORMULA_LABEL = re.compile(r"\((?P<myst>[^\s()$]+)\)|\{#(?P<quarto>[^\s{}]+)[^{}]*\}")
+"""What may follow a closing `$$`. The label is `found[found.lastgroup]`."""
+BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/.-]+)\)")
+"""It stands inside the formula."""
+TARGET = re.compile(r" {0,3}\(([^\s()]+)\)=\s*$")
+"""MyST's label for the block below it."""
+COLON_FENCE = re.compile(r"(:{3,})[ \t]*(.*)")
+"""Its colons and the rest of its line. With no rest, it closes a fence."""
+OPTION = re.compile(r":([\w-]+):(?:\s+(.*)|$)")
+"""A line at the start of a directive, without its indent."""
+DEFINITION = re.compile(r" {0,3}[:~](?: +|\t)(?=\S)")
+"""The start of a definition, below its term."""
+
+# The title of each kind of statement, with its prefix in Quarto and in bookdown.
+_STATEMENTS = {
+    "thm": "Theorem",
+    "lem": "Lemma",
+    "cor": "Corollary",
+    "prp": "Proposition",
+    "cnj": "Conjecture",
+    "def": "Definition",
+    "exm": "Example",
+    "exr": "Exercise",
+    "hyp": "Hypothesis",
+    "sol": "Solution",
+    "rem": "Remark",
+    "alg": "Algorithm",
+}
+_PREFIXES = {title.lower(): prefix for prefix, title in _STATEMENTS.items()}
+NUMBERED = {
+    **_STATEMENTS,
+    "eq": "Equation",
+    "sec": "Section",
+    "fig": "Figure",
+    "tbl": "Table",
+    "lst": "Listing",
+}
+"""What Quarto prints before a number, by the prefix of the label."""
+
+_QUARTO_LABEL = rf"(?i:{'|'.join(NUMBERED)})-\w(?:\w|[:.-](?=\w))*"
+REFERENCE = re.compile(
+    r"\{(?P<role>eq|ref|numref|prf:ref|math:numref|std:(?:num)?ref)\}`(?P<target>[^`]{1,500})`"
+    r"|\\@ref\((?P<bookdown>[^\s()]{1,200})\)"
+    r"|\\(?P<command>eqref|ref|[cC]ref|autoref)\*?\{(?P<latex>[^{}]{1,500})\}"
+    r"|\[\]\(#(?P<link>[^\s()]{1,200})\)|<(?:project:)?#(?P<angled>[^\s<>]{1,200})>"
+    rf"|\[-?@(?P<bracketed>{_QUARTO_LABEL})\]"
+    rf"|@(?<![\w\\/]@)(?P<quarto>{_QUARTO_LABEL})"
+)
+_WORDED_LINK = re.compile(r"(?<!\[)\]\(#([^\s()]{1,200})\)")
+_NAMED = re.compile(r"\{([A-Za-z][\w:+-]*)\}(.*)")
+_CHUNK = re.compile(r"\{([a-z]+)[ ,]+([\w.-]+(?= *[,}]))?(.*)\}")
+_ATTRIBUTE = re.compile(r"""([#.]?)([\w:./-]++)(?: *= *("[^"]*"|'[^']*'|[^\s,}]*))?""")
+
+
+class Fenced(NamedTuple):
+    """What the opening line of a fence says of its block."""
+
+    name: str  # of a directive, or the first class of a div; in lower case
+    title: str = ""  # Markdown
+    label: str = ""  # as references spell it. A directive has its own in an option
+    statement: str = ""  # such as "Theorem", if it is one
+
+
+def fenced(info: str) -> Fenced | None:
+    """From what follows the backticks or colons of a directive, a div or a bookdown chunk."""
+    if named := _NAMED.fullmatch(info := info.strip()):
+        name = named[1].lower()
+        kind = name.removeprefix("prf:").removesuffix("-start")
+        return Fenced(name, named[2].strip(), "", _statement(kind, name.startswith("prf:")))
+    if chunk := _CHUNK.fullmatch(info):
+        _, values = _attributes(chunk[3])
+        return _bookdown(chunk[1], chunk[2] or values.get("label", ""), values)
+    classes, values = _attributes(info.rstrip(": "))
+    label = values.get("#", "")
+    if classes and classes[0] in _PREFIXES and label.partition("-")[0] not in _STATEMENTS:
+        return _bookdown(classes[0], label, values)
+    if not (classes or info.startswith("{")):
+        return None
+    name, title = classes[0] if classes else "", values.get("name") or values.get("title", "")
+    statement = _STATEMENTS.get(label.partition("-")[0] if "-" in label else "")
+    return Fenced(name, title, label, statement or _statement(name, False))
+
+
+def _statement(kind: str, certain: bool) -> str:
+    known = kind in _PREFIXES or kind == "proof" or THEOREMS.get(kind, "").lower() == kind
+    return kind.capitalize() if certain or known else ""
+
+
+def _bookdown(kind: str, label: str, values: dict[str, str]) -> Fenced:
+    label = f"{_PREFIXES[kind]}:{label}" if label and kind in _PREFIXES else label
+    return Fenced(kind, values.get("name", ""), label, _statement(kind, False))
+
+
+def _attributes(text: str) -> tuple[list[str], dict[str, str]]:
+    """The classes, and the values by their keys. That of the id is "#"."""
+    classes, values = [], {}
+    for found in _ATTRIBUTE.finditer(text):
+        if found[3] is not None:
+            values[found[2]] = found[3][1:-1] if found[3][:1] in "\"'" else found[3]
+        elif found[1] == "#":
+            values["#"] = found[2]
+        else:
+            classes.append(found[2].lower())
+    return classes, values
+
+
+def worded(target: str) -> tuple[str, str]:
+    """The words and the target of a role's `words <target>`. The words may be absent."""
+    words, opened, name = target.strip().rpartition("<")
+    if opened and name.endswith(">"):
+        return words.strip(), name[:-1].strip()
+    return "", target.strip()
+
+
+def referred(found: re.Match[str]) -> list[str]:
+    """The labels of a match of `REFERENCE`."""
+    written = found[found.lastgroup or 0]
+    match found.lastgroup:
+        case "target":
+            return [worded(written)[1]]
+        case "latex":
+            return [label.strip() for label in written.split(",")]
+        case "quarto" | "bracketed":
+            return [written[0].lower() + written[1:]]  # a capital only asks for one in print
+    return [written]
+
+
+def references(text: str) -> Iterator[tuple[str, int]]:
+    """Each label that a text refers to, with its offset. The text must hold no code but roles."""
+    for found in REFERENCE.finditer(text):
+        yield from ((label, found.start()) for label in referred(found))
+    yield from ((found[1], found.start()) for found in _WORDED_LINK.finditer(text))
