@@ -14,7 +14,9 @@ T = TypeVar("T")
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 _SEVERITY_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+# A CI runner obeys a line that starts with "::", and "##[" anywhere.
+_RUNNER_COMMAND = re.compile(r"^[^\S\n]*+:(?=:)|##\[|##vso\[", re.MULTILINE)
 _PATIENCE_SECONDS = 0.5
 
 
@@ -26,7 +28,12 @@ def use_utf8() -> None:
 
 def inert(text: str) -> str:
     """Records are other people's text, and must not steer the terminal."""
-    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+    return _RUNNER_COMMAND.sub(_escape_last, _CONTROL.sub(_escape_last, text))
+
+
+def _escape_last(found: re.Match[str]) -> str:
+    code = ord(found[0][-1])
+    return found[0][:-1] + (f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}")
 
 
 def has_colour(stream: TextIO) -> bool:

@@ -1,0 +1,35 @@
+"""Where an entry's records stand today. A stamp says where they stood at its commit."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from encyclopedia.model import Content, RecordKind, Span
+from encyclopedia.selection.drafts import Draft
+from encyclopedia.sources.snapshot import File
+
+
+class Location(NamedTuple):
+    kind: RecordKind
+    name: str
+    file: File
+    spans: tuple[Span, ...]  # none for a whole file
+
+
+class Located(NamedTuple):
+    content: Content
+    locations: tuple[Location, ...]
+
+
+def locations_of(draft: Draft) -> tuple[Location, ...]:
+    """Without ledger rows, which their text finds, and which move whenever the ledger grows."""
+    found: list[Location] = []
+    for record, file, _, spans, also, *_ in draft.found:
+        if file and record.kind != "ledger":
+            found.append(Location(record.kind, record.name, file, spans))
+        if also and record.kind == "measurement":  # the further files of a pattern
+            found += [Location(record.kind, record.name, one.file, ()) for one in also]
+    return tuple(found)
+
+
+def located(drafts: Mapping[str, Draft]) -> dict[str, Located]:
+    return {name: Located(draft.content, locations_of(draft)) for name, draft in drafts.items()}
