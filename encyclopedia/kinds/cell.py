@@ -1,20 +1,25 @@
 """`cells` and `book_records`: rows of any table, and of the book's tables of sources."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from typing import Any
 
+from encyclopedia.catalog.keys import Match
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.document import Row
 from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.formats.toml import KeyPath
 from encyclopedia.identity import row_digest
 from encyclopedia.kinds.fields import RowKind, found_row
 from encyclopedia.kinds.kind import Found, Placed
 from encyclopedia.kinds.matching import no_match
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Record
+from encyclopedia.model import Pairs, Record
 from encyclopedia.sources import book_files
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
@@ -31,15 +36,7 @@ class Cell(RowKind):
     section, variable, rank = "measurements", "cells", 1
 
     def select(self, wanted: Any, listing: Listing, files: Files) -> list[Found]:
-        file = files.file(wanted.repo, wanted.file)
-        tables = files.document(file).tables
-        texts = (composed(row.text.partition("\n")[0]) for row in tables.rows)
-        rows = [tables.rows[index] for index in Pattern(wanted.match).matching(texts)]
-        if not rows:
-            raise no_match(files, file, wanted.match, "table row", "outside the rows of a table")
-        firsts = {row.spans[0][0] for row in rows}
-        files.warn(file, [note for note in tables.notes if note.line in firsts])
-        return [_found(file, row) for row in rows]
+        return files.once(("cells", wanted), partial(_matching, wanted))
 
     def arrange(self, records: list[Record], composer: Composer) -> list[_Table]:
         by_header = groupby(records, lambda row: [header for header, _ in row.fields])
@@ -56,6 +53,9 @@ class Cell(RowKind):
             )
         return shown
 
+    def show_one(self, record: Record, composer: Composer) -> Nodes:
+        return self.labelled(record, record.fields, composer)
+
     def evidence(self, placed: Placed) -> tuple[int, str, str]:
         return len(placed[self.name]), "table row", ""
 
@@ -66,15 +66,56 @@ class SourceRow(Cell):
     key = "book_records"
 
     def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
-        found = [
-            _found(file, row)
-            for file, source, row in files.once(("source rows",), _source_rows)
-            if wanted in source or _as_path(wanted) in _as_path(source.replace("\\_", "_"))
-        ]
-        if not found or not wanted:
+        """One that matches nothing is a note: the book may not cite that source yet."""
+        found = [_found(file, row) for file, _, row in _citing(wanted, files)]
+        if not found:
+            cause = f"no source '{wanted}' {book_files.in_the_chapters(files)}"
             fix = 'it must be part of a Source cell under a heading "Sources for every number"'
-            raise ReadError(f"no source '{wanted}' {book_files.in_the_chapters(files)}", fix)
+            key = self.key, listing.entry.book_records.index(wanted)
+            files.report.add(listing.problem("note", key, cause, fix))
         return found
+
+    def context(self, found: Found, files: Files) -> str:
+        return found.record.text
+
+
+def source_cells(listing: Listing, files: Files) -> Iterator[tuple[KeyPath, str]]:
+    """The Source cell of each of an entry's table rows, after its selector's place."""
+    for index, words in enumerate(listing.entry.book_records):
+        with suppress(ReadError):  # selecting the rows reports it
+            yield from (((SourceRow.key, index), cell) for _, cell, _ in _citing(words, files))
+    for index, wanted in enumerate(listing.entry.cells):
+        with suppress(ReadError):
+            for found in Cell().select(wanted, listing, files):
+                yield (Cell.key, index), _source_cell(found.record.fields)
+
+
+def _matching(wanted: Match, files: Files) -> list[Found]:
+    file = files.file(wanted.repo, wanted.file)
+    tables = files.document(file).tables
+    texts = (composed(row.text.partition("\n")[0]) for row in tables.rows)
+    rows = [tables.rows[index] for index in Pattern(wanted.match).matching(texts)]
+    if not rows:
+        raise no_match(files, file, wanted.match, "table row", "outside the rows of a table")
+    firsts = {row.spans[0][0] for row in rows}
+    files.warn(file, [note for note in tables.notes if note.line in firsts])
+    return [_found(file, row) for row in rows]
+
+
+def _citing(words: str, files: Files) -> list[tuple[File, str, Row]]:
+    def find(files: Files) -> list[tuple[File, str, Row]]:
+        return [
+            (file, source, row)
+            for file, source, row in files.once(("source rows",), _source_rows)
+            if words
+            and (words in source or _as_path(words) in _as_path(source.replace("\\_", "_")))
+        ]
+
+    return files.once(("rows that cite", words), find)
+
+
+def _source_cell(fields: Pairs) -> str:
+    return next((cell for header, cell in fields if "source" in header.casefold()), "")
 
 
 def _found(file: File, row: Row) -> Found:
@@ -90,8 +131,7 @@ def _source_rows(files: Files) -> list[tuple[File, str, Row]]:
         spans = [s.span for s in document.sections if _SOURCES.match(without_emphasis(s.title))]
         for row in document.tables.rows if spans else ():
             if any(first <= row.spans[0][0] <= last for first, last in spans):
-                named = (cell for header, cell in row.fields if "source" in header.casefold())
-                found.append((file, next(named, row.fields[-1][1]), row))
+                found.append((file, _source_cell(row.fields) or row.fields[-1][1], row))
     return found
 
 

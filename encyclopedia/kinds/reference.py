@@ -7,19 +7,25 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
-from encyclopedia.errors import ReadError
+from encyclopedia.errors import Problem, ReadError
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.curated import CODE_SPAN, FILE_REFERENCE
 from encyclopedia.formats.toml import KeyPath
+from encyclopedia.kinds.cell import Cell, SourceRow, source_cells
 from encyclopedia.kinds.invariance.by_entry import tests_of
 from encyclopedia.kinds.kind import Found, Kind, Selectors
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Content, Record
+from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.stamps.trail import Block
 from encyclopedia.stamps.walk import WHOLE_FILE
 from encyclopedia.tree import Nodes
+
+_QUOTED = (Cell.key, SourceRow.key)
+_BARE_WORD = re.compile(r"[^\s`,;()\[\]<>*|]+")
+_ESCAPE = re.compile(r"\\([_\\])")
 
 
 class Reference(Kind):
@@ -28,10 +34,9 @@ class Reference(Kind):
 
     def selectors(self, listing: Listing, files: Files) -> Selectors:
         for key, text in pointing_texts(listing, files):
-            for written in CODE_SPAN.findall(text) if "/" in text or "\\" in text else ():
-                if (parts := FILE_REFERENCE.fullmatch(written)) and parts[
-                    1
-                ] in files.sources.tables:
+            for written in _candidates(key, text) if "/" in text or "\\" in text else ():
+                parts = FILE_REFERENCE.fullmatch(written)
+                if parts and parts[1] in files.sources.tables:
                     yield key, (key, parts)
 
     def select(
@@ -48,7 +53,7 @@ class Reference(Kind):
             return [_target(record, parts, files)]
         except ReadError as error:
             cause = f"the reference `{parts[0]}` leads nowhere: {error.cause}"
-            files.report.add(listing.problem("warning", key, cause, error.fix))
+            files.report.add(dead_end(listing, key, cause, error))
             return [Found(record, None)]
 
     def is_shown(self, record: Record, content: Content) -> bool:
@@ -67,6 +72,24 @@ def pointing_texts(listing: Listing, files: Files) -> Iterator[tuple[KeyPath, st
     yield from files.catalog.curated_texts(listing)
     for test in tests_of(listing.entry.id, files):
         yield from (((), text) for _, text in test.record.fields)
+    if listing.entry.book_records or listing.entry.cells:
+        yield from source_cells(listing, files)
+
+
+def dead_end(listing: Listing, key: KeyPath, cause: str, error: ReadError) -> Problem:
+    """A warning, or a note where the catalogue is not at fault."""
+    excused = _is_quoted(key) or (isinstance(error, RepositoryError) and error.optional)
+    return listing.problem("note" if excused else "warning", key, cause, error.fix)
+
+
+def _is_quoted(key: KeyPath) -> bool:
+    return bool(key) and key[0] in _QUOTED
+
+
+def _candidates(key: KeyPath, text: str) -> list[str]:
+    """A Source cell may also name a file without backticks."""
+    bare = _BARE_WORD.findall(CODE_SPAN.sub(" ", text)) if _is_quoted(key) else []
+    return [*CODE_SPAN.findall(text), *(_ESCAPE.sub(r"\1", word).rstrip(".:") for word in bare)]
 
 
 def _target(record: Record, parts: re.Match[str], files: Files) -> Found:

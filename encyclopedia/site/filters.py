@@ -136,12 +136,12 @@ def _records(entry: Article) -> str:
 
 def _contents(sections: tuple[Section, ...]) -> str:
     return "\n".join(
-        [f'<a href="#{ID}{one.id}">{one.heading}</a>' for one in sections if not one.empty]
+        [f'<a href="#{ID}{one.id}">{escape(one.heading)}</a>' for one in sections if not one.empty]
     )
 
 
 def _section_start(section: Section) -> str:
-    name, heading, empty = section
+    name, heading, empty = section.id, escape(section.heading), section.empty
     if empty:
         return f'<section id="{ID}{name}" class="empty"><h2>{heading}</h2> <p>{empty}</p>'
     return f'<section id="{ID}{name}">\n<h2>{heading}</h2>'

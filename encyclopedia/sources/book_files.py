@@ -1,5 +1,7 @@
 """The repository that holds the book, and its chapters."""
 
+from contextlib import suppress
+
 from encyclopedia.catalog.keys import BookTable
 from encyclopedia.errors import ReadError
 from encyclopedia.sources.files import Files
@@ -20,6 +22,14 @@ def book_table(files: Files) -> BookTable:
 def book_repo(files: Files) -> str | None:
     """None if the catalogue has no book."""
     return book_table(files).repo or files.once(("book",), _find_repo)
+
+
+def book_is_absent(files: Files) -> bool:
+    """Whether it is, or may be, in an optional repository that is not here."""
+    with suppress(ReadError):  # the book's scan reports it
+        repo = book_repo(files)
+        return repo in files.sources.absent if repo else bool(files.sources.absent)
+    return False
 
 
 def book_snapshot(files: Files) -> Snapshot:

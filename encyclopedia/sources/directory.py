@@ -12,7 +12,7 @@ from pathlib import Path
 
 from encyclopedia.catalog.keys import RepoTable
 from encyclopedia.catalog.load import Catalog
-from encyclopedia.errors import ReadError, nearest
+from encyclopedia.errors import ReadError, Severity, nearest
 from encyclopedia.forge import Forge, find_forge
 from encyclopedia.model import Pin
 from encyclopedia.sources.clones import clone_bundle, clone_url, is_url
@@ -28,9 +28,12 @@ REGISTRIES = "claims/transformations/*.toml"
 class RepositoryError(ReadError):
     """A repository cannot be opened. It is reported once, and not for each record."""
 
-    def __init__(self, name: str, error: ReadError, *, absent: bool = False) -> None:
+    def __init__(
+        self, name: str, error: ReadError, *, absent: bool = False, optional: bool = False
+    ) -> None:
         super().__init__(f'repository "{name}": {error.cause}', error.fix)
-        self.name, self.absent = name, absent
+        self.name, self.absent, self.optional = name, absent or optional, optional
+        self.severity: Severity = "note" if optional else "error"
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,13 @@ class Sources:
             except RepositoryError as error:
                 failed.append(error)
         return present, failed
+
+    @cached_property
+    def absent(self) -> dict[str, RepositoryError]:
+        """The optional repositories that are not here, by name."""
+        if not any(table.optional for table in self.tables.values()):
+            return {}
+        return {error.name: error for error in self.survey()[1] if error.optional}
 
     def holding(self, path: str, names: Collection[str] | None = None) -> list[str]:
         """The repositories that hold a file. One listed under two names counts once."""
@@ -182,18 +192,23 @@ class Sources:
         table = self.tables[name]
         location, local = table.path, self._local(table)
         url, submodule = table.url or (location if is_url(location) else ""), _unfilled(local)
-        if location and os.access(local, os.F_OK) and not submodule:
+        # A checkout that was denied leaves an empty folder.
+        unfilled = submodule or (table.optional and _is_empty(local))
+        if location and os.access(local, os.F_OK) and not unfilled:
             repository, url = self._repository(str(local.resolve())), ""
         elif url:
-            repository = self._repository(url, remote=True)
+            try:
+                repository = self._repository(url, remote=True)
+            except ReadError as error:
+                raise _absence(name, table, error) if table.optional else error from None
         elif submodule:
             cause = f"{shown(submodule)} is a submodule that is not checked out"
             fix = "run git submodule update --init in the repository that holds it"
-            raise RepositoryError(name, ReadError(cause, fix), absent=True)
+            raise _absence(name, table, ReadError(cause, fix))
         else:
             cause = f"there is no folder or bundle {shown(local)}"
             fix = "clone it there, or give the folder that holds it with --root"
-            raise RepositoryError(name, ReadError(cause, fix), absent=True)
+            raise _absence(name, table, ReadError(cause, fix))
         commit = repository.resolve(self._where.at.get(name, table.ref))
         uncommitted = self._where.uncommitted and name not in self._where.at
         uncommitted = uncommitted and repository.find_commit("HEAD") == commit
@@ -213,10 +228,20 @@ class Sources:
         return self._repositories[location]
 
 
+def _absence(name: str, table: RepoTable, error: ReadError) -> RepositoryError:
+    if table.optional:
+        error = ReadError(f"{error.cause}; it is optional, so its records are left out", error.fix)
+    return RepositoryError(name, error, absent=True, optional=table.optional)
+
+
+def _is_empty(folder: Path) -> bool:
+    return folder.is_dir() and not any(folder.glob("*"))
+
+
 def _unfilled(path: Path) -> Path | None:
     """The empty folder of a submodule, at or above a path. Git takes it for part of its parent."""
     folder = next(filter(os.path.exists, (path, *path.parents)), path)
-    empty = folder.is_dir() and not any(folder.glob("*"))
+    empty = _is_empty(folder)
     return folder if empty and ask_git(folder, "ls-files", "--stage").startswith("160000") else None
 
 

@@ -10,6 +10,7 @@ from encyclopedia.errors import Note
 from encyclopedia.formats.document import Row, Tables
 from encyclopedia.formats.lines import describe
 from encyclopedia.formats.markdown.outline import COMMENT, without_emphasis
+from encyclopedia.kinds.ledger.outcomes import ARROW, with_outcome
 from encyclopedia.model import Pairs, Role, Span
 from encyclopedia.support.text import composed
 
@@ -72,6 +73,9 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
             classes = _displaced_classes(row, class_column, roles) or classes
         for column in status_columns:
             classes = tuple(dict.fromkeys([*classes, *_standing_alone(cells[column], roles)]))
+        for index in (class_column, *status_columns):
+            if index is not None and ARROW.search(cell := cells[index]):
+                classes = _after_arrow(classes, without_emphasis(COMMENT.sub("", cell)), roles)
         rows.append(Claim(without_emphasis(cells[id_column]), row.text, row.spans, fields, classes))
     ledger = Ledger(rows, list(tables.notes))
     for row_id, same in ledger.by_id.items():
@@ -109,6 +113,14 @@ def _classes(cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
         elif _FIRST_WORD.search(written.strip("-")):
             classes.append(composed(written))
     return tuple(dict.fromkeys([*classes, *_standing_alone(cell, roles)]))
+
+
+def _after_arrow(classes: tuple[str, ...], cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
+    """An outcome that is one of the catalogue's own classes keeps the meaning given to it."""
+    last = _known(ARROW.split(cell)[-1].strip(" []"), roles)
+    if last and last not in ROLES:
+        return tuple(dict.fromkeys([*classes, last]))
+    return with_outcome(classes, cell)
 
 
 def _standing_alone(cell: str, roles: Mapping[str, Role]) -> list[str]:
