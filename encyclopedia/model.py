@@ -118,7 +118,8 @@ class Record(Frozen):
     cell         the first cell; the row. `fields` holds (header, cell)
     erratum      the heading or first words; the section, paragraph or item
     measurement  the path; the selected data, as `data.select` gives it. With syntax
-                 "value": the value's name; the value as JSON, and `note` is how it prints
+                 "value": the value's name; the value as JSON, and `note` is how it prints.
+                 `fields` holds its path. A file of a pattern has that as `heading`
     test         the transformation's id; the TOML table. `fields` holds its keys, then
                  those of its transformation
     lean         the path; the whole file
@@ -227,6 +228,8 @@ class Difference(Frozen):
     field: str
     old: str | None
     new: str | None
+    row: tuple[str, ...] = ()  # in data: what names the value's row, such as ("resnet50", "224")
+    column: str = ""  # in data: the value's own key
 
 
 class Change(Frozen):

@@ -22,13 +22,11 @@ class Located(NamedTuple):
 
 def locations_of(draft: Draft) -> tuple[Location, ...]:
     """Without ledger rows, which their text finds, and which move whenever the ledger grows."""
-    found: list[Location] = []
-    for record, file, _, spans, also, *_ in draft.found:
-        if file and record.kind != "ledger":
-            found.append(Location(record.kind, record.name, file, spans))
-        if also and record.kind == "measurement":  # the further files of a pattern
-            found += [Location(record.kind, record.name, one.file, ()) for one in also]
-    return tuple(found)
+    return tuple(
+        Location(found.record.kind, found.record.name, found.file, found.spans)
+        for found in draft.found
+        if found.file and found.record.kind != "ledger"
+    )
 
 
 def located(drafts: Mapping[str, Draft]) -> dict[str, Located]:
