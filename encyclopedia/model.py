@@ -201,6 +201,8 @@ class Content(Frozen):
     links: dict[str, Link] = {}  # by the id or alias in `[[...]]`
     commit_urls: dict[str, str] = {}  # by the words "repo 1b3d105"
     gaps: tuple[str, ...] = ()  # what could not be read
+    incomplete: tuple[str, ...] = ()  # the ids of the sections that lack something
+    absent: tuple[str, ...] = ()  # the optional repositories that it was selected without
     macros: tuple[Macro, ...] = ()  # those of [math] that the curated text needs
     labels: dict[str, Link] = {}  # the entry that holds each label that an excerpt refers to
 

@@ -1,6 +1,6 @@
 """What every command starts from: the catalogue, its repositories, its releases and the cache."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from encyclopedia.catalog.load import Catalog, load_catalog, no_catalog
 from encyclopedia.errors import EncyclopediaError, Problem, ReadError, Report, nearest, refusal
 from encyclopedia.impact.readings import outdated_readings
 from encyclopedia.impact.usage import Usage, scan_book
+from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.selection.drafts import Draft
@@ -42,7 +43,12 @@ class Project:
         return self.files_of(self.sources, self.report)
 
     def files_of(self, sources: Sources, report: Report) -> Files:
-        return Files(self.catalog, sources, self.cache, report, self.archive.kept_references())
+        references = self.archive.kept_references()
+        return Files(self.catalog, sources, self.cache, report, references, self.last_released)
+
+    def last_released(self, entry_id: str, aliases: Sequence[str]) -> Content | None:
+        last = self.archive.last_release(entry_id, aliases)
+        return self.archive.content(last[0], last[1].revision) if last else None
 
     def scan_book(self, drafts: Mapping[str, Draft], *, worktree: bool = False) -> Usage:
         """For the entries as they stand, and as the book last read them."""

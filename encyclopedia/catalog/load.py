@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from encyclopedia.catalog import keys
+from encyclopedia.catalog.headings import heading_faults
 from encyclopedia.catalog.toml_file import TomlFile, too_many_entries
 from encyclopedia.errors import (
     EncyclopediaError,
@@ -204,6 +205,7 @@ class _Loader:
         if url and not re.fullmatch(r"https?://[^\s<>\"{}\\]+", url):
             cause = f'url = "{site.url}" is not a web address'
             self.report.error(main.name, main.line("site", "url"), cause, "start it with https://")
+        self.report.add(*heading_faults(main, site.headings))
         title = site.title or "Encyclopedia"
         layout = tuple(site.headings.items()), site.empty_sections
         return Site(title, url, site.authors, site.description, site.language, book_title, *layout)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError, nearest
 from encyclopedia.formats.markdown import curated
-from encyclopedia.kinds.reference import pointing_texts
+from encyclopedia.kinds.reference import dead_end, pointing_texts
 from encyclopedia.model import Link
 from encyclopedia.sources.files import Files
 
@@ -47,7 +47,7 @@ def named_commits(listing: Listing, files: Files) -> dict[str, str]:
                     urls[words[0]] = _commit_url(files, words[1], words[2])
                 except ReadError as error:
                     cause = f'the reference "{words[0]}" leads nowhere: {error.cause}'
-                    files.report.add(listing.problem("warning", key, cause, error.fix))
+                    files.report.add(dead_end(listing, key, cause, error))
     return urls
 
 

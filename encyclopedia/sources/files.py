@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -10,7 +10,7 @@ from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import Note, Problem, ReadError, Report
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
-from encyclopedia.model import Stamp
+from encyclopedia.model import Content, Stamp
 from encyclopedia.sources.directory import RepositoryError, Sources
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import Cache, key_of
@@ -39,13 +39,14 @@ class Files:
     report: Report
     # By entry and by the reference as written: the stamp that it was first released with.
     released_references: Mapping[str, Mapping[str, Stamp]]
+    last_released: Callable[[str, Sequence[str]], Content | None]  # given an id and its aliases
     _parsed: dict[tuple[object, ...], tuple[Any, Paths]] = field(default_factory=dict)
     _read: set[Paths] = field(default_factory=set)
 
     def traced(self, work: Callable[[Files], T]) -> tuple[T, set[Paths], list[Problem]]:
         """What `work` gives, with all that it read and all that it had to report."""
         shared = self.catalog, self.sources, self.cache
-        own = Files(*shared, Report(), self.released_references, self._parsed)
+        own = Files(*shared, Report(), self.released_references, self.last_released, self._parsed)
         return work(own), own._read, own.report.problems
 
     def once(self, key: tuple[object, ...], compute: Callable[[Files], T]) -> T:
@@ -114,7 +115,8 @@ class Files:
     def placed(self, error: ReadError) -> Problem | None:
         """The fault at the place where it can be mended, unless that is a selector."""
         if isinstance(error, RepositoryError):
-            return self.catalog.problem("error", ("repos", error.name), error.cause, error.fix)
+            key = "repos", error.name
+            return self.catalog.problem(error.severity, key, error.cause, error.fix)
         if isinstance(error, FileError):
             return Problem("error", self.label(error.file), error.line, error.cause, error.fix)
         return None
