@@ -1,36 +1,97 @@
 """Displayed formulas, which Markdown and LaTeX write alike."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from encyclopedia.formats.lines import LineNumbers
 from encyclopedia.model import Span
 
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _DISPLAY = re.compile(
     rf"""
-      `[^`\n]*` | \\[\\$]
+      `[^`\n]*` | \\\\
     | (?P<display>
-          \$\$ {_IN_PARAGRAPH}+? \$\$
-        | \$\$ [ \t]* \n (?:\\text\w*\{{[^{{}}]*\}}|[^$])++ \$\$
-        | \\\[ (?:(?!\\\[(?!\d)){_IN_PARAGRAPH})+? \\\]
+          \\\[ (?:(?!\\\[(?!\d)){_IN_PARAGRAPH})+? \\\]
         | \\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?)\}}
           (?:(?!\\begin\{{(?P=name)\}}){_IN_PARAGRAPH})+? \\end\{{(?P=name)\}}
       )
     """,
     re.VERBOSE,
 )
-_TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+_DOLLARS = re.compile(r"`[^`\n]*`|\\[\\$]|\$\$?|\n[ \t]*(?=\n)")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_TEXT = re.compile(r"\\(?:text\w*|mbox|label|tag|mathrm|operatorname)\*?\{[^{}]*\}")
+_WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{2,}+,? [^\W\d_]{3,}|\$")
+_MATH_SIGN = re.compile(r"[\\=^_<>+]")
+TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+
+
+def dollar_displays(text: str) -> Iterator[tuple[int, int]]:
+    """Where each `$$ ... $$` starts and ends. A stray `$` or `$$` upsets no other."""
+    marks = list(_double_dollars(text)) if "$$" in text else []
+    left = Counter(paragraph for _, paragraph in marks)
+    opening: tuple[int, int] | None = None
+    for at, paragraph in marks:
+        if opening and _is_formula(
+            text[opening[0] + 2 : at], paragraph == opening[1], left[paragraph] % 2 == 1
+        ):
+            yield opening[0], at + 2
+            opening = None
+        else:
+            opening = at, paragraph
+        left[paragraph] -= 1
+
+
+def _double_dollars(text: str) -> Iterator[tuple[int, int]]:
+    """The offset of each, and the number of its paragraph."""
+    paragraph, inline = 0, False
+    for found in _DOLLARS.finditer(text):
+        mark, at = found[0], found.start()
+        if mark == "$":
+            inline = not inline
+        elif mark[0] == "\n":
+            paragraph, inline = paragraph + 1, False
+        # In `$a$$b$`, one formula ends and the next starts.
+        elif mark == "$$" and not (
+            inline and text[at - 1].strip() and text[at + 2 : at + 3].strip()
+        ):
+            yield at, paragraph
+            inline = False
+
+
+def _is_formula(between: str, in_one_paragraph: bool, needs_a_pair: bool) -> bool:
+    """`needs_a_pair` says that the second `$$` would be left over in its paragraph."""
+    if in_one_paragraph and needs_a_pair:
+        return True
+    bare = _TEXT.sub("", between)
+    if needs_a_pair:
+        return _stands_alone(between) or not _WORDS.search(bare)
+    return bool(_MATH_SIGN.search(between)) and not _WORDS.search(bare)
+
+
+def _stands_alone(between: str) -> bool:
+    """Whether the formula starts on a line of its own, and so may hold blank lines."""
+    return not between.partition("\n")[0].strip() and "$" not in _TEXT.sub("", between)
+
+
+def display_offsets(text: str) -> Iterator[tuple[int, int]]:
+    """Where each displayed formula starts and ends, but for one inside another."""
+    found = [match.span() for match in _DISPLAY.finditer(text) if match["display"]]
+    for start, end in dollar_displays(text):
+        if not _BLANK_LINE.search(text, start, end) or _stands_alone(text[start + 2 : end - 2]):
+            found.append((start, end))
+    reached = 0
+    for start, end in sorted(found):
+        if start >= reached:
+            yield start, (reached := end)
 
 
 def displays(text: str) -> Iterator[tuple[str, Span]]:
     """Each displayed formula, with its lines."""
-    line, position = 1, 0
-    for match in _DISPLAY.finditer(text):
-        if match["display"]:
-            line += text.count("\n", position, match.start())
-            position = match.start()
-            yield match[0], (line, line + match[0].count("\n"))
+    lines = LineNumbers(text)
+    return ((text[start:end], lines.span(start, end)) for start, end in display_offsets(text))
 
 
 def tagged(text: str) -> list[tuple[str, Span]]:
-    return [(tag.strip(), span) for tex, span in displays(text) for tag in _TAG.findall(tex)]
+    return [(tag.strip(), span) for tex, span in displays(text) for tag in TAG.findall(tex)]

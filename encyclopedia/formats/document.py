@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from encyclopedia.errors import Note
 from encyclopedia.formats.displays import tagged
+from encyclopedia.formats.lines import Label as Label
 from encyclopedia.formats.lines import Section, cut, paragraphs
+from encyclopedia.formats.statements import Statement, by_label, proofs_by_statement
 from encyclopedia.model import Macro, Pairs, Span
 from encyclopedia.tree import Nodes
 
@@ -49,11 +51,14 @@ class Heading(NamedTuple):
     numbered: bool = True
 
 
-class Label(NamedTuple):
-    """A label where it is defined, or where a text refers to it."""
+class Term(NamedTuple):
+    """An entry of a glossary."""
 
-    name: str  # as written, without the marks of its format
-    line: int
+    name: str  # as a reader sees it
+    span: Span
+    written: str = ""  # its name and its meaning, if the lines do not read as a paragraph
+    meaning: str = ""
+    aliases: tuple[str, ...] = ()  # its key, or further headwords
 
 
 class Prose(NamedTuple):
@@ -65,6 +70,9 @@ class Prose(NamedTuple):
 
 class Document:
     """A scanned file. A format overrides the parts that it has; each is found when first used."""
+
+    how_to_label = "give it a \\label"
+    how_to_define = "add a line: **TERM.** ..."
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
@@ -88,13 +96,33 @@ class Document:
         return Tables([], [])
 
     @cached_property
-    def definitions(self) -> list[Named]:
+    def terms(self) -> list[Term]:
         return []
 
     @cached_property
+    def definitions(self) -> list[Named]:
+        return [Named(term.name, "definition", term.span) for term in self.terms]
+
+    @cached_property
+    def environments(self) -> list[Statement]:
+        """Its labelled equations and sections, and its theorems and proofs, labelled or not."""
+        return []
+
+    @cached_property
+    def labelled(self) -> dict[str, Statement]:
+        """The innermost block that each label names or stands in."""
+        return by_label(self.environments)
+
+    @cached_property
     def labels(self) -> dict[str, Span]:
-        """The equation or theorem that each label names."""
-        return {}
+        return {label: block.span for label, block in self.labelled.items()}
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The equations and theorems that their first label selects, in reading order."""
+        own = (block for label, block in self.labelled.items() if label == block.label)
+        found = (block for block in own if block.kind in ("equation", "theorem"))
+        return sorted(found, key=lambda block: (block.span[0], -block.span[1]))
 
     @cached_property
     def label_marks(self) -> list[Label]:
@@ -111,7 +139,11 @@ class Document:
         return {}
 
     def proofs_of(self, statement: Span) -> list[Span]:
-        return []
+        return self._proofs.get(statement, [])
+
+    @cached_property
+    def _proofs(self) -> dict[Span, list[Span]]:
+        return proofs_by_statement(self.environments)
 
     @cached_property
     def tags(self) -> list[Named]:

@@ -12,6 +12,29 @@ class Section(NamedTuple):
     span: Span
 
 
+class Label(NamedTuple):
+    """A label where it is defined, or where a text refers to it."""
+
+    name: str  # as written, without the marks of its format
+    line: int
+
+
+class LineNumbers:
+    """The line of an offset in a text. It is quick if each offset is near the last."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._offset, self._line = text, 0, 1
+
+    def at(self, offset: int) -> int:
+        self._line += self._text.count("\n", self._offset, offset)
+        self._line -= self._text.count("\n", offset, self._offset)
+        self._offset = offset
+        return self._line
+
+    def span(self, start: int, end: int) -> Span:
+        return self.at(start), self.at(max(start, end - 1))
+
+
 def nested_sections(
     lines: Sequence[str], headings: Sequence[tuple[int, str, int]]
 ) -> list[Section]:
@@ -32,6 +55,22 @@ def trimmed(lines: Sequence[str], first: int, last: int) -> Span:
     while last > first and not lines[last - 1].strip():
         last -= 1
     return first, last
+
+
+def indent_of(line: str) -> int:
+    spaced = line.expandtabs()
+    return len(spaced) - len(spaced.lstrip())
+
+
+def indented_end(lines: Sequence[str], number: int) -> int:
+    """The last line of all that is indented under line `number`."""
+    indent, last = indent_of(lines[number - 1]), number
+    for index in range(number, len(lines)):
+        if lines[index].strip():
+            if indent_of(lines[index]) <= indent:
+                break
+            last = index + 1
+    return last
 
 
 def cut(lines: Sequence[str], span: Span) -> str:

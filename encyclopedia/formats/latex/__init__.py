@@ -4,21 +4,27 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats.citation_keys import latex_keys
-from encyclopedia.formats.document import Document, Heading, Prose
-from encyclopedia.formats.latex import outline, prose
+from encyclopedia.formats.document import Document, Heading, Prose, Term
+from encyclopedia.formats.latex import glossary, outline, prose, references
 from encyclopedia.formats.latex.comments import typeset_text
-from encyclopedia.formats.latex.labels import labelled_blocks
-from encyclopedia.formats.lines import Section
+from encyclopedia.formats.latex.labels import environments
+from encyclopedia.formats.lines import Label, Section
+from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
 
 class Scan(Document):
     readable = staticmethod(prose.readable)
+    how_to_define = "add \\newglossaryentry{key}{name={TERM}, description={...}}"
+
+    @cached_property
+    def _text(self) -> str:
+        return typeset_text("\n".join(self.lines))
 
     @cached_property
     def _typeset(self) -> list[str]:
-        return typeset_text("\n".join(self.lines)).split("\n") if self.lines else []
+        return self._text.split("\n") if self.lines else []
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -29,8 +35,24 @@ class Scan(Document):
         return outline.passages(self.lines, self._typeset)
 
     @cached_property
-    def labels(self) -> dict[str, Span]:
-        return labelled_blocks("\n".join(self.lines))
+    def environments(self) -> list[Statement]:
+        return list(environments(self._text))
+
+    @cached_property
+    def label_marks(self) -> list[Label]:
+        return references.label_marks(self._text)
+
+    @cached_property
+    def references(self) -> list[Label]:
+        return list(references.references(self._text))
+
+    @cached_property
+    def external_prefixes(self) -> dict[str, str]:
+        return references.external_prefixes(self._text)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return list(glossary.terms(self._text))
 
     @cached_property
     def headings(self) -> list[Heading]:

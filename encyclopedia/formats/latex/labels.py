@@ -1,98 +1,148 @@
-"""The equations and theorems of a LaTeX source, by their labels."""
+"""The equations, theorems and proofs of a LaTeX source, with their labels."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from heapq import merge
 
+from encyclopedia.formats.displays import dollar_displays
 from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.groups import group_at, key_values
+from encyclopedia.formats.latex.references import comma_separated, references
+from encyclopedia.formats.lines import LineNumbers
+from encyclopedia.formats.statements import THEOREMS as THEOREMS
+from encyclopedia.formats.statements import Statement, StatementKind, by_label
 from encyclopedia.model import Span
 from encyclopedia.support import limits
 
 EQUATIONS = frozenset(
     ["equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath"]
 )
-_THEOREM_NAMES = {
-    "Theorem": "thm theo",
-    "Lemma": "lem",
-    "Proposition": "prop",
-    "Corollary": "cor coro",
-    "Definition": "def defn defi dfn",
-    "Remark": "rem rmk",
-    "Conjecture": "conj",
-    "Assumption": "assump asm",
-    "Example": "ex exmp",
-    "Observation": "obs",
-    "Hypothesis": "hyp",
-    **dict.fromkeys(["Claim", "Axiom", "Fact", "Property", "Problem", "Exercise", "Principle"], ""),
-}
-THEOREMS = {
-    name: title
-    for title, short in _THEOREM_NAMES.items()
-    for name in (title.lower(), *short.split())
-}
-"""The title of each usual environment, by its name."""
+_DISPLAYS = EQUATIONS | {"subequations", "[", "$$"}
+_OTHER_DISPLAYS = re.compile(r"IEEEeqnarray|empheq|dmath|dgroup|x+alignat|\w*multline|mathpar\w*")
 _NEVER_THEOREMS = re.compile(
     r"document|appendi\w+|\w*(?:figure|table)|tabular\w*|itemize|enumerate|description|minipage"
     r"|center|frame|split|aligned(?:at)?|gathered|\w?cases|array|\w*matrix|algorithm\w*"
 )
-_STRUCTURE = re.compile(
-    r"\\(?:(begin|end|label)\s*(?:\[\w*\])?\{([^{}]*)\}|([\[\]])|[\\$])|(\$\$)|\$[^$]+\$"
+_LAYOUT = re.compile(
+    r"abstract|multicols|landscape|sloppypar|flush\w+|quot(?:e|ation)|small|\w*size|\w*spac\w+"
+    r"|\w*(?:list|enum|item)\w*|tikz\w+|thebibliography|refsection|otherlanguage|\w+matter"
 )
+_STRUCTURE = re.compile(r"\\(?:(begin|end|label)\s*(?:\[\w*\])?\{([^{}]*)\}|([\[\]])|\\)")
 _THEOREM_DECLARATION = re.compile(
     r"\\(?:(?:sp)?newtheorem\*?|declaretheorem(?:\[[^\[\]]*\])?)\s*\{([^{}]*)\}"
 )
 _ONLY_A_TITLE = re.compile(r"\s*(?:\[[^\n]*\]\s*)?")
+_OPTION = re.compile(r"[ \t]*+\n?[ \t]*+(?=\[)")
+_HAS_KEYS = re.compile(r"(?:^|,)\s*(?:name|label|note|title|restate)\s*=")
+_SECTIONING = re.compile(r"\\(?:chapter|(?:sub)*section)\b")
+_LEAN = re.compile(r"\\lean\s*\{([^{}]*)\}")
+_PROVES = re.compile(r"\\proves\s*\{([^{}]*)\}")
+_PROOF_OF = re.compile(r"\s*(?:of\b|\\)|.*\b(?:[pP]roof|Beweis|Preuve|Démonstration)\b", re.DOTALL)
+
+_Event = tuple[int, str, str, int]  # its start, what it does, to what name, and its end
 
 
-@dataclass
+@dataclass(slots=True)
 class _Open:
     name: str
-    line: int
+    start: int
     body: int  # the offset at which it starts
     labelled: bool  # whether the labels inside it name it
-    labels: list[str] = field(default_factory=list)
+    own: list[str] = field(default_factory=list)
+    inner: list[str] = field(default_factory=list)
 
 
 def labelled_blocks(source: str) -> dict[str, Span]:
-    """The innermost equation or theorem around each label. Of two equal labels, the first."""
-    text = typeset_text(source)
-    known = {*EQUATIONS, *THEOREMS, *_THEOREM_DECLARATION.findall(text)}
-    known |= {"subequations", "restatable", "[", "$$"}
-    blocks: dict[str, Span] = {}
+    """The innermost equation or theorem around each label."""
+    return {label: one.span for label, one in by_label(environments(typeset_text(source))).items()}
+
+
+def environments(text: str) -> Iterator[Statement]:
+    """Of a text without comments. What is never closed hides nothing after it."""
+    known = {*_DISPLAYS, *THEOREMS, *_THEOREM_DECLARATION.findall(text), "restatable"}
+    lines = LineNumbers(text)
     stack: list[_Open] = []
-    line, counted = 1, 0
-    for found in _STRUCTURE.finditer(text):
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
-        action, name = _action(found, stack)
+    for start, action, name, end in merge(_commands(text), _dollars(text)):
         if action == "begin":
-            stack.append(_Open(name, line, found.end(), name.rstrip("*") in known))
+            stack.append(_Open(name, start, end, name.rstrip("*") in known))
             del stack[: -limits.NESTING]
         elif action == "label":
-            _attach(name, stack, text, found.start())
-        elif action == "end" and any(block.name == name for block in stack):
+            _attach(name, stack, text, start)
+        elif any(block.name == name for block in reversed(stack)):
             while (block := stack.pop()).name != name:
-                pass
-            for label in block.labels:
-                blocks.setdefault(label, (block.line, line))
-    return blocks
+                if block.labelled:
+                    stack[-1].inner += block.own + block.inner
+            if statement := _statement(
+                block, text[block.body : start], lines.span(block.start, end)
+            ):
+                yield statement
 
 
-def _action(found: re.Match[str], stack: list[_Open]) -> tuple[str, str]:
-    if found[1]:
-        return found[1], found[2].strip()
-    if found[3]:
-        return ("begin" if found[3] == "[" else "end"), "["
-    if found[4]:
-        return ("end" if stack and stack[-1].name == "$$" else "begin"), "$$"
-    return "", ""
+def _commands(text: str) -> Iterator[_Event]:
+    for found in _STRUCTURE.finditer(text):
+        if found[1]:
+            yield found.start(), found[1], found[2].strip(), found.end()
+        elif found[3]:
+            yield found.start(), "begin" if found[3] == "[" else "end", "[", found.end()
+
+
+def _dollars(text: str) -> Iterator[_Event]:
+    for start, end in dollar_displays(text):
+        body = text[start:end]
+        if "\\label" in body and body.count("\\begin") == body.count("\\end"):
+            yield from ((start, "begin", "$$", start + 2), (end - 2, "end", "$$", end))
 
 
 def _attach(label: str, stack: list[_Open], text: str, at: int) -> None:
-    # A class file may declare the theorem. It shows by a label right after its opening.
-    if stack and at - (top := stack[-1]).body < 500 and not top.labelled:
+    if not stack:
+        return
+    # Another file may declare the theorem. It shows by a label right after its opening.
+    if at - (top := stack[-1]).body < 500 and not top.labelled:
         opens_it = _ONLY_A_TITLE.fullmatch(text, top.body, at)
         top.labelled = bool(opens_it) and not _NEVER_THEOREMS.fullmatch(top.name.rstrip("*"))
+    if holder := next((block for block in reversed(stack) if block.labelled), _unknown(stack)):
+        (holder.own if holder is top else holder.inner).append(label)
+
+
+def _unknown(stack: list[_Open]) -> _Open | None:
+    """The innermost environment that another file may have declared a theorem."""
     for block in reversed(stack):
-        if block.labelled:
-            block.labels.append(label)
-            return
+        name = block.name.rstrip("*")
+        if name.endswith(("proof", "figure", "table")):
+            break
+        if not (_NEVER_THEOREMS.fullmatch(name) or _LAYOUT.fullmatch(name)):
+            return block
+    return None
+
+
+def _statement(block: _Open, body: str, span: Span) -> Statement | None:
+    name, labels = block.name.rstrip("*"), (*block.own, *block.inner)
+    if name in _DISPLAYS or _OTHER_DISPLAYS.fullmatch(name):
+        name = name if name.isalpha() else "math"
+        return Statement("equation", name, span, labels, is_latex=True) if labels else None
+    if _NEVER_THEOREMS.fullmatch(name) and not block.labelled:
+        return None
+    title, after = _title(body)
+    if _HAS_KEYS.search(title):
+        keys = key_values(title)
+        title = keys.get("name") or keys.get("note") or keys.get("title", "")
+        labels = (keys["label"], *labels) if "label" in keys else labels
+    kind: StatementKind = "proof" if name.lower().endswith("proof") or name == "pf" else "theorem"
+    if kind == "theorem" and not block.labelled and (not labels or _SECTIONING.search(body)):
+        return None
+    if name == "restatable":
+        name = group_at(body, after)[0] or name
+    proves = comma_separated(_PROVES.findall(body)) if kind == "proof" else ()
+    if kind == "proof" and not proves and title and _PROOF_OF.match(title):
+        proves = tuple(label.name for label in references(title))
+    declarations = comma_separated(_LEAN.findall(body))
+    return Statement(kind, name, span, labels, title, declarations, proves, is_latex=True)
+
+
+def _title(body: str) -> tuple[str, int]:
+    """The optional argument, and where the rest starts."""
+    if not (option := _OPTION.match(body)):
+        return "", 0
+    title, end = group_at(body, option.end(), "[")
+    return " ".join((title or "").split()), end

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats.citation_keys import markdown_keys
-from encyclopedia.formats.document import Document, Heading, Named, Prose, Tables
-from encyclopedia.formats.latex.labels import labelled_blocks
-from encyclopedia.formats.lines import Section, nested_sections
+from encyclopedia.formats.displays import TAG
+from encyclopedia.formats.document import Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.lines import Label, Section, cut, nested_sections
 from encyclopedia.formats.markdown import glossary, outline, passages, prose, quick
 from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.formats.markdown.labels import Labelled
 from encyclopedia.formats.markdown.pipe_tables import read_tables
+from encyclopedia.formats.markdown.references import references
+from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
@@ -23,6 +26,7 @@ _LIST_ITEM = re.compile(r" +(?:[-+*]|\d+[.)]) ")
 
 class Scan(Document):
     percent_comments = True
+    how_to_label = "write \\label{LABEL} in it; in MyST, $$ ... $$ (LABEL) or :label: LABEL"
     readable = staticmethod(prose.readable)
 
     @cached_property
@@ -51,12 +55,43 @@ class Scan(Document):
         return read_tables(self._fences.visible)
 
     @cached_property
-    def definitions(self) -> list[Named]:
-        return glossary.definitions(self._fences.visible)
+    def terms(self) -> list[Term]:
+        return glossary.terms(self.lines, self._fences)
 
     @cached_property
-    def labels(self) -> dict[str, Span]:
-        return labelled_blocks(self.prose.with_code)
+    def _labelled(self) -> Labelled:
+        return Labelled(self.lines, self._fences, self.prose.with_code)
+
+    @cached_property
+    def environments(self) -> list[Statement]:
+        return list(self._labelled.blocks())
+
+    @cached_property
+    def label_marks(self) -> list[Label]:
+        marks = {*self._labelled.marks()}
+        named = {mark.name for mark in marks}
+        marks |= {Label(name, span[0]) for name, span in self.labels.items() if name not in named}
+        return sorted(marks, key=lambda mark: (mark.line, mark.name))
+
+    @cached_property
+    def references(self) -> list[Label]:
+        lines = self.prose.with_code.split("\n")
+        for first, last in self._math_fences:
+            lines[first : last - 1] = self.lines[first : last - 1]
+        return references("\n".join(lines))
+
+    @cached_property
+    def tags(self) -> list[Named]:
+        fenced = [
+            Named(tag.strip(), "tag", span)
+            for span in self._math_fences
+            for tag in TAG.findall(cut(self.lines, span))
+        ]
+        return sorted([*super().tags, *fenced], key=lambda tag: tag.span)
+
+    @property
+    def _math_fences(self) -> list[Span]:
+        return [span for info, span in self._fences.closed if info.strip() in ("math", "{math}")]
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -87,6 +122,7 @@ class PandocScan(Scan):
     """For Quarto and R Markdown, where `%` is only a character."""
 
     percent_comments = False
+    how_to_label = "write $$ ... $$ {#eq-NAME} or ::: {#thm-NAME}; in bookdown, (\\#eq:NAME)"
 
 
 def parse(excerpt: str, _macros: Sequence[Macro], _unknown: Callable[[str], None]) -> Nodes:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from encyclopedia.formats.markdown.outline import is_title
+from encyclopedia.model import Span
 from encyclopedia.support import limits
 
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
@@ -11,7 +12,7 @@ _CODE_SPAN = re.compile(r"`[^`]*`")
 _DIRECTIVE = re.compile(r"\s*\{(=?[A-Za-z][\w:+-]*)[^{}]*\}")
 # A fence with a name in braces is a directive, and holds prose unless it is listed here:
 # first those of MyST and Sphinx, then the languages that Quarto and knitr run.
-_HOLDS_CODE = re.compile(
+HOLDS_CODE = re.compile(
     r"code(?:-block|-cell)?|sourcecode|literalinclude|include|raw|raw-cell|math|toctree|doctest"
     r"|test(?:code|output|setup|cleanup)|i?python\d?|jupyter-\w+|graphviz|(?:di)?graph|mermaid|tikz"
     r"|uml|plantuml|plot|productionlist|bibliography|=(?!(?:la)?tex$)\w+"
@@ -35,6 +36,7 @@ class Fences:
         self.visible = list(lines)  # nor comments, fence lines or options
         self.outermost = list(lines)  # nor anything in a directive
         self.directives: list[tuple[str, range]] = []  # each name, and the indexes of its body
+        self.closed: list[tuple[str, Span]] = []  # each fence, with what follows its opening
         self._scan(range(len(lines)), 0)
 
     def _scan(self, within: range, depth: int) -> None:
@@ -57,7 +59,9 @@ class Fences:
         lines, named = self._lines, _DIRECTIVE.match(info)
         after = next((at for at in body if not _OPTION.match(lines[at])), body.stop)
         _blank(whole, self.outermost)
-        if named and not _HOLDS_CODE.fullmatch(named[1]) and depth < limits.NESTING:
+        if body.stop < whole.stop:
+            self.closed.append((info, (whole.start + 1, whole.stop)))
+        if named and not HOLDS_CODE.fullmatch(named[1]) and depth < limits.NESTING:
             _blank(range(whole.start, after), self.visible)
             _blank(range(body.stop, whole.stop), self.visible, self.without_code)
             self.without_code[whole.start] = info[named.end() :].strip()

@@ -1,27 +1,91 @@
 """The definitions of a Markdown glossary."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from encyclopedia.formats.document import Named
-from encyclopedia.formats.markdown.outline import heading_level
+from encyclopedia.formats.document import Term
+from encyclopedia.formats.lines import indent_of
+from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.formats.markdown.outline import heading_level, without_emphasis
+from encyclopedia.formats.term_lists import indented_terms
 from encyclopedia.support.text import composed
 
 _HEADWORD = re.compile(
     r"\s*(?P<item>(?:[-*+]|\d+[.)]) +)?(?P<mark>\*\*|__)(?P<word>.+?)(?P=mark)"
     r"(?P<stop>[.:]|\s+[-\u2013\u2014]+\s)?"
 )
+_DEFINES = re.compile(r" {0,3}[:~][ \t]+(?=\S)")
+_COLON_GLOSSARY = re.compile(r"\s*:::+\s*\{glossary\}")
+_CAPTION_OF = re.compile(r"\s*(?:[|+]|-{3}|:::|\$\$)")
 
 
-def definitions(visible: Sequence[str]) -> list[Named]:
+def terms(lines: Sequence[str], fences: Fences) -> list[Term]:
+    visible = fences.visible
+    found = {term.span[0]: term for term in _listed(visible)}
+    bodies = [body for name, body in fences.directives if name == "glossary"]
+    for body in [*bodies, *_colon_glossaries(visible)]:
+        for term in indented_terms(lines, visible, body, _plain):
+            found.setdefault(term.span[0], term)
+    found |= {term.span[0]: term for term in _bold(visible)}
+    return [found[line] for line in sorted(found)]
+
+
+def _colon_glossaries(visible: Sequence[str]) -> Iterator[range]:
+    start = 0
+    for index, line in enumerate(visible):
+        if line.lstrip().startswith(":::"):
+            if start:
+                yield range(start, index)
+            start = index + 1 if _COLON_GLOSSARY.match(line) else 0
+
+
+def _listed(visible: Sequence[str]) -> Iterator[Term]:
+    """Each term of a definition list, with all its `: meanings`."""
+    reached = 0
+    for index in (at for at, line in enumerate(visible) if at and _DEFINES.match(line)):
+        first = index - 1 if visible[index - 1].strip() else index - 2
+        if first < reached or not (name := visible[first].strip()) or _CAPTION_OF.match(name):
+            continue
+        if heading_level(name) or (first > reached and _is_text(visible[first - 1])):
+            continue
+        reached = _end_of_meanings(visible, index)
+        meaning = (
+            _DEFINES.sub("\n", line, 1) if _DEFINES.match(line) else line.strip()
+            for line in visible[index:reached]
+        )
+        yield Term(_plain(name), (first + 1, reached), name, "\n".join(meaning).strip())
+
+
+def _is_text(line: str) -> bool:
+    return bool(line.strip()) and not heading_level(line) and not _CAPTION_OF.match(line)
+
+
+def _end_of_meanings(visible: Sequence[str], index: int) -> int:
+    end = index + 1
+    for at in range(end, len(visible)):
+        if not (line := visible[at]).strip():
+            continue
+        is_term = any(map(_DEFINES.match, visible[at + 1 : at + 2]))
+        runs_on = at == end and _is_text(line) and not is_term
+        if not (_DEFINES.match(line) or indent_of(line) > 1 or runs_on):
+            break
+        end = at + 1
+    return end
+
+
+def _plain(name: str) -> str:
+    return headword(without_emphasis(name))
+
+
+def _bold(visible: Sequence[str]) -> list[Term]:
     """Each `**Headword.** text`, to the end of its paragraph or the next headword."""
-    found: list[Named] = []
+    found: list[Term] = []
     running = bare = False  # bare: nothing but the headword so far
     above = ""
     for number, line in enumerate(visible, 1):
         head, is_heading = _HEADWORD.match(line), heading_level(line)
         if head and _starts_definition(head, above):
-            found.append(Named(headword(head["word"]), "definition", (number, number)))
+            found.append(Term(headword(head["word"]), (number, number)))
             running, bare = True, not line[head.end() :].strip()
         elif running and line.strip() and not is_heading:
             found[-1], bare = found[-1]._replace(span=(found[-1].span[0], number)), False

@@ -1,0 +1,25 @@
+"""The entries of LaTeX's `glossaries` package."""
+
+import re
+from collections.abc import Iterator
+
+from encyclopedia.formats.document import Term
+from encyclopedia.formats.latex.groups import group_at, key_values
+from encyclopedia.formats.latex.prose import readable
+from encyclopedia.formats.lines import LineNumbers
+
+_ENTRY = re.compile(r"\\(?:(long)?(?:new|provide)glossaryentry|new(acronym|abbreviation))\b\*?")
+
+
+def terms(typeset: str) -> Iterator[Term]:
+    lines = LineNumbers(typeset)
+    for found in _ENTRY.finditer(typeset):
+        _, end = group_at(typeset, found.end(), "[")
+        key, end = group_at(typeset, end)
+        second, end = group_at(typeset, end)
+        third, end = group_at(typeset, end) if found[1] or found[2] else (None, end)
+        if key and second is not None and "#" not in key:
+            keys = {"name": second} if found[2] else key_values(second)
+            name, meaning = keys.get("name", key), third or keys.get("description", "")
+            span = lines.span(found.start(), end)
+            yield Term(readable(name), span, name, meaning, (key.strip(),))

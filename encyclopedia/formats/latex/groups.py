@@ -1,0 +1,37 @@
+"""The arguments of a LaTeX command, read from its source as they are written."""
+
+import re
+
+_LONGEST = 20_000  # so that many groups left open are not each read to the end of the file
+_SPACE = re.compile(r"\s*")
+_BRACKET = re.compile(r"\\.|[{}\],]", re.DOTALL)
+
+
+def group_at(text: str, position: int, opening: str = "{") -> tuple[str | None, int]:
+    """What is in the `{...}` or `[...]` that comes next, and its end. Else None and `position`."""
+    start = space.end() if (space := _SPACE.match(text, position)) else position
+    if not text.startswith(opening, start):
+        return None, position
+    closing, depth = "}" if opening == "{" else "]", 0
+    for found in _BRACKET.finditer(text, start + 1, start + _LONGEST):
+        if found[0] == closing and not depth:
+            return text[start + 1 : found.start()], found.end()
+        depth += (found[0] == "{") - (found[0] == "}")
+    return None, position
+
+
+def key_values(text: str) -> dict[str, str]:
+    """Of `name={A, b}, sort=a`."""
+    parts, start, depth = [], 0, 0
+    for found in _BRACKET.finditer(text):
+        depth += (found[0] == "{") - (found[0] == "}")
+        if found[0] == "," and not depth:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    pairs = (part.partition("=") for part in [*parts, text[start:]])
+    return {key.strip(): _unbraced(value.strip()) for key, equals, value in pairs if equals}
+
+
+def _unbraced(value: str) -> str:
+    inner, end = group_at(value, 0)
+    return inner if inner is not None and end == len(value) else value
