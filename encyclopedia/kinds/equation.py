@@ -1,6 +1,7 @@
 """`equations`: formulas by their tag in the book, and equations or theorems by their label."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 
 from encyclopedia.catalog.load import Listing
@@ -18,6 +19,7 @@ from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 
 _IN_A_FILE = re.compile(r"([^:]+):(.+?)#(.+)")
+_A_NUMBER = re.compile(r"[A-Z]?[\d.]+[a-z]?")
 _Tagged = tuple[Named, str]  # with its text
 
 
@@ -30,29 +32,74 @@ class Equation(Kind):
             return [_labelled(files, files.file(parts[1], parts[2]), parts[3])]
         tagged = files.once(("tags",), _tags_of_the_book)
         if wanted not in tagged:
-            for file in chapters(files):
-                if format_of(file.path).name == "latex" and wanted in files.document(file).labels:
-                    return [_labelled(files, file, wanted)]
-            fix = nearest(wanted, tagged, "tags") or f"write $$ ... \\tag{{{wanted}}} $$"
-            raise ReadError(f'no equation tagged "{wanted}" {in_the_chapters(files)}', fix)
+            return [_by_label_alone(files, wanted, tagged)]
         (file, (block, text)), *others = tagged[wanted]
         place = f"{file}:{block.span[0]}"
         cause = f'the tag "{wanted}" is also at {place}, and that equation is the one shown'
         for other, (twin, _) in others:
             files.warn(other, [Note(cause, "give each equation its own tag", twin.span[0])])
-        syntax = "latex" if format_of(file.path).name == "latex" else "markdown"
-        return [_found(files, file, block, text, syntax)]
+        return [_found(files, file, block, text, _syntax(file))]
 
     def context(self, found: Found, files: Files) -> str | None:
         return found.file and with_neighbours(files.document(found.file).lines, found.spans[0])
 
 
+def _by_label_alone(files: Files, label: str, tags: Iterable[str]) -> Found:
+    holders = files.once(("labels",), _labels_of_the_book)
+    if label not in holders:
+        fix = nearest(label, tags, "tags") or nearest(label, holders, "labels")
+        if not fix and chapters(files) and not _A_NUMBER.fullmatch(label):
+            fix = _how_to_label(chapters(files)[0], label)
+        fix = fix or f"write $$ ... \\tag{{{label}}} $$"
+        how = "tagged" if _A_NUMBER.fullmatch(label) or not holders else "or theorem labelled"
+        raise ReadError(f'no equation {how} "{label}" {in_the_chapters(files)}', fix)
+    # Only LaTeX chapters were searched at first, so theirs keep their meaning.
+    file, *others = sorted(holders[label], key=lambda file: format_of(file.path).name != "latex")
+    if others and format_of(file.path).name != "latex":
+        cause = f'the label "{label}" is also in {file}, and that block is the one shown'
+        for other in others:
+            fix = f'for this one, write "{other.repo}:{other.path}#{label}"'
+            files.warn(other, [Note(cause, fix, files.document(other).labels[label][0])])
+    return _labelled(files, file, label)
+
+
 def _labelled(files: Files, file: File, label: str) -> Found:
     document = files.document(file)
-    if not (span := document.labels.get(label)):
-        cause = f'no equation or theorem has the label "{label}" in {files.at(file)}'
-        raise ReadError(cause, nearest(label, document.labels, "labels") or "give it a \\label")
-    return _found(files, file, Named(label, "label", span), cut(document.lines, span), "latex")
+    if not (block := document.labelled.get(label)):
+        raise _missing(files, file, label)
+    named, text = Named(label, "label", block.span), cut(document.lines, block.span)
+    return _found(files, file, named, text, "latex" if block.is_latex else _syntax(file))
+
+
+def _missing(files: Files, file: File, label: str) -> ReadError:
+    document = files.document(file)
+    fix = nearest(label, document.labels, "labels") or _how_to_label(file, label)
+    if line := next((mark.line for mark in document.label_marks if mark.name == label), 0):
+        fix = (
+            f"line {line} has it, but in no closed equation or theorem; for other text, use quotes"
+        )
+    return ReadError(f'no equation or theorem has the label "{label}" in {files.at(file)}', fix)
+
+
+def _how_to_label(file: File, label: str) -> str:
+    return format_of(file.path).scan.how_to_label.replace("LABEL", label)
+
+
+def _syntax(file: File) -> str:
+    own = format_of(file.path)
+    return own.name if own.parse else "markdown"
+
+
+def _labels_of_the_book(files: Files) -> dict[str, list[File]]:
+    index: dict[str, list[File]] = {}
+    for file in chapters(files):
+        for label in files.recall("labels", list[str], file, partial(_labels, files, file)):
+            index.setdefault(label, []).append(file)
+    return index
+
+
+def _labels(files: Files, file: File) -> list[str]:
+    return list(files.document(file).labels)
 
 
 def _found(files: Files, file: File, block: Named, text: str, syntax: str) -> Found:

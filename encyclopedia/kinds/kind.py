@@ -9,7 +9,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.formats.toml import KeyPath
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Content, Record, Span
+from encyclopedia.model import Content, Difference, Record, Span
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
@@ -109,6 +109,15 @@ class Kind:
     def compared(self, record: Record) -> dict[str, str]:
         """The parts that a change is told in."""
         return {"text": tidy(record.text), **{f"\\{m.name}": m.body for m in record.macros}}
+
+    def differences(self, old: Record | None, new: Record | None) -> list[Difference]:
+        """Part by part, between two states of a record. None is a state without it."""
+        before, after = (self.compared(one) if one else {} for one in (old, new))
+        return [
+            Difference(name, before.get(name), after.get(name))
+            for name in before | after
+            if before.get(name) != after.get(name)
+        ]
 
     def is_alike(self, old: Record, new: Record) -> bool:
         """Whether two with other names are one: reworded, renumbered or renamed."""

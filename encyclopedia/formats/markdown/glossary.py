@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from encyclopedia.formats.document import Term
 from encyclopedia.formats.lines import indent_of
+from encyclopedia.formats.markdown.dialects import DEFINITION
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.outline import heading_level, without_emphasis
 from encyclopedia.formats.term_lists import indented_terms
@@ -14,7 +15,6 @@ _HEADWORD = re.compile(
     r"\s*(?P<item>(?:[-*+]|\d+[.)]) +)?(?P<mark>\*\*|__)(?P<word>.+?)(?P=mark)"
     r"(?P<stop>[.:]|\s+[-\u2013\u2014]+\s)?"
 )
-_DEFINES = re.compile(r" {0,3}[:~][ \t]+(?=\S)")
 _COLON_GLOSSARY = re.compile(r"\s*:::+\s*\{glossary\}")
 _CAPTION_OF = re.compile(r"\s*(?:[|+]|-{3}|:::|\$\$)")
 
@@ -42,7 +42,7 @@ def _colon_glossaries(visible: Sequence[str]) -> Iterator[range]:
 def _listed(visible: Sequence[str]) -> Iterator[Term]:
     """Each term of a definition list, with all its `: meanings`."""
     reached = 0
-    for index in (at for at, line in enumerate(visible) if at and _DEFINES.match(line)):
+    for index in (at for at, line in enumerate(visible) if at and DEFINITION.match(line)):
         first = index - 1 if visible[index - 1].strip() else index - 2
         if first < reached or not (name := visible[first].strip()) or _CAPTION_OF.match(name):
             continue
@@ -50,7 +50,7 @@ def _listed(visible: Sequence[str]) -> Iterator[Term]:
             continue
         reached = _end_of_meanings(visible, index)
         meaning = (
-            _DEFINES.sub("\n", line, 1) if _DEFINES.match(line) else line.strip()
+            DEFINITION.sub("\n", line, 1) if DEFINITION.match(line) else line.strip()
             for line in visible[index:reached]
         )
         yield Term(_plain(name), (first + 1, reached), name, "\n".join(meaning).strip())
@@ -65,9 +65,9 @@ def _end_of_meanings(visible: Sequence[str], index: int) -> int:
     for at in range(end, len(visible)):
         if not (line := visible[at]).strip():
             continue
-        is_term = any(map(_DEFINES.match, visible[at + 1 : at + 2]))
+        is_term = any(map(DEFINITION.match, visible[at + 1 : at + 2]))
         runs_on = at == end and _is_text(line) and not is_term
-        if not (_DEFINES.match(line) or indent_of(line) > 1 or runs_on):
+        if not (DEFINITION.match(line) or indent_of(line) > 1 or runs_on):
             break
         end = at + 1
     return end

@@ -1,44 +1,26 @@
 """Where a Markdown file refers to labels, in any dialect."""
 
 import re
-from collections.abc import Iterator
 
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.lines import Label, LineNumbers
-from encyclopedia.formats.markdown.labels import PREFIXES
-from encyclopedia.formats.roles import REFERRING_ROLE, role_target
+from encyclopedia.formats.markdown import dialects
 
-_CODE = r"(?P<ticks>`++)(?:[^`\n]++|\n(?![ \t]*\n)|(?!(?P=ticks)(?!`))`++){0,200}+(?P=ticks)"
-_ROLE_OR_CODE = re.compile(rf"\{{{REFERRING_ROLE}\}}`(?P<role>[^`]{{1,999}})`|\\`|{_CODE}|`+")
-_PREFIX = "|".join([*PREFIXES, "eq", "sec", "fig", "tbl", "lst"])
-_REFERENCE = re.compile(
-    rf"@(?<![^\W_]@)(?<![\\/]@)(?P<quarto>(?i:{_PREFIX})[-:]\w(?:\w|[:.-](?=\w))*)"
-    r"|\\@ref\((?P<bookdown>[^()\s]+)\)"
-    r"|\]\((?:project:)?[^\s():#]{0,999}+#(?P<link>[^\s()]{1,999}+)\)"
-    r"|\[\]\((?<!!\[\]\()(?P<bare>[\w:-]+)\)"
-    r"|<project:#(?P<project>[^\s<>]+)>"
+_CODE = re.compile(
+    r"(?P<role>\{[\w:]{1,20}\})?(?<!\\)(?P<ticks>`++)"
+    r"(?:(?:[^`\n]++|\n(?![ \t]*\n)|(?!(?P=ticks)(?!`))`++){0,200}+(?P=ticks))?"
 )
 
 
 def references(prose: str) -> list[Label]:
     """`prose` has no comments or code blocks, but has its inline code."""
-    lines, found = LineNumbers(prose), []
-
-    def blanked(code: re.Match[str]) -> str:
-        if code["role"]:
-            found.append(Label(role_target(code["role"]), lines.at(code.end())))
-        return " " + "\n" * code[0].count("\n")
-
-    words = _ROLE_OR_CODE.sub(blanked, prose)
-    found += [*_in_words(words), *latex_references.references(words)]
-    return sorted(found, key=lambda label: label.line)
-
-
-def _in_words(words: str) -> Iterator[Label]:
+    words = _CODE.sub(_blank_unless_role, prose)
     lines = LineNumbers(words)
-    for found in _REFERENCE.finditer(words):
-        name = found[found.lastgroup or 0]
-        # Quarto capitalises what it prints for `@Thm-x`.
-        yield Label(
-            name[0].lower() + name[1:] if found["quarto"] else name, lines.at(found.start())
-        )
+    found = {Label(name, lines.at(offset)) for name, offset in dialects.references(words)}
+    found |= {*latex_references.references(words)}
+    return sorted(found, key=lambda label: (label.line, label.name))
+
+
+def _blank_unless_role(code: re.Match[str]) -> str:
+    is_reference = code["role"] and dialects.REFERENCE.fullmatch(code[0])
+    return code[0] if is_reference else " " + "\n" * code[0].count("\n")
