@@ -6,9 +6,11 @@ from pathlib import Path
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
+from encyclopedia.model import Edition
 from encyclopedia.page.article import compose
-from encyclopedia.pipeline import read_edition
-from encyclopedia.project import open_project
+from encyclopedia.pipeline import Assets, read_edition
+from encyclopedia.project import Project, open_project
+from encyclopedia.selection.drafts import select_entries
 from encyclopedia.selection.stamping import read_assets
 from encyclopedia.site.lists.entries import alphabetical
 from encyclopedia.support.disk import shown, write_atomically
@@ -29,7 +31,7 @@ def run(arguments: Namespace, report: Report) -> Output:
     names = [name for word in arguments.entries for name in word.split(",") if name]
     with open_project(options.request(arguments), report) as project:
         picked = {project.catalog.find(name).entry.id for name in names}
-        edition, assets = read_edition(project)
+        edition, assets = _read_for(project, picked) if picked else read_edition(project)
         report.stop_on_errors()
         pages = (
             p for p in alphabetical(edition.pages) if not picked or p.content.curated.id in picked
@@ -47,3 +49,17 @@ def run(arguments: Namespace, report: Report) -> Output:
     write_atomically(arguments.out, book)
     count = counted(len(entries), "entry", "entries")
     return options.summary(arguments, [f"Wrote {shown(arguments.out)} with {count}."])
+
+
+def _read_for(project: Project, picked: set[str]) -> tuple[Edition, Assets]:
+    """The whole edition, for its links. What only other entries lack is not reported."""
+    project.files.report = found = Report()
+    edition, assets = read_edition(project)
+    own, everyones = Report(), Report()
+    if found.count("error"):
+        listings = [one for name, one in project.catalog.listings.items() if name in picked]
+        select_entries(project.files_of(project.sources, own), listings)
+        select_entries(project.files_of(project.sources, everyones))
+    of_selecting = set(everyones.problems)
+    project.report.add(*own.problems, *(one for one in found.problems if one not in of_selecting))
+    return edition, assets

@@ -4,12 +4,15 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from encyclopedia.book.chapter_names import chapters_phrase
+from encyclopedia.catalog.headings import HEADINGS, page_headings
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.kinds import BY_NAME, kind_of
 from encyclopedia.kinds.kind import Kind
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Curated, FrozenPage, Page, Record, Site
+from encyclopedia.model import Curated, FrozenPage, Page, Pairs, Record, Site
 from encyclopedia.page import wording
 from encyclopedia.paths import stem
 from encyclopedia.support.svg import safe_svg
@@ -18,25 +21,10 @@ from encyclopedia.tree import Nodes
 
 _MOST_BACKLINKS = 40
 _chapters = lru_cache(maxsize=1024)(chapters_phrase)
-_HEADINGS = (
-    "Equation",
-    "Conditions",
-    "Ledger",
-    "First stated",
-    "Measurements",
-    "Failures and corrections",
-    "Invariance envelope",
-    "Machine checked",
-    "Used in",
-    "Related",
-    "See also",
-    "Status",
-)
-_IDS = [wording.slug(heading) for heading in _HEADINGS]
 _NOT_FROZEN = ("used-in", "related", "see-also")
 _KINDS_IN: dict[str, list[Kind]] = {
     section: sorted((k for k in BY_NAME.values() if k.section == section), key=lambda k: k.rank)
-    for section in ("", *_IDS)
+    for section in ("", *HEADINGS)
 }
 
 
@@ -58,7 +46,9 @@ class Article:
         self.content, self.curated = shown.content, shown.content.curated
         self.frozen = shown if isinstance(shown, FrozenPage) else None
         self.page = shown if isinstance(shown, Page) else Page(shown.content)
-        online = self.curated.online_page
+        online = self.curated.online_page.strip()
+        if online.lower() == "none":
+            self.curated = replace(self.curated, online_page="")
         self.online_page = online if online.lower().startswith(("http://", "https://")) else ""
         self.corrections = sorted(self.content.corrections, key=_age)
         self.refuting = [record for record in self.corrections if record.roles]
@@ -75,6 +65,9 @@ class Article:
     def anchor(self, record: Record) -> str:
         """The id of the block that shows a record, or "" if only Status names it."""
         return self.anchors.get(id(record), "")
+
+    def heading(self, section: str) -> str:
+        return page_headings(self.site.headings)[section]
 
     def records_in(self, section: str) -> Nodes:
         kinds = (kind for kind in _KINDS_IN[section] if self.placed[kind.name])
@@ -120,7 +113,12 @@ def compose(site: Site, shown: Page | FrozenPage) -> Article:
             entry.anchors[id(record)] = taken.claim(wording.record_anchor(record.kind, record.name))
     for kind in BY_NAME.values():
         setattr(entry, kind.variable, kind.arrange(entry.placed[kind.name], entry.composer))
-    entry.sections = _sections(_filled(entry), bool(entry.frozen))
+    entry.sections = _sections(
+        _filled(entry), content.incomplete, bool(entry.frozen), site.headings
+    )
+    if not site.empty_sections:
+        kept = (one for one in entry.sections if not one.empty or one.id in content.incomplete)
+        entry.sections = tuple(kept)
     return entry
 
 
@@ -129,7 +127,7 @@ def _filled(entry: Article) -> frozenset[str]:
         "conditions": entry.curated.conditions,
         "first-stated": entry.curated.first_stated,
         "failures-and-corrections": entry.corrections,
-        "used-in": entry.page.used_in,
+        "used-in": entry.page.used_in or entry.curated.volume,
         "related": entry.page.related,
         "see-also": entry.aside or entry.backlinks,
         "status": True,
@@ -139,12 +137,15 @@ def _filled(entry: Article) -> frozenset[str]:
 
 
 @cache
-def _sections(filled: frozenset[str], frozen: bool) -> tuple[Section, ...]:
+def _sections(
+    filled: frozenset[str], incomplete: tuple[str, ...], frozen: bool, headings: Pairs
+) -> tuple[Section, ...]:
     empty = {"invariance-envelope": "none declared"}
     empty |= dict.fromkeys(_NOT_FROZEN if frozen else (), "not kept with a revision")
+    empty |= dict.fromkeys(incomplete, "not available in this build")
     return tuple(
         Section(name, heading, "" if name in filled else empty.get(name, "none"))
-        for name, heading in zip(_IDS, _HEADINGS, strict=True)
+        for name, heading in page_headings(headings).items()
     )
 
 

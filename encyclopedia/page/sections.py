@@ -37,7 +37,8 @@ def _opening(entry: Article) -> Nodes:
     shown += blocks.led_by(["Also known as"], read(curated.known_as))
     if entry.corrections:
         names = joined(map(_named, entry.corrections))
-        shown.append(_notice("Corrected.", "See Failures and corrections: ", *names, "."))
+        section = literal(entry.heading("failures-and-corrections"))
+        shown.append(_notice("Corrected.", "See ", section, ": ", *names, "."))
     shown += blocks.led_by([strong("Standing.")], read(entry.standing))
     shown += [_notice("Missing from this page.", literal(gap)) for gap in entry.content.gaps]
     if entry.figure:
@@ -71,6 +72,10 @@ def _corrections(entry: Article) -> Nodes:
 
 
 def _used_in(entry: Article) -> Nodes:
+    volume = entry.curated.volume
+    shown: Nodes = [paragraph(title(wording.volume_name(volume)), ".")] if volume else []
+    if not entry.page.used_in:
+        return shown
     book = Node("em", [title(entry.site.book_title)]) if entry.site.book_title else "The book"
     uses = (
         [
@@ -79,7 +84,7 @@ def _used_in(entry: Article) -> Nodes:
         ]
         for use in entry.page.used_in
     )
-    return [paragraph(book, ", ", title(entry.chapters), "."), *bullets(uses)]
+    return [*shown, paragraph(book, ", ", title(entry.chapters), "."), *bullets(uses)]
 
 
 def _related(entry: Article) -> Nodes:
@@ -108,6 +113,8 @@ def _status(entry: Article) -> Nodes:
     if entry.online_page:
         address = quote(entry.online_page, safe=":/?#&=%@+,;~")
         facts += " ", Node("link", ["Online page"], address), "."
+    elif entry.curated.online_page:
+        facts += " Online page: ", literal(entry.curated.online_page), "."
     records = ([line(*_named(one), ": ", *blocks.stamps(one.stamps))] for one in content.records)
     shown = [paragraph(*facts), *bullets(records)]
     if page.releases:

@@ -15,11 +15,11 @@ from encyclopedia.identity import revision_of
 from encyclopedia.kinds import KINDS
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Content, Link
+from encyclopedia.selection.gaps import Gap, with_gaps
 from encyclopedia.selection.macros_in_force import curated_macros, with_macros
 from encyclopedia.selection.outside_notes import with_notes
 from encyclopedia.selection.targets import linked_entries, named_commits, related_entries
-from encyclopedia.sources.directory import RepositoryError
-from encyclopedia.sources.files import FileError, Files, Paths
+from encyclopedia.sources.files import Files, Paths
 
 
 class Draft(NamedTuple):
@@ -44,13 +44,13 @@ class Draft(NamedTuple):
 
 
 def select_entries(files: Files, listings: Collection[Listing] | None = None) -> dict[str, Draft]:
-    """These entries, or all, by id. Their faults go to the report."""
+    """These entries, or all, by id. Their faults go to the report; their notes are for `check`."""
     listings = files.catalog.listings.values() if listings is None else listings
     for kind in KINDS:
         kind.foresee(listings, files)
     drafts = {listing.entry.id: select_entry(files, listing) for listing in listings}
     for draft in drafts.values():
-        files.report.add(*draft.problems)
+        files.report.add(*(one for one in draft.problems if one.severity != "note"))
     files.report.add(*repository_faults(files, drafts))
     return drafts
 
@@ -63,15 +63,18 @@ def select_entry(files: Files, listing: Listing) -> Draft:
 def repository_faults(files: Files, drafts: Mapping[str, Draft]) -> Iterator[Problem]:
     """One for each that does not open. It is only a warning if it is absent and not needed."""
     for error in files.sources.survey()[1]:
-        if error.absent and not any(error.name in draft.unopened for draft in drafts.values()):
+        needed = any(error.name in draft.unopened for draft in drafts.values())
+        if error.absent and not (needed or error.optional):
             cause = f"{error.cause}; any registries in it are left out"
             yield files.catalog.problem("warning", ("repos", error.name), cause, error.fix)
         else:
-            yield files.catalog.problem("error", ("repos", error.name), error.cause, error.fix)
+            yield files.catalog.problem(
+                error.severity, ("repos", error.name), error.cause, error.fix
+            )
 
 
 def _draft(listing: Listing, files: Files) -> Draft:
-    groups, gaps, unopened, strict = [], [], set(), _is_strict(listing)
+    groups, gaps, strict = [], [], _is_strict(listing)
     for kind in KINDS:
         for key, wanted in kind.selectors(listing, files):
             try:
@@ -85,10 +88,7 @@ def _draft(listing: Listing, files: Files) -> Draft:
             except ReadError as error:
                 own = listing.problem("error", key, error.cause, error.fix)
                 files.report.add(files.placed(error) or own)
-                gaps.append(
-                    f"{error.file}: {error}" if isinstance(error, FileError) else str(error)
-                )
-                unopened |= {error.name} if isinstance(error, RepositoryError) else set()
+                gaps.append(Gap(kind, wanted, error))
     groups, curated = _without_repeats(groups), files.catalog.curated(listing)
     records = tuple([found.record for group in groups for found in group])
     links, commits = linked_entries(listing, files), named_commits(listing, files)
@@ -99,9 +99,9 @@ def _draft(listing: Listing, files: Files) -> Draft:
         records,
         links,
         urls,
-        tuple(gaps),
-        curated_macros(listing, files),
+        macros=curated_macros(listing, files),
     )
+    content, unopened = with_gaps(content, gaps, listing, files), {gap.repository for gap in gaps}
     return Draft(listing, content, groups, related_entries(listing, files), bool(commits), unopened)
 
 

@@ -1,0 +1,75 @@
+"""What an entry lacks, because a record cannot be read or an optional repository is absent."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import ReadError
+from encyclopedia.identity import revision_of
+from encyclopedia.kinds import kind_of
+from encyclopedia.kinds.kind import Kind
+from encyclopedia.model import Content
+from encyclopedia.sources.book_files import book_is_absent
+from encyclopedia.sources.directory import RepositoryError
+from encyclopedia.sources.files import FileError, Files
+
+
+class Gap(NamedTuple):
+    """A selector that gave no record."""
+
+    kind: Kind
+    wanted: Any
+    error: ReadError
+
+    @property
+    def repository(self) -> str:
+        """The one that did not open, if that is the cause."""
+        return self.error.name if isinstance(self.error, RepositoryError) else ""
+
+    def __str__(self) -> str:
+        """For the page, and so without a path of this machine."""
+        if self.repository:
+            named = self.wanted if isinstance(self.wanted, str) else self.wanted.file
+            record = f'{self.kind.label} "{named}"'
+            return f'{record} is in the repository "{self.repository}", which this build lacks.'
+        error = self.error
+        return f"{error.file}: {error}" if isinstance(error, FileError) else str(error)
+
+
+def with_gaps(content: Content, gaps: Sequence[Gap], listing: Listing, files: Files) -> Content:
+    """Records of an absent optional repository count as released, so its absence is no change."""
+    absent = files.sources.absent
+    if not (gaps or absent):
+        return content
+    words, kinds = [str(gap) for gap in gaps], [gap.kind for gap in gaps]
+    released = files.last_released(listing.entry.id, listing.entry.aliases) if absent else None
+    unread = [
+        record
+        for record in (released.records if released else ())
+        if record.digest and record.stamps and record.stamps[0].repo in absent
+    ]
+    kinds += map(kind_of, unread)
+    sections = {kind.section for kind in kinds}
+    if "ledger" in sections:  # the row may be a refutation
+        sections.add("failures-and-corrections")
+    if absent:
+        files.report.add(*filter(None, map(files.placed, absent.values())))
+        sections |= {"used-in"} if book_is_absent(files) else set()
+    return replace(
+        content,
+        revision=revision_of(content.curated, [*content.records, *unread]),
+        gaps=tuple(dict.fromkeys(words)),
+        incomplete=tuple(sorted(sections)),
+        absent=tuple(absent),
+    )
+
+
+def require_every_repository(files: Files, command: str) -> None:
+    """For the commands that record what they read: they would record the gaps."""
+    for name in files.sources.absent:
+        cause = f'{command} needs the optional repository "{name}", which is absent'
+        fix = "run it where that repository is, or give the folder that holds it with --root"
+        files.report.add(files.catalog.problem("error", ("repos", name), cause, fix))
+    files.report.stop_on_errors()
