@@ -2,8 +2,16 @@
 
 from collections.abc import Sequence
 
-from encyclopedia.model import Macro
+from encyclopedia.formats.latex.macros import THEOREM_NAME
+from encyclopedia.model import Macro, Record
 from encyclopedia.tree import Nodes
+
+
+def macros_of(record: Record) -> Sequence[Macro]:
+    """For the parser of its format."""
+    if record.environment:
+        return (*record.macros, Macro(THEOREM_NAME, record.environment))
+    return record.macros
 
 
 def with_expanded_formulas(tree: Nodes, macros: Sequence[Macro]) -> Nodes:

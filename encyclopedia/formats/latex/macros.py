@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.model import Macro
 
+THEOREM_NAME = "@theorem"
+"""The macro by which the parser is told what a document calls the quoted theorem."""
+
 _NAME = r"\\(?P<name>[a-zA-Z@]+|[^a-zA-Z\s])"
 _DEFINER = re.compile(
     r"\\(?P<how>(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator"

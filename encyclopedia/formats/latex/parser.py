@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from encyclopedia.formats.latex.comments import without_false_branches
 from encyclopedia.formats.latex.labels import EQUATIONS, THEOREMS
+from encyclopedia.formats.latex.macros import THEOREM_NAME
 from encyclopedia.formats.latex.running_text import TextReader
 from encyclopedia.formulas.expansion import expand
 from encyclopedia.formulas.tokens import Stream, joined, tokenize
@@ -19,10 +20,15 @@ _COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
 def blocks(text: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
     """`unknown` is told of each command that is left as it was written."""
     tokens = expand(tokenize(without_false_branches(text)), {macro.name: macro for macro in macros})
-    return _Reader(unknown).blocks(tokens)
+    named = next((macro.body for macro in macros if macro.name == THEOREM_NAME), "")
+    return _Reader(unknown, named).blocks(tokens)
 
 
 class _Reader(TextReader):
+    def __init__(self, unknown: Callable[[str], None], named: str) -> None:
+        super().__init__(unknown)
+        self._named = named  # what the document calls the outermost theorem
+
     def blocks(self, tokens: list[str], lead: Nodes | None = None) -> Nodes:
         done: Nodes = []
         line = list(lead or [])
@@ -54,7 +60,8 @@ class _Reader(TextReader):
             return self.blocks(stream.rest())
         if kind == "restatable":
             kind, _command = stream.name(), stream.name()
-        lead: Nodes = [Node("strong", [THEOREMS.get(kind, kind.capitalize())])]
+        word, self._named = self._named or THEOREMS.get(kind, kind.capitalize()), ""
+        lead: Nodes = [Node("strong", self.inline(tokenize(word)))]
         for piece in [" (", *stripped(self.inline(option)), "). "] if option else [". "]:
             append(lead, piece)
         return self.blocks(stream.rest(), lead)

@@ -36,12 +36,15 @@ _LAYOUT = (
         r"|centering|(?:rm|sf|tt)family|(?:up|sc)shape|normal(?:font|size)|small|[lL]arge|tt|sc"
         r"|(?:footnote|script)size|protect|relax|xspace|qedhere|leavevmode|(?:allow|no)break|item"
         r"|(?:top|mid|bottom)rule|hline|(?:new|clear)page|unskip|ignorespaces|sloppy|phantomsection"
-        r"|appendix"
+        r"|appendix|leanok|mathlibok|notready"
     ),
-    re.compile(r"label|index|[vh]space|(?:text)?color|colorbox|cline|phantom|end"),
+    re.compile(
+        r"label|index|glossary|[vh]space|(?:text)?color|colorbox|cline|phantom|end"
+        r"|uses|lean|proves|discussion"
+    ),
     re.compile(r"setlength|(?:set|addto)counter|multicolumn"),
 )
-_REFERENCE = re.compile(r"(?:eq|auto|page|name|[cCv])?ref")
+_REFERENCE = re.compile(r"(?:eq|[aA]uto|[cC]?page|[nN]ame|labelc|sub|th|[cCvV])?ref(?:range)?")
 _CITATION = re.compile(r"(?:[pP]aren|[tT]ext|[aA]uto|foot)?[cC]ite[a-z]*")
 _ACCENT = re.compile(r"\\[`'^\"~=.uvHcdbrk]")
 
@@ -112,10 +115,7 @@ class TextReader(ABC):
             stream.skip_space()
             return _styled(_SWITCHES[name], self.inline(stream.rest()))
         if _REFERENCE.fullmatch(name):
-            # Only TeX knows the number, so the label stands in for it.
-            stream.accept("*")
-            label = Node("code", text=stream.name())
-            return ["(", label, ")"] if name == "eqref" else [label]
+            return _references(name, stream)
         if _CITATION.fullmatch(name):
             return self._citation(stream)
         for arguments, commands in enumerate(_LAYOUT):
@@ -159,6 +159,21 @@ class TextReader(ABC):
         lead: Nodes = [*self.inline(before), " "] if before else []
         locator: Nodes = [", ", *self.inline(after)] if after else []
         return ["[", *lead, keys, *locator, "]"]
+
+
+def _references(command: str, stream: Stream) -> Nodes:
+    """Only TeX knows the number, so the label stands in for it where no entry holds it."""
+    stream.accept("*")
+    if command.endswith("range"):
+        labels, last = [stream.name(), stream.name()], " to "
+    else:
+        written = stream.name()
+        labels, last = written.split(",") if "c" in command.lower() else [written], " and "
+    nodes: Nodes = []
+    for index, label in enumerate(map(str.strip, labels), 1):
+        nodes += [last if index == len(labels) else ", "] if nodes else []
+        nodes.append(Node("ref", [Node("code", text=label)], label))
+    return ["(", *nodes, ")"] if command == "eqref" else nodes
 
 
 def _skip(stream: Stream, arguments: int) -> None:
