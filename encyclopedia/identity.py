@@ -4,6 +4,7 @@ Stored citations depend on these hashes, so nothing here may change.
 tests/revisions/test_stored_formats.py holds them to a release.
 """
 
+import re
 from collections.abc import Iterable
 
 from encyclopedia.model import Curated, Macro, Record, TableSpec
@@ -21,6 +22,7 @@ CURATED_FIELDS = (
     "caption",
     "figure",
 )
+_EMPHASIS = re.compile("[*_`]")
 
 
 def _hash(*parts: str) -> str:
@@ -61,6 +63,20 @@ def without_references(text: str, references: Iterable[str]) -> str:
     return tidy(text).strip()
 
 
+def headers(row: Record) -> list[str]:
+    return [" ".join(_EMPHASIS.sub("", tidy(name)).casefold().split()) for name, _ in row.fields]
+
+
+def image_versions(record: Record) -> list[str]:
+    """The start of each image's blob, which the name of the site's copy holds."""
+    return [copy.rsplit(".", 2)[1] for _, copy in record.images]
+
+
+def share_of(record: Record, references: Iterable[str]) -> str:
+    note = record.note and without_references(record.note, references)
+    return f"{record.kind} {record.digest} {note}"
+
+
 def revision_of(curated: Curated, records: Iterable[Record]) -> str:
     references, shares = [], []
     for record in records:
@@ -73,7 +89,5 @@ def revision_of(curated: Curated, records: Iterable[Record]) -> str:
         for name in CURATED_FIELDS
         if (text := curated_text(curated, name))
     ]
-    excerpts = sorted(
-        f"{r.kind} {r.digest} {r.note and without_references(r.note, references)}" for r in shares
-    )
+    excerpts = sorted(share_of(record, references) for record in shares)
     return _hash(*texts, *excerpts)[:12]

@@ -1,6 +1,7 @@
 """`release`: freeze each changed entry, so that it can be cited for good."""
 
 import datetime
+import math
 import os
 import time
 from argparse import ArgumentParser, Namespace
@@ -16,11 +17,15 @@ from encyclopedia.model import Content
 from encyclopedia.project import Project, open_to_change
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import FrozenFile
+from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, PinnedCatalog, PinnedRepo, Released
 from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.gaps import require_every_repository
 from encyclopedia.selection.stamping import asset_bytes, stamp_entries
 from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.trail import Block
+from encyclopedia.stamps.walk import Excerpt, stamp_all
 from encyclopedia.support.text import counted, digest
 
 
@@ -42,6 +47,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 
 def _release(project: Project) -> tuple[list[Content], bool]:
     """The entries that got a new revision, and whether the lock was written."""
+    require_every_repository(project.files, "release")
     archive, drafts = project.archive, select_entries(project.files)
     usage, stamped = project.scan_book(drafts), stamp_entries(project.files, drafts.values())
     warn_of_uncommitted_edits(project.files, drafts.values())
@@ -50,6 +56,8 @@ def _release(project: Project) -> tuple[list[Content], bool]:
 
     readings, today = Readings(archive, usage.reliances()), _today()
     entries = {name: replace(entry, removed=True) for name, entry in archive.entries.items()}
+    former = archive.lock or Lock(lockfile.FORMAT, PinnedCatalog(""), {}, {})
+    lock = replace(former, entries=entries, passages=dict(former.passages))
     released, files = [], {}
     for content, assets in stamped:
         entry_id, revisions = content.curated.id, list(archive.releases(content.curated.id))
@@ -63,35 +71,48 @@ def _release(project: Project) -> tuple[list[Content], bool]:
             revisions.append(Released(content.revision, today, digest(data)))
             released.append(content)
         references = {name: r.stamps[0] for name, r in content.references.items() if r.stamps}
-        read = readings.settled(content.curated, content.revision)
-        _warn_of_first_readings(project, readings, content)
-        entries[entry_id] = LockedEntry(revisions, read, references)
-        for alias in set(content.curated.aliases) & entries.keys():
-            entries[alias] = replace(entries[alias], read={})
+        kept = entries.get(entry_id, LockedEntry())
+        entries[entry_id] = replace(kept, revisions=revisions, references=references, removed=False)
+        readings.record(lock, content, _written_since(project, readings, content))
 
     paths = {(file.repo, file.path) for file in usage.scans}
     paths = paths.union(*{some for draft in drafts.values() for some in draft.read})
-    if archive.lock and entries == archive.entries and _pins_hold(project, archive.lock, paths):
+    if lock == archive.lock and _pins_hold(project, lock, paths):
         return [], False
     pins = project.sources.pins().items()
     repos = {
         name: PinnedRepo(pin.commit, pin.forge.url if pin.forge else None) for name, pin in pins
     }
     catalog = PinnedCatalog(project.catalog.sha256, project.sources.catalog_commit())
-    archive.save(Lock(lockfile.FORMAT, catalog, repos, entries), files)
+    archive.save(replace(lock, catalog=catalog, repos=repos), files)
     project.cache.save()
     return released, True
 
 
-def _warn_of_first_readings(project: Project, readings: Readings, content: Content) -> None:
-    """`check` would have failed on these files before the release, and will not after it."""
-    curated = content.curated
-    for file in sorted(readings.files.get(curated.id, ())):
-        known = readings.known(curated, file)
-        if known and known != content.revision and not readings.read(curated, file):
-            cause = f'it began to rely on "{curated.id}" since the last release, and now counts as'
-            cause += " read against the new revision"
-            project.report.warn(file, None, cause, "reread it if it was written before the change")
+def _written_since(project: Project, readings: Readings, content: Content) -> list[str]:
+    """The files that began to rely on an entry only after it changed, and so count as read."""
+    files, name, later = project.files, content.curated.id, []
+    newcomers = readings.stale_newcomers(content)
+    last = project.archive.last_release(name, content.curated.aliases) if newcomers else None
+    former = last and project.archive.content(last[0], last[1].revision)
+    changes = [c for c in compare(former, content) if c.severity != "editorial"] if former else []
+    # Nothing dates a change that the catalogue made.
+    changed = max((one.stamp.time if one.stamp else math.inf for one in changes), default=math.inf)
+    for file, numbers in newcomers.items():
+        lines = files.document(file).lines
+        excerpts = {Excerpt(file, Block("lines", lines[at - 1], at)) for at in numbers}
+        stamps = stamp_all(files.sources.get(file.repo), excerpts, files.cache).values()
+        cause = f'it began to rely on "{name}" since the last release'
+        if min(stamp.time for stamp in stamps) > changed:
+            later.append(str(file))
+            cause += ", after the entry changed, and now counts as read against the new revision"
+            project.report.warn(str(file), None, cause, "reread it if it was drafted earlier")
+        else:
+            cause += ", maybe before the entry changed, so it stays stale"
+            project.report.warn(
+                str(file), None, cause, f"reread it, then run: encyclopedia ack {name}"
+            )
+    return later
 
 
 def _today() -> str:

@@ -1,53 +1,198 @@
-"""Which revision of an entry each file of the book was last read against."""
+"""Which revision of an entry each line that relies on it was last read against."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from encyclopedia.impact.usage import Reliance
-from encyclopedia.model import Content, Curated
+from encyclopedia.model import Content, Curated, Gravity
 from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.lockfile import Lock, LockedEntry, Passages, Seen
+from encyclopedia.revisions.seen import seen, severity_since
+from encyclopedia.revisions.severity import gravest
+from encyclopedia.sources.snapshot import File
+from encyclopedia.support.text import digest
+
+
+class Stale(NamedTuple):
+    read: str  # the revision
+    severity: Gravity  # of the gravest change since; never "editorial"
 
 
 def outdated_readings(archive: Archive, contents: Iterable[Content]) -> Iterator[Content]:
-    """The former revisions that some file was last read against. It may still name their rows."""
-    readings = Readings(archive, ())
+    """The former revisions that some line was last read against. It may still name their rows."""
     for content in contents:
-        for revision in sorted({*readings.on_record(content.curated).values()}):
-            if revision != content.revision and (old := archive.frozen(content.curated, revision)):
+        curated = content.curated
+        revisions = {*_files_read(archive, curated).values()}
+        revisions.update(*(lines.values() for lines in _passages(archive, curated).values()))
+        if last := archive.last_release(curated.id, curated.aliases):
+            revisions.add(last[1].revision)
+        for revision in sorted(revisions - {content.revision}):
+            if old := archive.frozen(curated, revision):
                 yield old
 
 
 class Readings:
+    """Give it all the lines that rely on an entry, or none of them."""
+
     def __init__(self, archive: Archive, reliances: Iterable[Reliance]) -> None:
         self._archive = archive
-        self.files: dict[str, set[str]] = {}  # by entry: the files that rely on it now
-        for reliance in reliances:
-            self.files.setdefault(reliance.entry, set()).add(str(reliance.file))
+        self._lines: dict[str, list[Reliance]] = {}
+        for line in reliances:
+            self._lines.setdefault(line.entry, []).append(line)
+        self._entries: dict[str, _EntryReadings] = {}
+        self._severities: dict[tuple[str, str, str], Gravity] = {}
 
-    def on_record(self, curated: Curated) -> dict[str, str]:
-        entries = self._archive.entries
-        names = (name for name in (*curated.aliases, curated.id) if name in entries)
-        return {file: revision for name in names for file, revision in entries[name].read.items()}
+    def stale(self, line: Reliance, content: Content) -> Stale | None:
+        """None if the entry reads as it did when the line was last read."""
+        read = self._of(content.curated).of_line(line)
+        if read and (severity := self.severity_since(read, content)) != "editorial":
+            return Stale(read, severity)
+        return None
+
+    def severity_since(self, read: str, content: Content) -> Gravity:
+        """Of the gravest change from a revision to `content`. Editorial if there is none."""
+        if read == content.revision:
+            return "editorial"
+        if (key := (content.curated.id, read, content.revision)) not in self._severities:
+            if former := self._archive.frozen(content.curated, read):
+                severity = gravest(change.severity for change in compare(former, content))
+            elif then := self._seen(content.curated).get(read):
+                severity = severity_since(then, content)
+            else:
+                severity = "revision"
+            self._severities[key] = severity
+        return self._severities[key]
+
+    def stale_newcomers(self, content: Content) -> dict[File, list[int]]:
+        """The stale lines of each file that is held to the last release for want of a reading."""
+        own, found = self._of(content.curated), defaultdict(list)
+        known = {line.file for line in own.lines if own.by_words and _words(line) in own.by_words}
+        for line in own.lines:
+            is_new = line.file not in known and not own.of_file(str(line.file))
+            if is_new and self.stale(line, content):
+                found[line.file].append(line.line)
+        return found
+
+    def record(self, lock: Lock, content: Content, reread: Collection[str] = ()) -> None:
+        """Write an entry's readings into `lock`, whose dicts must be copies.
+
+        The files in `reread` now count as read against `content`. No other reading advances.
+        """
+        curated, own, now = content.curated, self._of(content.curated), content.revision
+        read = {
+            file: now if file in reread else own.of_file(file) or own.released or now
+            for file in own.files
+        }
+        passages = self._stale_passages(content, reread)
+        entry = lock.entries.get(curated.id, LockedEntry())
+        entry = replace(entry, read=read or own.recorded)
+        wanted = {*entry.read.values()}.union(*(lines.values() for lines in passages.values()))
+        wanted -= {release.revision for release in entry.revisions}
+        known = self._seen(curated) | ({now: seen(content)} if now in wanted else {})
+        lock.entries[curated.id] = replace(entry, seen={r: known[r] for r in wanted & known.keys()})
+        for alias in lock.entries.keys() & curated.aliases:
+            lock.entries[alias] = replace(lock.entries[alias], read={}, seen={})
+        for name in (*curated.aliases, curated.id):
+            lock.passages.pop(name, None)
+        if passages:
+            lock.passages[curated.id] = passages
+
+    def _stale_passages(self, content: Content, reread: Collection[str]) -> Passages:
+        own = self._of(content.curated)
+        if reread and own.files.keys() <= set(reread):
+            return {}
+        passages: Passages = {}
+        for line in own.lines:
+            if str(line.file) not in reread and (stale := self.stale(line, content)):
+                passages.setdefault(str(line.file), {})[_words(line)] = stale.read
+        if not passages and not own.by_words:
+            return {}
+        still_stale = {words for lines in passages.values() for words in lines}
+        for line in own.lines:  # one that was read, with the words of one that was not
+            if (words := _words(line)) in still_stale:
+                passages.setdefault(str(line.file), {}).setdefault(words, content.revision)
+        present = set(map(_words, own.lines))
+        if gone := {
+            words: read
+            for words, read in own.by_words.items()
+            if words not in present and self.severity_since(read, content) != "editorial"
+        }:
+            passages[""] = gone
+        return passages
+
+    def _of(self, curated: Curated) -> "_EntryReadings":
+        if curated.id not in self._entries:
+            lines = self._lines.get(curated.id, [])
+            self._entries[curated.id] = _EntryReadings(self._archive, curated, lines)
+        return self._entries[curated.id]
+
+    def _seen(self, curated: Curated) -> dict[str, Seen]:
+        return {r: one for e in _locked(self._archive, curated) for r, one in e.seen.items()}
 
     def read(self, curated: Curated, file: str) -> str | None:
-        """A file with no record inherits the oldest one of a file that no longer relies on the
-        entry. Otherwise renaming a chapter would clear its stale passages."""
-        recorded = self.on_record(curated)
-        if file in recorded:
-            return recorded[file]
-        relying = self.files.get(curated.id, set())
-        left = sorted(revision for name, revision in recorded.items() if name not in relying)
-        order = [release.revision for release in self._archive.releases(curated.id)]
-        return min(left, key=lambda r: order.index(r) if r in order else len(order), default=None)
+        return self._of(curated).of_file(file)
 
     def known(self, curated: Curated, file: str) -> str | None:
-        """What the author can have seen: with nothing on record, the released revision."""
-        last = self._archive.last_release(curated.id, curated.aliases)
-        return self.read(curated, file) or (last[1].revision if last else None)
+        return self.read(curated, file) or self._of(curated).released
 
     def settled(self, curated: Curated, default: str | None) -> dict[str, str]:
-        """The record to store: a revision for each file that relies on the entry."""
-        files = self.files.get(curated.id)
-        if not files:
-            return self.on_record(curated)
-        revisions = {file: self.read(curated, file) or default for file in sorted(files)}
-        return {file: revision for file, revision in revisions.items() if revision}
+        own = self._of(curated)
+        revisions = {file: own.of_file(file) or default for file in sorted(own.files)}
+        return {file: read for file, read in revisions.items() if read} or own.recorded
+
+
+class _EntryReadings:
+    def __init__(self, archive: Archive, curated: Curated, lines: list[Reliance]) -> None:
+        self.lines, self.files = lines, Counter(str(line.file) for line in lines)
+        self.recorded, self._passages = _files_read(archive, curated), _passages(archive, curated)
+        last = archive.last_release(curated.id, curated.aliases)
+        self.released = last[1].revision if last else None
+        order = {one.revision: at for at, one in enumerate(archive.releases(curated.id))}
+
+        def age(revision: str) -> tuple[int, str]:
+            return order.get(revision, len(order)), revision
+
+        pairs = (pair for stale in self._passages.values() for pair in stale.items())
+        self.by_words = dict(sorted(pairs, key=lambda pair: age(pair[1]), reverse=True))
+        # A new file inherits from those that lost lines, or renaming a chapter would clear it.
+        left = [
+            read
+            for file, read in self.recorded.items()
+            if self.files[file] < max(len(self._passages.get(file, ())), 1)
+        ]
+        self._inherited = min(left, key=age, default=None)
+
+    def of_file(self, file: str) -> str | None:
+        return self.recorded.get(file, self._inherited)
+
+    def of_line(self, line: Reliance) -> str | None:
+        """A stale line is known by its words, wherever it stands. With nothing on record, the
+        author can have seen the released revision."""
+        file = str(line.file)
+        if self.by_words and (words := _words(line)) in self.by_words:
+            return self._passages.get(file, {}).get(words, self.by_words[words])
+        return self.of_file(file) or self.released
+
+
+def _words(line: Reliance) -> str:
+    return digest(line.text)[:12]
+
+
+def _locked(archive: Archive, curated: Curated) -> list[LockedEntry]:
+    return [archive.entries[n] for n in (*curated.aliases, curated.id) if n in archive.entries]
+
+
+def _files_read(archive: Archive, curated: Curated) -> dict[str, str]:
+    return {file: read for entry in _locked(archive, curated) for file, read in entry.read.items()}
+
+
+def _passages(archive: Archive, curated: Curated) -> Passages:
+    found: Passages = {}
+    for name in (*curated.aliases, curated.id) if archive.lock and archive.lock.passages else ():
+        for file, lines in archive.lock.passages.get(name, {}).items() if archive.lock else ():
+            found.setdefault(file, {}).update(lines)
+    return found

@@ -17,6 +17,13 @@ FORMAT = 1
 REVISION_PATTERN = "^[0-9a-f]{12}$"
 
 
+Passages = dict[str, dict[str, str]]
+"""By file and by a hash of its words: the revision that a stale line was read against.
+
+Under the file "" stand the lines that have left their file.
+"""
+
+
 class Versioned(Struct):
     format: int
 
@@ -30,11 +37,21 @@ class Released(Struct):
     sha256: str  # of its file in revisions/
 
 
+class Seen(Struct, omit_defaults=True):
+    """A revision that was read and never released, and so has no frozen file."""
+
+    words: str  # a hash that no editorial change alters
+    facts: dict[str, str] = {}  # by record: a hash of its numbers and formulas
+    verdicts: list[str] = []  # its refutations
+    errata: int = 0
+
+
 class LockedEntry(Struct, omit_defaults=True):
     revisions: list[Released] = []  # oldest first
     read: dict[str, str] = {}  # by "repo/path" of a book file: the revision that was read
     references: dict[str, Stamp] = {}  # by the reference as written
     rests_on: dict[str, str] = {}  # by entry: the revision that `ack` last saw of it
+    seen: dict[str, Seen] = {}  # by revision
     removed: bool = False  # from the catalogue; its revisions stay
 
 
@@ -64,6 +81,7 @@ class Dismissal(Struct, omit_defaults=True):
 class Lock(Pins, omit_defaults=True):
     entries: dict[Annotated[str, Meta(pattern=ID_PATTERN)], LockedEntry]
     dismissed: dict[str, Dismissal] = {}  # by the hash of its words
+    passages: dict[str, Passages] = {}  # by entry
 
 
 def dump(value: object, *, sort: bool = False) -> bytes:

@@ -1,0 +1,113 @@
+"""Editorial changes, revisions and corrections."""
+
+import pytest
+
+from encyclopedia.identity import excerpt_digest, revision_of
+from encyclopedia.model import Content, Curated, Macro, Record
+from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.seen import seen, severity_since
+
+LEMMA = (
+    "\\begin{lemma}[Halving]\\label{half-2}\\lean{Half.two}\\uses{a, b}\n"
+    "If $x^2 \\le y$ then, by \\ref{lem-3}, at most 12 \\emph{steps} remain: % for now\n"
+    "\\begin{equation}\\label{eq:1} f(x) = \\frac{1}{2}. \\end{equation}\n\\end{lemma}"
+)
+SECTION = (
+    "## Alpha fix\n\nThe bound 0.85 is *not* tight for\nsmall [samples](a.md) of\n20."
+    " Then $a+b$.\n\n* one\n* two\n\n| a | b |\n|---|---|\n| 100 | 2 |"
+)
+
+
+def entry(*records):
+    curated = Curated("alpha", "result", "Alpha")
+    return Content(curated, revision_of(curated, records), records)
+
+
+def quoting(kind, text, syntax="markdown", macros=()):
+    return entry(
+        Record(kind, "it", text, excerpt_digest(text, macros), syntax=syntax, macros=macros)
+    )
+
+
+def severity(old, new):
+    (change,) = compare(old, new)
+    assert severity_since(seen(old), new) == change.severity
+    return change.severity
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("Half.two", "Half.three_4", "editorial"),
+        ("\\uses{a, b}", "\\uses{a}\\leanok\\index{half@$h$}", "editorial"),
+        ("$x^2 \\le y$", "\\( x^{2}\\leq\\, y \\)", "editorial"),
+        ("for now", "until 2030, $z$", "editorial"),
+        ("\\emph{steps}", "{\\it\nsteps}", "editorial"),
+        ("eq:1", "eq:2", "editorial"),
+        (
+            "\\begin{equation}\\label{eq:1} f(x) = \\frac{1}{2}. \\end{equation}",
+            "\\[f(x)=\\frac12\\].",
+            "editorial",
+        ),
+        ("at most 12", "at most~$12$", "editorial"),
+        ("remain", "are left", "revision"),
+        ("lem-3", "lem-4", "revision"),
+        ("remain", "remain (Section 4)", "revision"),
+        ("12", "13", "correction"),
+        ("\\le y", "< y", "correction"),
+        ("{1}{2}", "{1}{3}", "correction"),
+        ("then,", "and $y > 0$ then,", "correction"),
+    ],
+)
+def test_a_statement(old, new, expected):
+    assert old in LEMMA
+    before, after = (quoting("equation", t, "latex") for t in (LEMMA, LEMMA.replace(old, new)))
+    assert severity(before, after) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passage", "erratum"),
+    [
+        ("for\nsmall", "for small", "editorial", "editorial"),
+        ("of\n20.", "of 20.", "editorial", "editorial"),
+        ("| a | b |\n|---|---|", "a   | b\n:-- | ---", "editorial", "editorial"),
+        ("* one\n* two", "- one\n\n- two", "editorial", "editorial"),
+        ("*not*", "_not_ <!-- 3 -->", "editorial", "editorial"),
+        ("a.md", "b2.md", "editorial", "editorial"),
+        ("## Alpha fix", "Alpha fix\n---", "editorial", "editorial"),
+        ("$a+b$", "$a + b$", "editorial", "editorial"),
+        ("*not*", "~~not~~", "revision", "revision"),
+        ("0.85", "0.850", "revision", "revision"),
+        ("* two", "* two\n* Alpha is false", "revision", "correction"),
+        ("0.85", "-0.85", "correction", "revision"),
+        ("100 | 2", "2 | 100", "correction", "revision"),
+        ("$a+b$", "$a-b$", "correction", "revision"),
+    ],
+)
+def test_quoted_markdown(old, new, passage, erratum):
+    assert old in SECTION
+    for kind, expected in (("definition", passage), ("erratum", erratum)):
+        assert (
+            severity(quoting(kind, SECTION), quoting(kind, SECTION.replace(old, new))) == expected
+        )
+
+
+def test_a_macro_is_part_of_its_formula():
+    half, third, spaced = (
+        quoting("equation", "$\\h$", "latex", (Macro("h", body),))
+        for body in ("1/2", "1/3", "1 / 2")
+    )
+    assert (severity(half, third), severity(half, spaced)) == ("correction", "editorial")
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        ("-- Small.\ntheorem one :\n  1 < 2 := by simp", "editorial"),
+        ("theorem one : 1 < 2 := by decide\ntheorem two : 2 < 3 := by simp", "revision"),
+        ("theorem one : 1 < 3 := by simp", "correction"),
+    ],
+)
+def test_a_lean_file(new, expected):
+    old = quoting("lean", "theorem one : 1 < 2 := by simp", "lean")
+    assert [change.severity for change in compare(old, quoting("lean", new, "lean"))] == [expected]
