@@ -106,9 +106,9 @@ def _unchanged(files: Files, last: _Build, keys: Mapping[str, bytes]) -> set[int
         return set()
     changed: set[tuple[str, str]] = set()
     for snapshot in files.sources.survey()[0]:
-        if (touched := snapshot.touched_since(last.commits[snapshot.name])) is None:
+        if (commits := snapshot.commits_to(last.commits[snapshot.name])) is None:
             return set()
-        changed.update((snapshot.name, path) for path in touched)
+        changed.update((snapshot.name, path) for one in commits for path in one.previous)
     return {
         index
         for index, paths in enumerate(last.paths)

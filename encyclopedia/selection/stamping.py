@@ -19,6 +19,7 @@ from encyclopedia.paths import site_copy
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.shapes import WHOLE_FILE, Block
 from encyclopedia.stamps.walk import Excerpt, stamp_all
 from encyclopedia.support.svg import safe_svg
 from encyclopedia.support.text import decode, short_commit
@@ -33,9 +34,9 @@ class Stamped(NamedTuple):
     assets: dict[str, File]  # by path in the site
 
 
-def stamp_entries(files: Files, drafts: Collection[Draft]) -> list[Stamped]:
+def stamp_entries(files: Files, drafts: Collection[Draft], workers: int = 1) -> list[Stamped]:
     """Raises if a history cannot give a true stamp."""
-    stamps, stamped = _stamps(files, drafts), []
+    stamps, stamped = _stamps(files, drafts, workers), []
     for draft in drafts:
         records: list[Record] = []
         assets: dict[str, File] = {}
@@ -46,15 +47,15 @@ def stamp_entries(files: Files, drafts: Collection[Draft]) -> list[Stamped]:
     return stamped
 
 
-def _stamps(files: Files, drafts: Iterable[Draft]) -> dict[Excerpt, Stamp]:
+def _stamps(files: Files, drafts: Iterable[Draft], workers: int) -> dict[Excerpt, Stamp]:
     by_repo: dict[str, set[Excerpt]] = defaultdict(set)
     for found in (found for draft in drafts for found in draft.found):
-        for excerpt in found.excerpts:
+        for excerpt in _excerpts(found):
             by_repo[excerpt.file.repo].add(excerpt)
     stamps, faults = {}, []
     for repo, excerpts in by_repo.items():
         try:
-            stamps.update(stamp_all(files.sources.get(repo), excerpts, files.cache))
+            stamps.update(stamp_all(files.sources.get(repo), excerpts, files.cache, workers))
         except ReadError as error:
             cause = f'repository "{repo}": {error.cause}'
             faults.append(files.catalog.problem("error", ("repos", repo), cause, error.fix))
@@ -64,13 +65,22 @@ def _stamps(files: Files, drafts: Iterable[Draft]) -> dict[Excerpt, Stamp]:
     return stamps
 
 
+def _excerpts(found: Found) -> list[Excerpt]:
+    """Each with its line, which tells two blocks of the same words apart."""
+    excerpts = found.excerpts
+    for index, (block, span) in enumerate(zip(found.blocks, found.spans, strict=False)):
+        if block != WHOLE_FILE and found.file:
+            excerpts[index] = Excerpt(found.file, Block(block.shape, block.text, span[0]))
+    return excerpts
+
+
 def _record(
     files: Files, found: Found, stamps: Mapping[Excerpt, Stamp], assets: dict[str, File]
 ) -> Record:
     """The record with its stamps. Its data file or its images are added to `assets`."""
     if not (file := found.file):
         return found.record
-    record = replace(found.record, stamps=tuple([stamps[excerpt] for excerpt in found.excerpts]))
+    record = replace(found.record, stamps=tuple([stamps[excerpt] for excerpt in _excerpts(found)]))
     record = kind_of(record).stamped(record, file)
     if record.download:
         assets[record.download] = file

@@ -61,6 +61,10 @@ class Repository:
         self._treeless = bool(re.search(r"partialclonefilter .*tree:", settings))
         self.objects = Objects(self._start, self._partial)
 
+    @property
+    def is_partial(self) -> bool:
+        return self._partial is not None
+
     def run(self, *arguments: str) -> bytes:
         try:
             return run_git(self.folder, *self._options, *arguments)
@@ -150,14 +154,16 @@ class Repository:
             if current:
                 yield current
 
-    def paths_touched(self, old: str, new: str) -> set[str] | None:
-        """By any commit between two, if first parents lead from the one to the other."""
-        paths: set[str] = set()
+    def commits_between(self, old: str, new: str) -> list[Commit] | None:
+        """From `new` back to just after `old`, if first parents lead from the one to the other."""
+        if old == new:
+            return []
+        commits = []
         with suppress(GitError), closing(self.history(new, f"^{old}")) as history:
             for commit in history:
-                paths.update(commit.previous)
+                commits.append(commit)
                 if commit.parent == old:
-                    return paths
+                    return commits
         return None
 
     def hides_parent(self, commit: str) -> bool:

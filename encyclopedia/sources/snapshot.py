@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import posixpath
 import re
+import time
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from encyclopedia.errors import ReadError, nearest
 from encyclopedia.forge import Forge
 from encyclopedia.sources.objects import blob_name
-from encyclopedia.sources.repository import Repository
+from encyclopedia.sources.repository import Commit, Repository
 from encyclopedia.support.disk import check_size
 from encyclopedia.support.text import composed, digest, natural_key, plain_utf8, short_commit
 
@@ -48,7 +49,7 @@ class Snapshot:
         self.tree = repository.tree(commit)
         self._as_hashed: dict[str, bytes] = {}  # an uncommitted file may be saved again meanwhile
         self._differs: dict[str, bool] = {}
-        self._touched: dict[str, set[str] | None] = {commit: set()}
+        self._between = cache(repository.commits_between)
         self._written: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._uncommitted = uncommitted and repository.work_tree is not None
@@ -108,11 +109,17 @@ class Snapshot:
         place = bytes(self.repository.git_dir), self.repository.prefix
         return place, list(self.tree), links, uncommitted
 
-    def touched_since(self, commit: str) -> set[str] | None:
-        """Also the paths that were changed back. None if the history does not lead there."""
-        if commit not in self._touched:
-            self._touched[commit] = self.repository.paths_touched(commit, self.commit)
-        return self._touched[commit]
+    def commits_since(self, older: str) -> list[Commit] | None:
+        """None if first parents do not lead there."""
+        return self._between(older, self.commit)
+
+    def commits_until(self, later: str) -> list[Commit] | None:
+        return self._between(self.commit, later)
+
+    def commits_to(self, other: str) -> list[Commit] | None:
+        """Those that lie between this commit and an older or a later one."""
+        since = self.commits_since(other)
+        return self.commits_until(other) if since is None else since
 
     def expect(self, file: File) -> None:
         if not file.uncommitted:
@@ -146,6 +153,13 @@ class Snapshot:
                 data, blob = self.on_disk(path), self.tree.get(path, ("", ""))[1]
                 self._differs[path] = data is None or blob_name(data, like=blob) != blob
         return self._differs.get(path, False)
+
+    def saved_at(self, path: str) -> int:
+        """When a file of the work tree was last written, which alone dates uncommitted text."""
+        with suppress(OSError):
+            if on_disk := self.disk_path(path):
+                return int(on_disk.stat().st_mtime)
+        return int(time.time())
 
     def disk_path(self, path: str) -> Path | None:
         return self.repository.work_tree / path if self.repository.work_tree else None

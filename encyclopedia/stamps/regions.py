@@ -4,9 +4,11 @@
 ledger, needs no parsing of hunks, and no git setting or text encoding can change its answer.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-_MOST_REGIONS = 64
+_MOST_REGIONS = 256  # then the rest is one
+_AGREEMENT = 48  # bytes that end a region: a line such as \end{proof} agrees by chance
 
 
 class Region(NamedTuple):
@@ -18,24 +20,27 @@ class Region(NamedTuple):
     old_end: int
 
 
-def changed_regions(new: bytes, old: bytes) -> list[Region] | None:
-    """Both end in a line feed. None if they differ in too many places to be worth listing."""
+def changed_regions(new: bytes, old: bytes) -> list[Region]:
+    """Both end in a line feed. A region may hold a few lines that did not change."""
     regions: list[Region] = []
     i = j = 0
-    while len(regions) <= _MOST_REGIONS:
+    while True:
         same = _common_length(new, i, old, j)
         same = max(new.rfind(b"\n", i, i + same) + 1 - i, 0)
         i, j = i + same, j + same
         if i == len(new) and j == len(old):
             return regions
-        next_i, next_j = _next_shared_line(new, i, old, j)
+        if len(regions) == _MOST_REGIONS:
+            return [*regions, Region(i, len(new), j, len(old))]
+        next_i, next_j = _next_agreement(new, i, old, j)
         regions.append(Region(i, next_i, j, next_j))
         i, j = next_i, next_j
-    return None
 
 
 def _common_length(new: bytes, i: int, old: bytes, j: int) -> int:
     view, most = memoryview(new), min(len(new) - i, len(old) - j)
+    if len(new) - i == len(old) - j and old.endswith(view[i:]):
+        return most
     length, step = 0, 1 << 16
     while step:
         end = length + step
@@ -46,19 +51,20 @@ def _common_length(new: bytes, i: int, old: bytes, j: int) -> int:
     return length
 
 
-def _next_shared_line(new: bytes, i: int, old: bytes, j: int) -> tuple[int, int]:
-    window = 1 << 10
+def _next_agreement(new: bytes, i: int, old: bytes, j: int) -> tuple[int, int]:
+    window = 1 << 9
     while True:
-        offsets: dict[bytes, int] = {}
-        offset = j
-        for line in old[j : j + window].split(b"\n")[:-1]:
-            offsets.setdefault(line, offset)
-            offset += len(line) + 1
-        offset = i
-        for line in new[i : i + window].split(b"\n")[:-1]:
-            if line.strip() and line in offsets:
-                return offset, offsets[line]
-            offset += len(line) + 1
+        offsets = dict(reversed(list(_openings(old, j, window))))
+        for opening, offset in _openings(new, i, window):
+            if opening in offsets:
+                return offset, offsets[opening]
         if i + window >= len(new) and j + window >= len(old):
             return len(new), len(old)
         window *= 4
+
+
+def _openings(data: bytes, offset: int, window: int) -> Iterator[tuple[bytes, int]]:
+    """Each line in the window, with what follows it if it is short, and its offset."""
+    for line in data[offset : offset + window].split(b"\n")[:-1]:
+        yield line if len(line) >= _AGREEMENT else data[offset : offset + _AGREEMENT], offset
+        offset += len(line) + 1

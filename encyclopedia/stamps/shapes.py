@@ -1,46 +1,49 @@
-"""Finding a block in any version of a file, and knowing when a change cannot have touched it."""
+"""Blocks as stamps follow them, and what their own text says of where they end."""
 
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from encyclopedia.formats.document import Document
-from encyclopedia.formats.lines import cut
-from encyclopedia.formats.markdown.fences import Fences
-from encyclopedia.formats.markdown.outline import heading_level
 from encyclopedia.formats.markdown.pipe_tables import is_whole_row
 from encyclopedia.model import Span
 
-# Lines that can change how distant lines are read: fences, comments, rules and underlines.
-RESTRUCTURES = re.compile(rb"```|~~~|<!--|-->|^[ \t|:]*[-=][-=|: \t]*$", re.MULTILINE)
+_OPENS = re.compile(r"(?!\s*\.\. ).*?(?:\\begin\s*\{|\\\[|\$\$|```|~~~|:::)")
+_CLOSES = re.compile(r"\\end\s*\{|\\\]|\$\$|```|~~~|:::")
+_FENCE_LINE = re.compile(rb"^[ \t>]*+(?:[-*+] ++)?(?:`{3,}+[^`\n]*+$|~~~)", re.MULTILINE)
 
 
-def first_spans(shape: str, document: Document) -> dict[str, Span]:
-    """Each block's text, with where it first stands."""
-    return {cut(document.lines, at): at for at in sorted(document.spans(shape), reverse=True)}
+class Block(NamedTuple):
+    shape: str  # "file", "lines", or one that `Document.spans` takes
+    text: str  # "" for a whole file
+    near: int = 0  # its first line, if that is known
 
 
-def nearest_run(lines: Sequence[str], text: str, near: int) -> Span | None:
-    """For lines that are no block of any kind: the same lines, closest to line `near`."""
-    run = text.split("\n")
-    starts = [
-        i for i, line in enumerate(lines) if line == run[0] and lines[i : i + len(run)] == run
-    ]
-    if not starts:
-        return None
-    first = min(starts, key=lambda start: abs(start + 1 - near)) + 1
-    return first, first + len(run) - 1
+WHOLE_FILE = Block("file", "")
 
 
-def is_self_contained(shape: str, text: str) -> bool:
-    """Whether only its own lines, the next line and RESTRUCTURES decide that it is a block."""
-    if shape == "row":
-        return "\n" not in text and is_whole_row(text)
-    if shape != "section" or not heading_level(text.partition("\n")[0]):
-        return False
-    # A fence that it leaves open would hide the heading that seems to end it.
-    return bool(Fences([*text.split("\n"), "# next"]).outermost[-1])
+def bytes_of(block: Block) -> bytes:
+    return block.text.encode() + b"\n"
 
 
-def ends_section(text: str, next_line: str) -> bool:
-    level = heading_level(text.partition("\n")[0])
-    return not next_line or 0 < heading_level(next_line) <= level
+def lines_of(block: Block, first: int) -> Span:
+    return first, first + block.text.count("\n")
+
+
+def is_only_text(block: Block) -> bool:
+    """Whether it is held wherever its text stands: it has a name, and opens and closes itself."""
+    if block.shape in ("label", "tag"):
+        return bool(_OPENS.match(block.text) and _CLOSES.search(block.text.rpartition("\n")[2]))
+    return block.shape == "lines"
+
+
+def is_pipe_row(block: Block) -> bool:
+    """Whether it is one whole row, whatever stands around it."""
+    return block.shape == "row" and "\n" not in block.text and is_whole_row(block.text)
+
+
+def has_fence_or_comment(text: bytes) -> bool:
+    return any(mark in text for mark in (b"```", b"~~~", b"<!--", b"-->"))
+
+
+def leaves_one_open(data: bytes) -> bool:
+    """Whether a fence or a comment lacks its end, so that it hides what it was not meant to."""
+    return len(_FENCE_LINE.findall(data)) % 2 == 1 or data.count(b"<!--") > data.count(b"-->")

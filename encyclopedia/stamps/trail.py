@@ -1,148 +1,102 @@
-"""One file followed back in time, with the blocks that it has held in every version so far."""
+"""One file followed back in time, with the place of each block that it has held so far."""
 
-import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator
 
-from encyclopedia.formats import format_of
-from encyclopedia.formats.document import Document
 from encyclopedia.model import Span
-from encyclopedia.stamps import shapes
-from encyclopedia.stamps.regions import Region, changed_regions
-from encyclopedia.support.text import plain_utf8, split_lines
+from encyclopedia.stamps.change import Change, Place
+from encyclopedia.stamps.shapes import Block, bytes_of, lines_of
+from encyclopedia.stamps.version import Version
 
-# Past this many, one reading of the whole file is quicker than a search for each block.
-_MOST_SEARCHES = 48
-_NEXT_TWO_LINES = re.compile(rb"(?:.*\n){0,2}")
+__all__ = ["Block", "Trail"]
 
-
-class Block(NamedTuple):
-    shape: str  # "file", "lines", or one that `Document.spans` takes
-    text: str  # "" for a whole file
-    near: int = 0  # for "lines" only: where they were asked for
+_NEIGHBOURS = 2  # lines: a heading and its underline
 
 
-class Version:
-    def __init__(self, data: bytes, path: str) -> None:
-        """`path` is the file's name today, so that all its versions are read in one format."""
-        self._format = format_of(path)
-        data = plain_utf8(data)
-        self.data = data if data.endswith(b"\n") or not data else data + b"\n"
-        self._spans: dict[str, dict[str, Span]] = {}
-
-    @cached_property
-    def _document(self) -> Document:
-        return self._format.scan(split_lines(self.data.decode(errors="replace")))
-
-    def span(self, block: Block) -> Span | None:
-        """Where it holds the block, by reading the whole file."""
-        if block.shape == "lines":
-            return shapes.nearest_run(self._document.lines, block.text, block.near)
-        if block.shape not in self._spans:
-            self._spans[block.shape] = shapes.first_spans(block.shape, self._document)
-        return self._spans[block.shape].get(block.text)
-
-    def known_span(self, block: Block) -> Span | None:
-        """The same, for a block that it is known to hold."""
-        if block.shape != "lines" and block.shape not in self._spans:
-            offsets = self.offsets(block)
-            if len(offsets) == 1:
-                first = self.data.count(b"\n", 0, offsets[0]) + 1
-                return first, first + block.text.count("\n")
-        return self.span(block)
-
-    def offsets(self, block: Block) -> list[int]:
-        """Up to two places where its text stands as whole lines, as a block or not."""
-        needle = block.text.encode() + b"\n"
-        found = [0] if self.data.startswith(needle) else []
-        at = -1
-        while len(found) < 2 and (at := self.data.find(b"\n" + needle, at + 1)) >= 0:
-            found.append(at + 1)
-        return found
-
-    def line_after(self, offset: int) -> str:
-        """The first line from `offset` on that is not blank, or ""."""
-        while offset < len(self.data):
-            end = self.data.index(b"\n", offset)
-            if (line := self.data[offset:end].decode(errors="replace")).strip():
-                return line
-            offset = end + 1
-        return ""
-
-    def line_before(self, offset: int) -> str:
-        while offset > 0:
-            start = self.data.rfind(b"\n", 0, offset - 1) + 1
-            if (line := self.data[start : offset - 1].decode(errors="replace")).strip():
-                return line
-            offset = start
-        return ""
+_Place = tuple[int, int, Block]  # its offset and its line
 
 
 class Trail:
+    """A change that is not next to a block only shifts it. The others are looked at again."""
+
     def __init__(self, blocks: Iterable[Block], version: Version) -> None:
-        self.blocks, self.version = set(blocks), version
-        self._delicate = {b for b in self.blocks if not shapes.is_self_contained(b.shape, b.text)}
+        self.version = version
+        self._arrange([_place(block, version) for block in blocks])
+        self._longest = max(self._sizes, default=0)
 
-    def step_back(self, older: Version | None) -> dict[Block, Span | None]:
-        """Move to the version before. Gives the blocks that it lacks, for the caller to drop."""
-        if older is None:
-            lost = list(self.blocks)
-        else:
-            doubted = self._in_doubt(older)
-            few = len(doubted) < _MOST_SEARCHES
-            lost = [b for b in doubted if (few and not older.offsets(b)) or not older.span(b)]
-        find = self.version.known_span if len(lost) < _MOST_SEARCHES else self.version.span
-        self.version = older or self.version
-        return {block: find(block) for block in lost}
+    def lines(self) -> dict[Block, int]:
+        """The first line of each block in the version reached."""
+        return dict(zip(self._blocks, self._lines, strict=True))
 
-    def drop(self, block: Block) -> None:
-        self.blocks.discard(block)
-        self._delicate.discard(block)
+    def spans(self) -> dict[Block, Span]:
+        return {block: lines_of(block, line) for block, line in self.lines().items()}
 
-    def _in_doubt(self, older: Version) -> set[Block]:
-        """The blocks that the change between the versions may have touched."""
-        regions = changed_regions(self.version.data, older.data)
-        if regions is None or any(self._restructures(older, region) for region in regions):
-            return self.blocks
-        touched = {block for region in regions for block in self._touched(older, region)}
-        return (touched & self.blocks) | self._delicate
+    def keep_only(self, blocks: Collection[Block]) -> None:
+        self._arrange([place for place in self._places() if place[2] in blocks])
 
-    def _restructures(self, older: Version, region: Region) -> bool:
-        new, old = self.version.data, older.data
-        # A rule just below a change may turn the changed lines into a heading or a header.
-        below = _NEXT_TWO_LINES.match(new, region.new_end)
-        end = below.end() if below else region.new_end
-        search = shapes.RESTRUCTURES.search
-        return bool(
-            search(new, region.new_start, end) or search(old, region.old_start, region.old_end)
-        )
+    def step_back(self, older: Version) -> dict[Block, Span]:
+        """Move to the version before. Gives the blocks that it lacks, with the lines they had."""
+        change = Change(self.version, older)
+        near = self._near(change)
+        doubted = range(len(self._blocks)) if change.uncovers else sorted(near)
+        newer = [(index, self._starts[index], self._lines[index]) for index in doubted]
+        self._shift(change)
+        lost: dict[Block, Span] = {}
+        moved: list[_Place] = []
+        gone: list[int] = []
+        for index, start, line in newer:
+            block, shifted = self._blocks[index], Place(self._starts[index], self._lines[index])
+            former = change.former_place(block, start, shifted) if index in near else shifted
+            if not former or (change.uncovers and older.hides(block, former.line)):
+                lost[block] = lines_of(block, line)
+            elif former is shifted:
+                continue
+            else:
+                moved.append((*former, block))
+            gone.append(index)
+        for index in reversed(gone):
+            del self._starts[index], self._lines[index], self._blocks[index], self._sizes[index]
+        if moved:
+            self._arrange([*self._places(), *moved])
+        self.version = older
+        return lost
 
-    def _touched(self, older: Version, region: Region) -> Iterator[Block]:
-        added = self.version.data[region.new_start : region.new_end].decode(errors="replace")
-        for line in added.split("\n"):
-            yield from self._by_line.get(line, ())
-        before = self.version.line_before(region.new_start)
-        for block in self._by_line.get(before, ()):
-            if block.shape == "section" and not self._ends_alike(older, block, region):
-                yield block
+    def _near(self, change: Change) -> set[int]:
+        """The indexes of the blocks that the change cuts or borders on."""
+        near = set()
+        for region in change.regions:
+            start = self.version.lines_before(region.new_start, _NEIGHBOURS)
+            end = self.version.lines_after(region.new_end, 1)
+            first = bisect_left(self._starts, start - self._longest)
+            for index in range(first, bisect_left(self._starts, end)):
+                if self._starts[index] + self._sizes[index] > start:
+                    near.add(index)
+        return near
 
-    def _ends_alike(self, older: Version, block: Block, region: Region) -> bool:
-        """Whether a section stands wholly before the change, and ends there in both versions."""
-        offsets = self.version.offsets(block) if block in self.blocks else []
-        if len(offsets) != 1:
-            return False
-        end = offsets[0] + len(block.text.encode()) + 1
-        between = self.version.data[end : region.new_start]
-        if end > region.new_start or between.strip():
-            return False
-        return shapes.ends_section(block.text, older.line_after(region.old_start))
+    def _shift(self, change: Change) -> None:
+        """To where each stands in the older version, unless the change cuts it."""
+        ends = [bisect_left(self._starts, region.new_end) for region in change.regions]
+        ends.append(len(self._starts))
+        for first, last, (offset, lines) in zip(ends, ends[1:], change.shifts(), strict=False):
+            if offset:
+                self._starts[first:last] = [at + offset for at in self._starts[first:last]]
+            if lines:
+                self._lines[first:last] = [line + lines for line in self._lines[first:last]]
 
-    @cached_property
-    def _by_line(self) -> dict[str, list[Block]]:
-        index: dict[str, list[Block]] = {}
-        for block in self.blocks - self._delicate:
-            for line in set(block.text.split("\n")):
-                if line.strip():
-                    index.setdefault(line, []).append(block)
-        return index
+    def _places(self) -> Iterator[_Place]:
+        return zip(self._starts, self._lines, self._blocks, strict=True)
+
+    def _arrange(self, places: list[_Place]) -> None:
+        # Separate lists, since a step shifts thousands of numbers and looks at a few blocks.
+        places.sort(key=lambda place: place[0])
+        self._starts = [place[0] for place in places]
+        self._lines = [place[1] for place in places]
+        self._blocks = [place[2] for place in places]
+        self._sizes = [len(bytes_of(block)) for block in self._blocks]
+
+
+def _place(block: Block, version: Version) -> _Place:
+    line, starts = block.near, version.line_starts
+    if not (0 < line < len(starts) and version.has_at(starts[line - 1], bytes_of(block))):
+        line = (version.span(block) or (1, 1))[0]
+    return starts[line - 1], line, block

@@ -36,7 +36,7 @@ def start_method() -> str:
 class WorkerPool:
     """Each worker calls `prepare` first. Leaving any `with` block waits for them all to end."""
 
-    def __init__(self, most: int, prepare: Callable[[], None]) -> None:
+    def __init__(self, most: int, prepare: Callable[[], object] = int) -> None:
         self.most = min(most, 61)  # Windows waits on no more
         self.size = 0
         self._prepare = prepare
@@ -100,7 +100,7 @@ def _uninterrupted() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(prepare: Callable[[], None]) -> None:
+def _start(prepare: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
     gc.enable()
