@@ -9,6 +9,7 @@ from msgspec import Raw, Struct, msgpack
 from encyclopedia.catalog.load import Listing
 from encyclopedia.model import Content, Link
 from encyclopedia.selection.drafts import Draft
+from encyclopedia.selection.locations import Location, locations_of
 from encyclopedia.selection.stamping import Stamped, shows_images
 from encyclopedia.sources.files import Files, Paths
 from encyclopedia.sources.snapshot import File
@@ -23,6 +24,7 @@ class Finished(Struct, frozen=True, array_like=True):
     content: Content  # stamped
     related: tuple[Link, ...]
     assets: dict[str, File]  # by path in the site
+    locations: tuple[Location, ...]
 
 
 class _Build(Struct, frozen=True):
@@ -63,7 +65,7 @@ def finish(
     entries, stored = dict(carried.entries), dict(carried.stored)
     is_committed = cache(lambda paths: _is_committed(files, paths))
     for (name, draft), (content, assets) in zip(drafts.items(), stamped, strict=True):
-        entries[name] = Finished(content, draft.related, assets)
+        entries[name] = Finished(content, draft.related, assets, locations_of(draft))
         if _would_come_out_alike(draft) and all(map(is_committed, draft.read)):
             stored[carried.keys[name]] = draft.read, Raw(msgpack.encode(entries[name]))
     indexes: dict[Paths, int] = {}
