@@ -1,5 +1,6 @@
 """`log`: each commit that changed an entry's records."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -17,6 +18,7 @@ from encyclopedia.model import Change, Content
 from encyclopedia.project import Project, open_project
 from encyclopedia.revisions.compare import compare
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entry
+from encyclopedia.selection.sieve import Sieve
 from encyclopedia.sources.repository import Commit
 from encyclopedia.support.terminal import inert, paint
 from encyclopedia.support.text import short_commit
@@ -35,6 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, report: Report) -> Output:
+    gc.enable()  # unlike a build, it is done with each version when it reads the next
     with open_project(options.request(arguments), report) as project:
         steps = _log(project, arguments.id)
     if arguments.json:
@@ -58,13 +61,23 @@ def _log(project: Project, name: str) -> list[Step]:
 def _steps(project: Project, listing: Listing, draft: Draft, repo: str) -> Iterator[Step]:
     sources = project.sources
     snapshot = sources.get(repo)
+    sieve = Sieve(project.files, draft, snapshot)
+
+    def select_at(commit: str) -> Draft:
+        nonlocal sources
+        sources = sources.earlier({repo: commit})
+        older = select_entry(project.files_of(sources, Report()), listing)
+        sieve.move_to(older, sources.get(repo))
+        return older
+
     with closing(snapshot.repository.history(snapshot.commit)) as history:
         for commit in history:
-            if draft.paths_in(repo).isdisjoint(commit.previous):
+            if not sieve.may_matter(commit):
                 continue
             if commit.parent:
-                sources = sources.earlier({repo: commit.parent})
-                older = select_entry(project.files_of(sources, Report()), listing)
+                if commit.deleted and sieve.passed_edits:
+                    select_at(commit.sha)  # a rename shows only between like versions
+                older = select_at(commit.parent)
                 changes = compare(older.content, draft.content)
                 draft = older
             elif snapshot.repository.hides_parent(commit.sha):

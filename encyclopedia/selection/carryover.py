@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Raw, Struct, msgpack
 
 from encyclopedia.catalog.load import Listing
 from encyclopedia.model import Content, Link
+from encyclopedia.selection.bystanders import edited_cells, may_select, plain_ledgers
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.locations import Location, locations_of
 from encyclopedia.selection.stamping import Stamped, shows_images
 from encyclopedia.sources.files import Files, Paths
 from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.change import Change
+from encyclopedia.stamps.version import Version
 from encyclopedia.support.cache import key_of
 
 # All other fields of the catalogue count for every entry, so a new one cannot be overlooked.
@@ -42,19 +46,45 @@ class Carried(NamedTuple):
     stored: dict[bytes, tuple[Iterable[Paths], Raw]]  # of `entries`, by key
 
 
+class _Since(NamedTuple):
+    """What became of the last build's paths, by their indexes."""
+
+    unchanged: set[int]  # neither a commit nor an edit has touched them
+    edited_rows: dict[int, tuple[tuple[str, str], list[str]]]  # a ledger, and those rows' cells
+    reopened: set[int]
+
+    def spares(self, indexes: list[int], listing: Listing, entry: Finished) -> bool:
+        """To be asked in the catalogue's order."""
+        if self.unchanged.issuperset(indexes):
+            return True
+        touched = set(indexes) - self.unchanged
+        if not self.edited_rows.keys() >= touched:
+            return False
+        quoted = {(one.file.repo, one.file.path) for one in entry.locations}
+        for ledger, cells in (self.edited_rows[index] for index in touched):
+            if ledger in quoted or may_select(listing, cells):
+                return False
+        # One entry must read each ledger again, to tell of its faults.
+        is_first = not self.reopened.issuperset(touched)
+        self.reopened.update(touched)
+        return not is_first
+
+
 def carry_over(files: Files) -> Carried:
     listings = files.catalog.listings
     keys = {name: _own_key(files, listing) for name, listing in listings.items()}
     carried = Carried({}, [], _common_key(files), keys, {})
     last = files.cache.memo("entries", _Build).get(carried.common_key)
-    unchanged = _unchanged(files, last, keys) if last else set()
+    since = _since(files, last, keys) if last else None
     decode = msgpack.Decoder(Finished).decode
     for name, key in keys.items():
-        if last and (stored := last.entries.get(key)) and unchanged.issuperset(stored[0]):
-            carried.entries[name] = decode(stored[1])
-            carried.stored[key] = [last.paths[index] for index in stored[0]], stored[1]
-        else:
-            carried.rest.append(listings[name])
+        if last and since and (stored := last.entries.get(key)):
+            indexes, packed = stored
+            if since.spares(indexes, listings[name], entry := decode(packed)):
+                carried.entries[name] = entry
+                carried.stored[key] = [last.paths[index] for index in indexes], packed
+                continue
+        carried.rest.append(listings[name])
     return carried
 
 
@@ -101,21 +131,46 @@ def _own_key(files: Files, listing: Listing) -> bytes:
     return key_of(listing.entry, listing.volume, beside, files.released_references.get(name))
 
 
-def _unchanged(files: Files, last: _Build, keys: Mapping[str, bytes]) -> set[int]:
-    """The indexes of the last build's paths that neither a commit nor an edit has touched."""
+def _since(files: Files, last: _Build, keys: Mapping[str, bytes]) -> _Since | None:
+    """None if any entry may have changed."""
     # A fault in a shared file is told by the first entry to read it, so that one must stay.
     if not set(keys.values()).issuperset(last.warned):
-        return set()
-    changed: set[tuple[str, str]] = set()
+        return None
+    replaced: dict[tuple[str, str], list[str]] = {}  # the blobs of each path, newest first
     for snapshot in files.sources.survey()[0]:
         if (commits := snapshot.commits_to(last.commits[snapshot.name])) is None:
-            return set()
-        changed.update((snapshot.name, path) for one in commits for path in one.previous)
-    return {
-        index
-        for index, paths in enumerate(last.paths)
-        if changed.isdisjoint(paths) and _is_committed(files, paths)
-    }
+            return None
+        for commit in commits:
+            for path, blob in commit.previous.items():
+                replaced.setdefault((snapshot.name, path), []).append(blob)
+    ledgers = plain_ledgers(files) if replaced else set()
+    since = _Since(set(), {}, set())
+    for index, paths in enumerate(last.paths):
+        if not _is_committed(files, paths):
+            continue
+        if replaced.keys().isdisjoint(paths):
+            since.unchanged.add(index)
+        elif len(paths) == 1 and (ledger := min(paths)) in ledgers:
+            cells = _edited_cells(files, ledger, last, replaced[ledger])
+            if cells is not None:
+                since.edited_rows[index] = ledger, cells
+    return since
+
+
+def _edited_cells(
+    files: Files, ledger: tuple[str, str], last: _Build, replaced: list[str]
+) -> list[str] | None:
+    """By any of the commits, in order. None if one did more than to edit rows."""
+    (repo, path), cells = ledger, set()
+    snapshot = files.sources.get(repo)
+    if not (snapshot.commits_since(last.commits[repo]) and all(replaced) and path in snapshot.tree):
+        return None
+    blobs = [snapshot.tree[path][1], *replaced]
+    for new, old in pairwise(Version(snapshot.repository.read(blob), path) for blob in blobs):
+        if (edited := edited_cells(Change(new, old))) is None:
+            return None
+        cells.update(edited)
+    return sorted(cells)
 
 
 def _is_committed(files: Files, paths: Paths) -> bool:

@@ -53,19 +53,20 @@ class Snapshot:
         self._written: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._uncommitted = uncommitted and repository.work_tree is not None
-        self._later: Snapshot | None = None
+        # Not the later snapshot itself, or a walk through history would keep them all.
+        self._later, self._later_paths = "", dict[str, str]()
 
     def earlier(self, commit: str) -> Snapshot:
         """An older commit, at which a file renamed since is still found by today's name."""
         snapshot = Snapshot(self.name, self.repository, commit, self.forge)
-        snapshot._later = self
+        snapshot._later, snapshot._later_paths = self.commit, self._written
         return snapshot
 
     def path_of(self, written: str) -> str:
         """From the top of the repository, past any symlink. The file may be missing."""
         if written not in self._written:
             path = self.repository.prefix + _normal(written)
-            if self._later and (later := self._later._written.get(written)):
+            if later := self._later_paths.get(written):
                 path = later if later in self.tree else self._renames.get(later, path)
             self._written[written] = self.follow_links(path)
         return self._written[written]
@@ -189,7 +190,7 @@ class Snapshot:
 
     @cached_property
     def _renames(self) -> dict[str, str]:
-        return self.repository.renames(self.commit, self._later.commit) if self._later else {}
+        return self.repository.renames(self.commit, self._later) if self._later else {}
 
     def _open(self, path: str) -> File:
         blob = self.tree[path][1] if path in self.tree else None
