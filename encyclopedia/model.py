@@ -245,6 +245,8 @@ class Change(Frozen):
     stamp: Stamp | None = None  # of the new text
     corrects: bool = False  # it brings a refutation or an erratum
     severity: Gravity = "revision"
+    syntax: str = "markdown"  # of its texts
+    macros: tuple[Macro, ...] = ()  # those that its texts need
 
 
 class Release(Frozen):
@@ -269,6 +271,23 @@ class Use(Frozen):
     cites: bool = False
 
 
+class Neighbour(Frozen):
+    """An entry that another rests on, or that rests on another."""
+
+    entry: Link
+    corrected: bool = False
+
+
+class Impact(Frozen):
+    """What other texts and entries mean for an entry. None of it is part of a revision."""
+
+    open_corrections: tuple[Stamp, ...] = ()  # they name it, and no entry quotes them
+    rests_on: tuple[Neighbour, ...] = ()
+    supports: tuple[Neighbour, ...] = ()
+    chains: tuple[tuple[Link, ...], ...] = ()  # each down to a correction that `ack` has not seen
+    watched_in: tuple[Use, ...] = ()  # files beyond the book
+
+
 class Page(Frozen):
     """An entry as it stands, with what surrounds it."""
 
@@ -278,6 +297,8 @@ class Page(Frozen):
     used_in: tuple[Use, ...] = ()
     releases: tuple[Release, ...] = ()  # oldest first
     unreleased: tuple[Change, ...] = ()  # since the last release
+    merged: tuple[tuple[Release, ...], ...] = ()  # the histories of entries that it took in
+    impact: Impact = Impact()
 
 
 class FrozenPage(Frozen):
@@ -288,6 +309,20 @@ class FrozenPage(Frozen):
     current: Link | None  # None if the entry was removed
     superseded: bool
     changes: tuple[Change, ...] = ()  # from this revision to the newest one
+    merged: bool = False  # `current` took its entry in
+    refuted: tuple[Record, ...] = ()  # its rows that were refuted later, as they then stood
+    open_corrections: tuple[Stamp, ...] = ()  # that name its entry
+
+
+class Correction(Frozen):
+    """An item of the list of corrections."""
+
+    record: Record  # as it last stood
+    landed: Stamp
+    first_name: str  # of the record, when it landed
+    entries: tuple[Link, ...]
+    frozen_in: str = ""  # the revision of the first entry that shows it, if its page does not
+    change: Change | None = None  # for a changed number or formula
 
 
 class SearchDocument(Frozen, array_like=True):
@@ -347,3 +382,4 @@ class Edition(Frozen):
     pins: dict[str, Pin] = {}
     catalog_sha256: str = ""
     catalog_commit: str | None = None
+    corrections: tuple[Correction, ...] = ()  # newest first

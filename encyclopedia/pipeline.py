@@ -33,12 +33,12 @@ class Options:
     keep_going: bool = False
 
 
-def read_edition(project: Project) -> tuple[Edition, Assets]:
+def read_edition(project: Project, workers: int = 1) -> tuple[Edition, Assets]:
     """All that the pages show, and the files of repositories that they carry."""
     files, archive = project.files, project.archive
     carried = carry_over(files)
     drafts = select_entries(files, carried.rest)
-    stamped = stamp_entries(files, drafts.values())
+    stamped = stamp_entries(files, drafts.values(), workers)
     entries = finish(files, carried, drafts, stamped)
     warn_of_uncommitted_edits(files, drafts.values())
     usage = scan_book(files, [entry.content for entry in entries.values()])
@@ -56,7 +56,7 @@ def build(project: Project, options: Options) -> tuple[Edition, Summary]:
     theme = load_theme(catalog.site, catalog.folder / "templates", catalog.links)
     with JobRunner(theme, options.workers, len(catalog.listings)) as runner:
         runner.start_early(cold=project.cache.is_cold)
-        edition, assets = read_edition(project)
+        edition, assets = read_edition(project, options.workers)
         if not may_have_gaps:
             project.report.stop_on_errors()
         summary = _write_site(project, options, runner, edition, assets)
