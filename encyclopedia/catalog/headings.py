@@ -9,6 +9,7 @@ from encyclopedia.model import Pairs
 # By the name of the section's template, in the order of the page.
 HEADINGS = {
     "equation": "Equation",
+    "passages": "Quoted passages",
     "conditions": "Conditions",
     "ledger": "Ledger",
     "first-stated": "First stated",

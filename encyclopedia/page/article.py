@@ -22,6 +22,7 @@ from encyclopedia.tree import Nodes
 _MOST_BACKLINKS = 40
 _chapters = lru_cache(maxsize=1024)(chapters_phrase)
 _NOT_FROZEN = ("used-in", "related", "see-also")
+_ONLY_IF_ASKED_FOR = ("passages",)
 _KINDS_IN: dict[str, list[Kind]] = {
     section: sorted((k for k in BY_NAME.values() if k.section == section), key=lambda k: k.rank)
     for section in ("", *HEADINGS)
@@ -146,6 +147,7 @@ def _sections(
     return tuple(
         Section(name, heading, "" if name in filled else empty.get(name, "none"))
         for name, heading in page_headings(headings).items()
+        if name not in _ONLY_IF_ASKED_FOR or name in (*filled, *incomplete)
     )
 
 
