@@ -3,8 +3,8 @@
 The tables that a page shows are in `data.tables`.
 """
 
+from encyclopedia.data.comparison import differences, flatten
 from encyclopedia.data.extract import Selection, select, select_value
-from encyclopedia.data.flattening import flatten
 from encyclopedia.data.printing import print_value
 
-__all__ = ["Selection", "flatten", "print_value", "select", "select_value"]
+__all__ = ["Selection", "differences", "flatten", "print_value", "select", "select_value"]

@@ -19,21 +19,44 @@ ROW_KEY = "~"
 _Items = list[tuple[str | int, Value]]
 
 
-def select_tables(data: Value, specs: Sequence[TableSpec]) -> tuple[Value, Value]:
+def select_tables(
+    data: Value, specs: Sequence[TableSpec], is_one_of_many: bool
+) -> tuple[Value, Value]:
     """What is shown, and what is hashed: the same without titles or the order of keys."""
     faults: list[ReadError] = []
     shown = [
-        _checked_rows(data, spec, faults, f'table "{spec.title}"' if spec.title else f"table {n}")
-        for n, spec in enumerate(specs, 1)
+        _checked_rows(data, spec, faults, where, is_one_of_many) for where, spec in _named(specs)
     ]
-    if faults:
-        first, *others = faults
-        lines = [first.fix, *(line for fault in others for line in (fault.cause, fault.fix))]
-        raise ReadError(first.cause, "\n".join(filter(None, lines)))
+    _raise_together(faults)
     # `$.*` goes by the order of keys, so the hash is of a selection from sorted data.
     ordered = _sorted(data)
     hashed = [_hashed_rows(ordered, spec) for spec in specs]
     return cast("Value", shown), cast("Value", hashed)
+
+
+def check_joined(tables: Sequence[list[Row]], specs: Sequence[TableSpec]) -> None:
+    """What the files of a pattern must hold between them: each column, and a chart's numbers."""
+    faults: list[ReadError] = []
+    for rows, (where, spec) in zip(tables, _named(specs), strict=True):
+        titles = shapes.column_titles(rows)
+        for column in spec.columns:
+            if column.title not in titles:
+                cause = f'{where}, column "{column.title}": {column.path} finds nothing in any file'
+                faults.append(ReadError(cause, "mend the path, which starts at the row"))
+        _check_chart(spec.chart, titles, rows, faults, where)
+    _raise_together(faults)
+
+
+def _named(specs: Sequence[TableSpec]) -> Iterator[tuple[str, TableSpec]]:
+    for number, spec in enumerate(specs, 1):
+        yield f'table "{spec.title}"' if spec.title else f"table {number}", spec
+
+
+def _raise_together(faults: list[ReadError]) -> None:
+    if faults:
+        first, *others = faults
+        lines = [first.fix, *(line for fault in others for line in (fault.cause, fault.fix))]
+        raise ReadError(first.cause, "\n".join(filter(None, lines)))
 
 
 @contextmanager
@@ -44,7 +67,9 @@ def _gathered(faults: list[ReadError], where: str) -> Iterator[None]:
         faults.append(ReadError(f"{where}: {error.cause}", error.fix))
 
 
-def _checked_rows(data: Value, spec: TableSpec, faults: list[ReadError], where: str) -> list[Row]:
+def _checked_rows(
+    data: Value, spec: TableSpec, faults: list[ReadError], where: str, is_one_of_many: bool
+) -> list[Row]:
     items: _Items = []
     rows: list[Row] = []
     with _gathered(faults, where):
@@ -57,16 +82,23 @@ def _checked_rows(data: Value, spec: TableSpec, faults: list[ReadError], where: 
             faults.append(ReadError(cause, "give each its own"))
     for column in spec.columns:
         with _gathered(faults, f'{where}, column "{column.title}"'):
-            for place, cell in _checked_cells(items, column).items():
+            for place, cell in _checked_cells(items, column, is_one_of_many).items():
                 rows[place][column.title] = cell
-    if spec.chart and (rows or titles):
-        with _gathered(faults, f"{where}, chart"):
-            if not spec.chart.y:
-                raise ReadError("y names no column", "list the columns to plot")
-        for title in dict.fromkeys((spec.chart.x, *spec.chart.y)):
-            with _gathered(faults, f"{where}, chart"):
-                _check_plotted(title, spec.chart, titles or shapes.column_titles(rows), rows)
+    if (rows or titles) and not is_one_of_many:
+        _check_chart(spec.chart, titles or shapes.column_titles(rows), rows, faults, where)
     return rows
+
+
+def _check_chart(
+    chart: Chart | None, titles: Sequence[str], rows: list[Row], faults: list[ReadError], where: str
+) -> None:
+    if not chart:
+        return
+    if not chart.y:
+        faults.append(ReadError(f"{where}, chart: y names no column", "list the columns to plot"))
+    for title in dict.fromkeys((chart.x, *chart.y)):
+        with _gathered(faults, f"{where}, chart"):
+            _check_plotted(title, chart, titles, rows)
 
 
 def _hashed_rows(data: Value, spec: TableSpec) -> list[Row]:
@@ -133,9 +165,9 @@ def _cells(items: _Items, path: str) -> dict[int, Value]:
     return cells
 
 
-def _checked_cells(items: _Items, column: Column) -> dict[int, Value]:
+def _checked_cells(items: _Items, column: Column, may_be_empty: bool) -> dict[int, Value]:
     cells = _cells(items, column.path)
-    if items and not cells:
+    if items and not (cells or may_be_empty):
         hint = Query(column.path).hint([item for _, item in items])
         raise ReadError(f"{column.path} finds nothing in any row", hint)
     if column.format:

@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, takewhile
-from typing import NamedTuple
 
 from encyclopedia.data.csv_cells import Cells, looks_numeric, typed_columns
+from encyclopedia.data.headers import Line, joined_header, with_row_names
 from encyclopedia.data.values import Value, stands_for_a_gap, unused
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.support import limits
@@ -16,19 +16,10 @@ from encyclopedia.support.text import composed, counted
 
 _DELIMITERS = "\t;,|"  # a tie goes to the one that text and numbers hold less often
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_R_OPENING = re.compile(r'"[^"\n]*+"\n"[^"\n]*+"[\t;, ][^"\n]')  # one column, and a named row
+_R_SPACES = re.compile(r'"[^"\n]*+"(?: "[^"\n]*+")++\n|"[^"\n]*+"\n"[^"\n]*+" [-0-9]')
 _SAMPLE = 200
 _ONE_HEADER = "put one line that names the columns directly above the rows"
-
-
-class _Line(NamedTuple):
-    number: int
-    cells: list[str]  # stripped, up to the last that is filled
-    width: int  # with the empty cells at its end
-    after_gap: bool
-
-    @property
-    def has_numbers(self) -> bool:
-        return any(map(looks_numeric, self.cells))
 
 
 def read_rows(text: str) -> tuple[Value, list[Note]]:
@@ -40,11 +31,15 @@ def read_rows(text: str) -> tuple[Value, list[Note]]:
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _agreement(text, candidate))
         delimiter = delimiter if _agreement(text, delimiter) else ","
+        delimiter = " " if _R_SPACES.match(text) else delimiter
     lines = _read_lines(text, delimiter)
     if not lines:
         raise ReadError("the file has no header and no rows", "commit the measurements")
     place = _header_place(lines)
-    header, *body = lines[place:]
+    place -= place == 1 and bool(_R_OPENING.match(text)) and lines[1].has_numbers
+    header, body = joined_header(lines[place:])
+    if delimiter != "," or text.startswith('"'):  # or else decimal commas could be the cause
+        header = with_row_names(header, body)
     notes = _header_doubts(header, body)
     if place and not header.after_gap and _may_be_a_header(lines[place - 1]):
         cause = f"this line is passed over as a title, and line {header.number} is the header"
@@ -59,7 +54,7 @@ def read_rows(text: str) -> tuple[Value, list[Note]]:
     return list(rows.values()), notes
 
 
-def _lines(text: str, delimiter: str, *, strict: bool, quotes: bool = True) -> Iterator[_Line]:
+def _lines(text: str, delimiter: str, *, strict: bool, quotes: bool = True) -> Iterator[Line]:
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=delimiter,
@@ -74,7 +69,7 @@ def _lines(text: str, delimiter: str, *, strict: bool, quotes: bool = True) -> I
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield _Line(number, cells, len(row), after_gap)
+                yield Line(number, cells, len(row), after_gap)
             number, after_gap = reader.line_num + 1, not cells
     except csv.Error:
         raise ReadError(
@@ -90,7 +85,7 @@ def _agreement(text: str, delimiter: str) -> int:
     return max(Counter(line.width for line in sample if line.width > 1).values(), default=0)
 
 
-def _read_lines(text: str, delimiter: str) -> list[_Line]:
+def _read_lines(text: str, delimiter: str) -> list[Line]:
     try:
         return list(_lines(text, delimiter, strict=True))
     except ReadError:
@@ -100,7 +95,7 @@ def _read_lines(text: str, delimiter: str) -> list[_Line]:
     return list(_lines(unpadded, delimiter, strict=True))
 
 
-def _header_place(lines: list[_Line]) -> int:
+def _header_place(lines: list[Line]) -> int:
     """Past the titles and comments. A line that may be the header is never passed over."""
     lengths = Counter(len(line.cells) for line in lines[:_SAMPLE] if len(line.cells) > 1)
     if not lengths:
@@ -121,16 +116,16 @@ def _header_place(lines: list[_Line]) -> int:
     return 0
 
 
-def _is_comment(line: _Line) -> bool:
+def _is_comment(line: Line) -> bool:
     return line.cells[0].startswith("#") and line.cells[0] != "#"
 
 
-def _may_be_a_header(line: _Line) -> bool:
+def _may_be_a_header(line: Line) -> bool:
     has_digits = any(map(str.isdigit, "".join(line.cells)))
     return len(line.cells) > 1 and not (has_digits or _is_comment(line))
 
 
-def _header_doubts(header: _Line, body: list[_Line]) -> list[Note]:
+def _header_doubts(header: Line, body: list[Line]) -> list[Note]:
     if all(map(looks_numeric, header.cells)):
         raise ReadError(
             "the first row holds only numbers, so there is no header", _ONE_HEADER, header.number
@@ -152,13 +147,11 @@ def _header_doubts(header: _Line, body: list[_Line]) -> list[Note]:
     return []
 
 
-def _numeric_places(line: _Line) -> set[int]:
+def _numeric_places(line: Line) -> set[int]:
     return {place for place, cell in enumerate(line.cells) if looks_numeric(cell)}
 
 
-def _columns(
-    header: _Line, body: list[_Line], delimiter: str, notes: list[Note]
-) -> dict[str, Cells]:
+def _columns(header: Line, body: list[Line], delimiter: str, notes: list[Note]) -> dict[str, Cells]:
     filled: list[Cells] = [{} for _ in range(header.width)]
     for line in body:
         if len(line.cells) > header.width:

@@ -4,6 +4,7 @@ import re
 from typing import cast
 
 from encyclopedia.data.hashing import data_digest
+from encyclopedia.data.key_columns import key_notes, key_titles
 from encyclopedia.data.reading import read
 from encyclopedia.data.values import Value, to_json
 from encyclopedia.errors import Note, ReadError
@@ -34,16 +35,34 @@ class Selection(Frozen):
     digest: str
     run_commit: str = ""
     notes: tuple[Note, ...] = ()
+    key: tuple[str, ...] = ()  # as `text` names its columns
+    unmatched: tuple[str, ...] = ()  # the paths to ignore that found nothing
 
 
-def select(text: str, path: str, tables: tuple[TableSpec, ...] = ()) -> Selection:
+def select(
+    text: str,
+    path: str,
+    tables: tuple[TableSpec, ...] = (),
+    key: tuple[str, ...] = (),
+    ignore: tuple[str, ...] = (),
+    is_one_of_many: bool = False,
+) -> Selection:
+    """One of a pattern's files may lack a column, which the caller looks for in the others."""
     data, notes = read(text, path)
+    unmatched: tuple[str, ...] = ()
+    if ignore:
+        from encyclopedia.data.query import remove
+
+        unmatched = remove(data, ignore)
     shown = hashed = data
     if tables:
         from encyclopedia.data.declared import select_tables
 
-        shown, hashed = select_tables(data, tables)
-    return Selection(to_json(shown), data_digest(hashed), _run_commit(data), tuple(notes))
+        shown, hashed = select_tables(data, tables, is_one_of_many)
+    key = key_titles(key, tables)
+    notes += key_notes(shown, key, is_one_of_many) if key else ()
+    digest = data_digest(hashed)
+    return Selection(to_json(shown), digest, _run_commit(data), tuple(notes), key, unmatched)
 
 
 def select_value(text: str, path: str, jsonpath: str) -> Selection:

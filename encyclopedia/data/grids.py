@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 
 from encyclopedia.data.printing import display
 from encyclopedia.data.rows import (
+    FILE,
     INDEX,
     KEY,
     NAME,
@@ -163,7 +164,7 @@ def _readable(rows: list[Row], naming: int) -> list[Row]:
             for key, cell in islice(row.items(), naming, None)
         ]
     titles = column_titles(rows)
-    if len(rows) > FEW or not _is_better_turned(rows, titles):
+    if len(rows) > FEW or titles[0] == FILE or not _is_better_turned(rows, titles):
         return rows
     if not naming:
         rows, naming = _with_names(rows), 1

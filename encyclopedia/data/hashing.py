@@ -1,14 +1,16 @@
 """The hash of selected data. Revisions are made from it, so nothing here may ever change."""
 
-from json.encoder import encode_basestring
+from msgspec import Raw, json
 
-from encyclopedia.data.values import Number, Value
+from encyclopedia.data.values import Value
 from encyclopedia.support.text import digest
+
+_CANONICAL = json.Encoder(enc_hook=lambda one: Raw(canonical_number(str(one))), order="sorted")
 
 
 def data_digest(value: Value) -> str:
     """The same for any order of keys and any spelling of a number."""
-    return digest(_canonical(value))
+    return digest(_CANONICAL.encode(value))
 
 
 def canonical_number(text: str) -> str:
@@ -27,18 +29,3 @@ def canonical_number(text: str) -> str:
         return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
     mantissa = f"{value:e}".partition("e")[0]
     return f"{mantissa.rstrip('0').rstrip('.')}e{value.adjusted()}"
-
-
-def _canonical(value: Value) -> str:
-    if isinstance(value, Number):
-        return canonical_number(value.text)
-    if isinstance(value, str):
-        return encode_basestring(value)
-    if isinstance(value, dict):
-        members = [f"{encode_basestring(key)}:{_canonical(value[key])}" for key in sorted(value)]
-        return "{" + ",".join(members) + "}"
-    if isinstance(value, list):
-        return "[" + ",".join(map(_canonical, value)) + "]"
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    return canonical_number(str(value))

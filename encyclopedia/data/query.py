@@ -1,8 +1,10 @@
 """JSONPath (RFC 9535), with messages that say where a path lost its way."""
 
 from collections.abc import Collection, Sequence
+from functools import reduce
 from itertools import islice
-from typing import Any
+from operator import getitem
+from typing import Any, cast
 
 import jsonpath_rfc9535 as jsonpath
 from jsonpath_rfc9535 import JSONPathNode, JSONPathQuery
@@ -75,6 +77,17 @@ class Query:
                 return _describe(reached, getattr(segment.selectors[0], "name", None))
             reached = following
         return ""
+
+
+def remove(data: Value, paths: Sequence[str]) -> tuple[str, ...]:
+    """Takes all that the paths find out of the data. Gives the paths that find nothing."""
+    found = {path: {node.location for node in Query(path).find(data)} for path in paths}
+    # The deepest and last go first, so that the places of the others stay true.
+    for location in sorted(set().union(*found.values()), reverse=True):
+        if not location:
+            raise ReadError("ignore = $ leaves nothing", "name a part, as in $..runtime_s")
+        del reduce(getitem, location[:-1], cast("Any", data))[location[-1]]
+    return tuple(path for path in found if not found[path])
 
 
 def some_keys(keys: Collection[str]) -> str:

@@ -1,15 +1,24 @@
-"""A measurement file to its values: JSON and JSON Lines here, CSV and TSV in `delimited`."""
+"""A measurement file to its values: JSON and JSON Lines here, other formats in their modules."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 
-from encyclopedia.data.values import Value, encodable, integer, number, to_json
+from encyclopedia.data.values import (
+    Value,
+    check_depth,
+    encodable,
+    integer,
+    number,
+    repeated_key,
+    too_large,
+)
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.support import limits
 
-_SUFFIXES = ".json, .jsonl, .ndjson, .csv or .tsv"
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".toml", ".csv", ".tsv")
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _STRUCTURE = re.compile(rf"(?:[^\"\[\]{{}}\n]++|{_STRING})*+([\[\]{{}}\n]?)")
 _TOKEN = re.compile(rf"({_STRING})(\s*+:)?|[{{}}\n]")
@@ -28,7 +37,7 @@ _FIXES = (
 
 
 def read(text: str, path: str) -> tuple[Value, list[Note]]:
-    """The data and any warnings. Every format but JSON gives a list of rows."""
+    """The data and any warnings. JSON Lines, CSV and TSV give a list of rows."""
     if not text or text.isspace():
         raise ReadError("the file is empty", "commit the measurements, or remove the reference")
     text, notes = _unwrapped(text)
@@ -55,13 +64,20 @@ def _read_format(text: str, suffix: str) -> tuple[Value, list[Note]]:
 
         return read_rows(text)
     reader = _JsonReader()
+    if suffix in ("yaml", "yml"):
+        with suppress(ReadError):  # YAML includes JSON, which is read far more quickly.
+            if text.lstrip().startswith(("{", "[")):
+                return reader.read(text, 1), reader.notes
+        from encyclopedia.data.yaml_values import read_yaml
+
+        return read_yaml(text)
     if suffix in ("jsonl", "ndjson") and not _ARRAY_OVER_LINES.match(text):
         lines = enumerate(text.split("\n"), 1)
         return [reader.read(line, at) for at, line in lines if line.strip()], reader.notes
     if suffix != "json" and not text.lstrip().startswith(("{", "[")):
         raise ReadError(
             "this is not a format that measurements are read from",
-            f"name a file that ends in {_SUFFIXES}",
+            f"name a file that ends in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}",
         )
     return reader.read(text, 1), reader.notes
 
@@ -106,11 +122,7 @@ class _JsonReader:
         except json.JSONDecodeError as error:
             raise _invalid(error, first_line) from None
         except OverflowError as error:
-            raise ReadError(
-                f"the exponent of {str(error)[:40]} is too large",
-                "if it is not a number, put it in quotes",
-                first_line + text.count("\n", 0, text.find(str(error))),
-            ) from None
+            raise too_large(error, text, first_line) from None
 
     def _parse(self, text: str, first_line: int) -> Value:
         plain = text.isascii() and "\\u" not in text
@@ -140,9 +152,7 @@ def _refuse_deep_nesting(text: str, line: int) -> None:
             line += 1
         elif mark:
             depth += 1 if mark in "[{" else -1
-            if depth > limits.NESTING:
-                cause = f"the data is nested more than {limits.NESTING} levels deep"
-                raise ReadError(cause, "write the measurements in a flatter shape", line)
+            check_depth(depth, line)
 
 
 def _repeated_keys(text: str, line: int) -> Iterator[Note]:
@@ -155,12 +165,7 @@ def _repeated_keys(text: str, line: int) -> Iterator[Note]:
         elif token[2]:
             key, seen = encodable(json.loads(token[1])), lines_by_key[-1]
             if key in seen:
-                yield Note(
-                    f"the key {to_json(key)} is repeated, so its value on line {seen[key]} "
-                    "is not shown",
-                    "rename or remove one of the two",
-                    line,
-                )
+                yield repeated_key(key, seen[key], line)
             seen[key] = line
         line += token[0].count("\n")
 

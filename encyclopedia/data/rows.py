@@ -6,7 +6,7 @@ from typing import TypeGuard
 from encyclopedia.data.table import Row
 from encyclopedia.data.values import Value
 
-NAME, KEY, INDEX, VALUE = "Name", "Key", "Index", "Value"
+NAME, KEY, INDEX, VALUE, FILE = "Name", "Key", "Index", "Value", "File"
 _ALWAYS_DENSE = 8  # columns
 
 

@@ -6,6 +6,8 @@ from encyclopedia.model import Chart, Frozen
 Row = dict[str, Value]
 """Cells by column title. A missing value has no key; null is None."""
 
+_LINE, _WRAPPED, _GUTTER = 80, 36, 3  # characters
+
 
 class Table(Frozen):
     """All strings are plain text, for the writer to escape."""
@@ -19,3 +21,11 @@ class Table(Frozen):
     chart: Chart | None = None
     all_columns: tuple[str, ...] = ()
     data: tuple[Row, ...] = ()  # every row, unformatted, for the chart and the CSV
+    rounded: tuple[tuple[str | None, ...], ...] = ()  # `rows` for reading, if any cell differs
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs more room than the text of a page has."""
+        columns = zip(self.columns, *(self.rounded or self.rows), strict=True)
+        widths = (max(len(cell or "") for cell in column) for column in columns)
+        return sum(min(width, _WRAPPED) + _GUTTER for width in widths) > _LINE

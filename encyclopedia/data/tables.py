@@ -8,12 +8,14 @@ from typing import TypeGuard, cast
 from msgspec.structs import replace
 
 from encyclopedia.data.derived import derive
+from encyclopedia.data.joining import joined_tables
 from encyclopedia.data.printing import display
 from encyclopedia.data.reading import from_json
-from encyclopedia.data.rows import column_titles
+from encyclopedia.data.rounding import digits_for, rounded
+from encyclopedia.data.rows import FILE, column_titles
 from encyclopedia.data.table import Row, Table
 from encyclopedia.data.values import Value, is_number, stands_for_a_gap, to_json
-from encyclopedia.model import Record, TableSpec
+from encyclopedia.model import Column, Record, TableSpec
 from encyclopedia.support.text import counted, listed
 
 __all__ = ["Table", "table_csv", "tables"]
@@ -27,18 +29,20 @@ LIST_ITEMS = 12
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def tables(record: Record) -> list[Table]:
-    """Those that the record declares, or else those that the shape of its data suggests."""
-    data = from_json(record.text)
-    if record.tables:
-        stored = cast("list[list[Row]]", data)
+def tables(*records: Record) -> list[Table]:
+    """Of one record, or of the files of a pattern: the declared tables, or else those that the
+    shape of the data suggests."""
+    specs, is_pattern = records[0].tables, bool(records[0].heading)
+    data = cast("Value", joined_tables(records)) if is_pattern else from_json(records[0].text)
+    stored = cast("list[list[Row]]", data)
+    if specs:
         return [
-            _table(spec, rows, DECLARED_ROWS)
-            for spec, rows in zip(record.tables, stored, strict=True)
+            _table(_with_files(spec) if is_pattern else spec, rows, DECLARED_ROWS)
+            for spec, rows in zip(specs, stored, strict=True)
         ]
-    grids = derive(data)
+    grids = derive(cast("Value", stored[0]) if is_pattern else data)
     shown = [
-        _table(TableSpec(title=title and display(title)), rows, DERIVED_ROWS)
+        _rounded(_table(TableSpec(title=title and display(title)), rows, DERIVED_ROWS))
         for title, rows in grids[:DERIVED_TABLES]
     ]
     if hidden := len(grids) - len(shown):
@@ -99,6 +103,26 @@ def _table(spec: TableSpec, data: list[Row], most_rows: int) -> Table:
     )
 
 
+def _with_files(spec: TableSpec) -> TableSpec:
+    if not spec.columns:
+        return spec
+    columns = (replace(one, title=f"{FILE}′") if one.title == FILE else one for one in spec.columns)
+    return replace(spec, columns=(Column(FILE, ""), *columns))
+
+
+def _rounded(table: Table) -> Table:
+    rows, titles = table.data[: len(table.rows)], table.all_columns[: len(table.columns)]
+    digits = {title: digits_for(_head(row.get(title)) for row in rows) for title in titles}
+    brief = tuple(
+        tuple([_text(row[t], "", digits[t]) if t in row else None for t in titles]) for row in rows
+    )
+    return table if brief == table.rows else replace(table, rounded=brief)
+
+
+def _head(cell: Value) -> Value:
+    return cell[:LIST_ITEMS] if _is_long(cell) else cell
+
+
 def _is_long(cell: Value) -> TypeGuard[list[Value]]:
     return isinstance(cell, list) and len(cell) > LIST_ITEMS
 
@@ -108,7 +132,6 @@ def _is_numeric(cells: Sequence[Value]) -> bool:
     return len(others) < len(cells) and all(map(stands_for_a_gap, others))
 
 
-def _text(cell: Value, format: str) -> str:
-    if _is_long(cell):
-        return f"{display(cell[:LIST_ITEMS], format)[:-1]}, … {len(cell) - LIST_ITEMS:,} more]"
-    return display(cell, format)
+def _text(cell: Value, format: str, digits: int = 0) -> str:
+    text = display(rounded(_head(cell), digits) if digits else _head(cell), format)
+    return f"{text[:-1]}, … {len(cell) - LIST_ITEMS:,} more]" if _is_long(cell) else text

@@ -1,15 +1,21 @@
 """The values of a data file, with each number kept as it was written."""
 
-from json.encoder import encode_basestring
 from typing import TypeAlias, TypeGuard
 
+from msgspec import Raw, json
+
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.support import limits
 from encyclopedia.support.text import composed
 
 Value: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | None"
 
+_PLAIN_DIGITS = 21  # from here on, the digest writes a number with an exponent
 _INT_DIGITS = 600  # int() may be set to refuse more than 640
 _EXPONENT_DIGITS = 8  # Decimal takes no more on a 32-bit machine
 _GAPS = frozenset(["", "-", "--", "–", "—", ".", "?", "na", "n/a", "#n/a", "nan", "none"])
+_NOT_FINITE = {"inf": "Infinity", "nan": "NaN"}
+_ENCODER = json.Encoder(enc_hook=lambda number: Raw(str(number)))
 
 
 class Number(float):
@@ -20,6 +26,12 @@ class Number(float):
 
     def __str__(self) -> str:
         return self.text
+
+
+class LongInteger(int):
+    """Of a type of its own, so that an encoder asks how to spell it."""
+
+    __slots__ = ()
 
 
 def number(text: str) -> Number:
@@ -33,8 +45,50 @@ def number(text: str) -> Number:
     return value
 
 
+def decimal(text: str) -> Number:
+    """From the looser spellings of YAML and TOML, such as +1_000.5, .5, 5. and .inf."""
+    plain = text.replace("_", "").lstrip("+-")
+    sign = "-" * text.startswith("-")
+    if word := _NOT_FINITE.get(plain.lstrip(".").lower()):
+        return number(word if word == "NaN" else sign + word)
+    mantissa = plain.lower().partition("e")[0]
+    whole, point, fraction = mantissa.partition(".")
+    fraction = point and f".{fraction or 0}"
+    return number(f"{sign}{whole.lstrip('0') or 0}{fraction}{plain[len(mantissa) :]}")
+
+
+def whole_number(value: int) -> int:
+    """One that was written in another base. Raises OverflowError for an absurd one."""
+    if value.bit_length() > 3 * _INT_DIGITS:
+        raise OverflowError(f"{value:#x}")
+    return value if abs(value) < 10**_PLAIN_DIGITS else LongInteger(value)
+
+
 def integer(text: str) -> int | Number:
-    return int(text) if len(text) <= _INT_DIGITS else number(text)
+    if len(text) <= _PLAIN_DIGITS:
+        return int(text)
+    return LongInteger(text) if len(text) <= _INT_DIGITS else number(text)
+
+
+def too_large(error: OverflowError, text: str, first_line: int = 1) -> ReadError:
+    """For what `number` or `whole_number` raised while `text` was read."""
+    at = text.find(str(error))
+    return ReadError(
+        f"the exponent of {str(error)[:40]} is too large",
+        "if it is not a number, put it in quotes",
+        first_line + text.count("\n", 0, at) if at >= 0 else None,
+    )
+
+
+def check_depth(depth: int, line: int) -> None:
+    if depth > limits.NESTING:
+        cause = f"the data is nested more than {limits.NESTING} levels deep"
+        raise ReadError(cause, "write the measurements in a flatter shape", line)
+
+
+def repeated_key(key: str, earlier_line: int, line: int) -> Note:
+    cause = f"the key {to_json(key)} is repeated, so its value on line {earlier_line} is not shown"
+    return Note(cause, "rename or remove one of the two", line)
 
 
 def is_number(value: object) -> TypeGuard[int | float]:
@@ -53,16 +107,7 @@ def encodable(text: str) -> str:
 
 def to_json(value: Value) -> str:
     """Compact JSON, with keys in their order and numbers in their spelling."""
-    if isinstance(value, str):
-        return encode_basestring(value)
-    if isinstance(value, Number):
-        return value.text
-    if isinstance(value, dict):
-        members = [f"{encode_basestring(key)}:{to_json(item)}" for key, item in value.items()]
-        return "{" + ",".join(members) + "}"
-    if isinstance(value, list):
-        return "[" + ",".join(map(to_json, value)) + "]"
-    return "null" if value is None else str(value).lower()
+    return _ENCODER.encode(value).decode()
 
 
 def unused(name: str, taken: dict[str, int]) -> str:

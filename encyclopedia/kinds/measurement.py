@@ -1,49 +1,43 @@
-"""`results`: a data file, or the tables that the catalogue declares over it."""
+"""`results`: a data file or those of a pattern, or the tables that the catalogue declares."""
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from urllib.parse import quote
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from encyclopedia import data
 from encyclopedia.catalog.keys import Result
 from encyclopedia.catalog.load import Listing
-from encyclopedia.data.table import Table
+from encyclopedia.data.joining import WILDCARD, file_name, joined_tables
+from encyclopedia.data.reading import SUFFIXES
 from encyclopedia.errors import ReadError
 from encyclopedia.identity import data_digest
+from encyclopedia.kinds.exhibits import Exhibit, exhibit_blocks, exhibits_of
 from encyclopedia.kinds.kind import Found, Kind, Placed
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Record
+from encyclopedia.model import Difference, Record
 from encyclopedia.paths import site_copy
 from encyclopedia.sources.files import FileError, Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.walk import WHOLE_FILE
+from encyclopedia.support.text import natural_key, short_commit
 from encyclopedia.tree import Node, Nodes
 
-# Served under any other suffix, a data file could be run as a page.
-_DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
-_JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(:?)')
-
-
-class Exhibit(Struct, frozen=True):
-    """A table of the page, with its files."""
-
-    table: Table
-    csv: str  # a path in the site
-    chart: str = ""  # SVG
-    chart_file: str = ""
-
+_JSON_KEY = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+"(?!:))*+(?:"((?:[^"\\]++|\\.)*+)":)?')
+_IGNORE_FIX = "mend or remove the path: $..name finds a key at any depth, and a column of a CSV"
+_COMPARED = 100_000  # characters that tell whether a file under another name is the same one
 
 _Arranged = list[tuple[Record, list[Exhibit]]]
 
 
 class Measurement(Kind):
+    """Each file of a pattern is a record of its own, whose `heading` is the pattern."""
+
     name, key, label, origin = "measurement", "results", "Measurement", "Computed"
     section, variable = "measurements", "measurements"
 
@@ -51,41 +45,54 @@ class Measurement(Kind):
         for listing in listings if files.cache.is_cold else ():
             for result in listing.entry.results:
                 with suppress(ReadError):
-                    files.sources.get(result.repo).expect(files.file(result.repo, result.file))
+                    for path in _matches(result, files) or [result.file]:
+                        files.sources.get(result.repo).expect(files.file(result.repo, path))
 
     def select(self, wanted: Result, listing: Listing, files: Files) -> list[Found]:
-        file = files.file(wanted.repo, wanted.file)
-        selection = selected(files, file, data.select, wanted.tables)
-        record = Record(
-            "measurement",
-            file.path,
-            selection.text,
-            data_digest(selection.digest, wanted.tables),
-            syntax="data",
-            note=wanted.note,
-            tables=wanted.tables,
-            run_commit=selection.run_commit,
-        )
-        return [Found(record, file, (WHOLE_FILE,))]
+        matches = _matches(wanted, files)
+        found, unmatched = [], list(wanted.ignore)
+        for path in matches or [wanted.file]:
+            file = files.file(wanted.repo, path)
+            options = wanted.tables, wanted.key, wanted.ignore, bool(matches)
+            selection = selected(files, file, data.select, *options)
+            unmatched = [one for one in unmatched if one in selection.unmatched]
+            record = _record(wanted, file.path, selection)
+            if matches:
+                record = _of_pattern(record, wanted, path, files)
+            found.append(Found(record, file, (WHOLE_FILE,)))
+        if matches and wanted.tables:
+            from encyclopedia.data.declared import check_joined
+
+            check_joined(joined_tables([one.record for one in found]), wanted.tables)
+        for path in unmatched:
+            key = self.key, listing.entry.results.index(wanted), "ignore"
+            cause = f"ignore: {path} finds nothing in {wanted.file}"
+            files.report.add(listing.problem("warning", key, cause, _IGNORE_FIX))
+        return found
 
     def stamped(self, record: Record, file: File) -> Record:
-        path = record.stamps[0].path
-        suffix = posixpath.splitext(path)[1].lower()
-        download = site_copy(path, file.blob, suffix if suffix in _DATA_SUFFIXES else ".txt")
-        return replace(record, name=path, download=download)
+        name = record.name if record.heading else record.stamps[0].path
+        return replace(record, name=name, download=download_path(record, file))
+
+    def ordered(self, records: list[Record]) -> list[Record]:
+        return sorted(records, key=lambda record: (natural_key(record.name), record.name))
 
     def arrange(self, records: list[Record], composer: Composer) -> _Arranged:
+        """The files of a pattern share their tables, which stand with the first."""
+        groups: dict[object, list[Record]] = {}
+        for place, one in enumerate(records):
+            repo = one.stamps[0].repo if one.stamps else ""
+            key = (repo, one.heading, one.tables, one.note) if one.heading else place
+            groups.setdefault(key, []).append(one)
         names = (f"{composer.stem}.{number}" for number in count(1))
-        return [(record, list(_exhibits(record, names, composer))) for record in records]
+        return [(own[0], list(exhibits_of(own, names, composer))) for own in groups.values()]
 
     def show(self, arranged: _Arranged, composer: Composer) -> Nodes:
         shown: Nodes = []
-        for record, exhibits in arranged:
-            link = Node("link", ["The whole file"], quote(record.download))
-            whole: Nodes = [" ", link, "."] if record.download else []
-            shown += composer.curated(record.note)
-            shown += [block for exhibit in exhibits for block in _shown(exhibit)]
-            shown.append(blocks.source(self.origin, [record], *whole))
+        for first, exhibits in arranged:
+            shown += composer.curated(first.note)
+            shown += [block for exhibit in exhibits for block in exhibit_blocks(exhibit)]
+            shown += map(source_with_file, exhibits[0].records)
         return shown
 
     def evidence(self, placed: Placed) -> tuple[int, str, str]:
@@ -93,58 +100,85 @@ class Measurement(Kind):
         return len({(at.repo, at.path) for one in records for at in one.stamps}), "data file", ""
 
     def searched(self, record: Record, composer: Composer) -> Nodes:
-        keys = dict.fromkeys(key for key, colon in _JSON_STRING.findall(record.text) if colon)
+        keys = dict.fromkeys(found[1] for found in _JSON_KEY.finditer(record.text) if found[1])
         names = " ".join([record.name, *(table.title for table in record.tables), *keys])
         return [*composer.curated(record.note), blocks.paragraph(names)]
 
     def compared(self, record: Record) -> dict[str, str]:
-        return data.flatten(record) | ({"curated note": record.note} if record.note else {})
+        return {one.field: one.new or "" for one in self.differences(None, record)}
+
+    def differences(self, old: Record | None, new: Record | None) -> list[Difference]:
+        before, after = ((record.note or None) if record else None for record in (old, new))
+        note = [Difference("curated note", before, after)] if before != after else []
+        return data.differences(old, new) + note
+
+    def is_alike(self, old: Record, new: Record) -> bool:
+        """Two files of a pattern are two rows, however much they have in common."""
+        if old.heading or new.heading:
+            return old.text == new.text
+        openings = (replace(record, text=record.text[:_COMPARED]) for record in (old, new))
+        return super().is_alike(*openings)
+
+
+def _matches(wanted: Result, files: Files) -> list[str]:
+    """The files of a pattern. A file's own name wins, since it may hold brackets."""
+    if not WILDCARD.search(wanted.file):
+        return []
+    snapshot = files.sources.get(wanted.repo)
+    matches = [] if snapshot.has(wanted.file) else snapshot.glob(wanted.file)
+    if not matches and "*" in wanted.file and not snapshot.has(wanted.file):
+        cause = f"no file matches {wanted.repo}/{wanted.file} at {short_commit(snapshot.commit)}"
+        raise ReadError(cause, "commit the files; * stays in one folder, and **/ crosses any")
+    return matches
+
+
+def _record(wanted: Result, path: str, selection: data.Selection) -> Record:
+    return Record(
+        "measurement",
+        path,
+        selection.text,
+        data_digest(selection.digest, wanted.tables),
+        syntax="data",
+        note=wanted.note,
+        tables=wanted.tables,
+        run_commit=selection.run_commit,
+        key=selection.key,
+    )
+
+
+def _of_pattern(record: Record, wanted: Result, path: str, files: Files) -> Record:
+    """The file's name is its row's name, and so a part of the revision."""
+    prefix = files.sources.get(wanted.repo).repository.prefix
+    pattern = posixpath.normpath(wanted.file.strip().replace("\\", "/"))
+    record = replace(record, name=prefix + path, heading=prefix + pattern)
+    return replace(record, digest=data_digest(f"{record.digest} {file_name(record)}", ()))
+
+
+def download_path(record: Record, file: File) -> str:
+    """Served under a suffix other than a data file's, the copy could be run as a page."""
+    path = record.stamps[0].path
+    suffix = posixpath.splitext(path)[1].lower()
+    return site_copy(path, file.blob, suffix if suffix in SUFFIXES else ".txt")
+
+
+def source_with_file(record: Record) -> Node:
+    link = Node("link", ["The whole file"], quote(record.download))
+    whole: Nodes = [" ", link, "."] if record.download else []
+    return blocks.source(Measurement.origin, [record], *whole)
 
 
 def selected(
-    files: Files, file: File, select: Callable[..., data.Selection], what: object
+    files: Files, file: File, select: Callable[..., data.Selection], *options: object
 ) -> data.Selection:
     def compute() -> data.Selection:
         text = files.text(file)
         try:
-            return select(text, file.path, what)
+            return select(text, file.path, *options)
         except ReadError as error:
             if error.line:
                 raise FileError(file, error) from None
             raise ReadError(f"{files.at(file)}: {error.cause}", error.fix) from None
 
-    selection = files.recall("measurements", data.Selection, file, compute, what)
+    selection = files.recall("measurements", data.Selection, file, compute, *options)
     files.warn(file, selection.notes)
     return selection
-
-
-def _exhibits(record: Record, names: Iterator[str], composer: Composer) -> Iterator[Exhibit]:
-    from encyclopedia.charts.drawing import chart_svg
-    from encyclopedia.data.tables import table_csv, tables
-
-    for table, name in zip(tables(record), names, strict=False):
-        csv = composer.add_file(f"data/tables/{name}.csv", table_csv(table))
-        try:
-            chart = chart_svg(table)
-        except ReadError as error:
-            composer.warn(None, "", f"{error.cause}, so the chart is left out", error.fix)
-            chart = ""
-        yield Exhibit(table, csv, chart, chart and composer.add_file(f"charts/{name}.svg", chart))
-
-
-def _shown(exhibit: Exhibit) -> Iterator[Node]:
-    table, missing = exhibit.table, Node("em", ["missing"])
-    if table.title:
-        yield blocks.paragraph(blocks.strong(blocks.title(table.title)))
-    if exhibit.chart_file:
-        yield blocks.paragraph(Node("image", [table.title or "Chart"], exhibit.chart_file))
-    rows: list[list[Nodes]] = [[[blocks.title(column)] for column in table.columns]]
-    rows += [[[missing if c is None else blocks.literal(c)] for c in row] for row in table.rows]
-    alignments = ["right" if numeric else "" for numeric in table.numeric]
-    yield blocks.table(rows, alignments) if alignments else blocks.paragraph("No rows.")
-    link = Node("link", ["CSV"], exhibit.csv)
-    yield (
-        blocks.paragraph(blocks.literal(table.note), " ", link)
-        if table.note
-        else Node("download", [link])
-    )

@@ -3,15 +3,17 @@
 from msgspec.structs import replace
 
 from encyclopedia import data
+from encyclopedia.catalog import keys
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
 from encyclopedia.identity import value_digest
-from encyclopedia.kinds.kind import Found, Kind, Selectors
-from encyclopedia.kinds.measurement import selected
+from encyclopedia.kinds.kind import Found, Kind
+from encyclopedia.kinds.measurement import download_path, selected, source_with_file
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Record
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.walk import WHOLE_FILE
 from encyclopedia.tree import Nodes
 
@@ -22,27 +24,28 @@ class Value(Kind):
     name, key, label, origin = "value", "values", "Value", "Computed"
     section, variable, rank = "measurements", "values", 2
 
-    def selectors(self, listing: Listing, files: Files) -> Selectors:
-        return [((self.key, index), index) for index in range(len(listing.entry.values))]
-
-    def select(self, wanted: int, listing: Listing, files: Files) -> list[Found]:
-        value = listing.entry.values[wanted]
-        if any(earlier.name == value.name for earlier in listing.entry.values[:wanted]):
-            raise ReadError(f'two values are named "{value.name}"', "give each its own name")
-        file = files.file(value.repo, value.file)
-        selection = selected(files, file, data.select_value, value.path)
+    def select(self, wanted: keys.Value, listing: Listing, files: Files) -> list[Found]:
+        index = next(at for at, one in enumerate(listing.entry.values) if one is wanted)
+        if any(earlier.name == wanted.name for earlier in listing.entry.values[:index]):
+            raise ReadError(f'two values are named "{wanted.name}"', "give each its own name")
+        file = files.file(wanted.repo, wanted.file)
+        selection = selected(files, file, data.select_value, wanted.path)
         try:
-            printed = data.print_value(selection.text, value.printed, value.format)
+            printed = data.print_value(selection.text, wanted.printed, wanted.format)
         except ReadError as error:
             # The record stays, so that `status` can show how the value moved.
-            cause = f'value "{value.name}" ({value.path} in {files.at(file)}): {error.cause}'
-            key = (self.key, wanted, "printed")
+            cause = f'value "{wanted.name}" ({wanted.path} in {files.at(file)}): {error.cause}'
+            key = (self.key, index, "printed")
             files.report.add(listing.problem("error", key, cause, error.fix))
             printed = selection.text
-        digest = value_digest(value.name, selection.digest, value.printed, value.format)
-        record = Record("measurement", value.name, selection.text, digest, syntax="value")
-        record = replace(record, note=printed, run_commit=selection.run_commit)
+        digest = value_digest(wanted.name, selection.digest, wanted.printed, wanted.format)
+        record = Record("measurement", wanted.name, selection.text, digest, syntax="value")
+        path = (("path", wanted.path.strip()),)
+        record = replace(record, note=printed, fields=path, run_commit=selection.run_commit)
         return [Found(record, file, (WHOLE_FILE,))]
+
+    def stamped(self, record: Record, file: File) -> Record:
+        return replace(record, download=download_path(record, file))
 
     def arrange(self, records: list[Record], composer: Composer) -> list[list[Record]]:
         by_file: dict[object, list[Record]] = {}
@@ -53,7 +56,7 @@ class Value(Kind):
     def show(self, arranged: list[list[Record]], composer: Composer) -> Nodes:
         shown: Nodes = [blocks.paragraph("Numbers in the text that are bound to data:")]
         for values in arranged:
-            shown += *blocks.bullets(map(_sentence, values)), blocks.source(self.origin, values[:1])
+            shown += *blocks.bullets(map(_sentence, values)), source_with_file(values[0])
         return shown
 
     def searched(self, record: Record, composer: Composer) -> Nodes:
@@ -68,4 +71,6 @@ class Value(Kind):
 
 def _sentence(value: Record) -> Nodes:
     name, recorded = blocks.code(value.name), blocks.code(value.text)
-    return [blocks.line(blocks.literal(value.note), " is ", name, ", recorded as ", recorded, ".")]
+    said: Nodes = [blocks.literal(value.note), " is ", name, ", recorded as ", recorded]
+    at: Nodes = [" at ", blocks.code(value.fields[0][1])] if value.fields else []
+    return [blocks.line(*said, *at, ".")]

@@ -2,6 +2,7 @@
 (() => {
   "use strict";
   const html = document.documentElement;
+  const BOXES = ".scroll, .math, pre";
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
   function setUpThemeSwitch(button) {
@@ -47,7 +48,7 @@
 
   // Numbers sort first, then words, then missing values, whichever the direction.
   function sortKey(cell) {
-    const text = cell?.textContent.trim() ?? "";
+    const text = cell?.querySelector("data")?.value ?? cell?.textContent.trim() ?? "";
     if (!text || cell.classList.contains("missing")) return { rank: 2, text };
     const number = Number(text.replace("−", "-").replace(/,(?=\d{3})|%$/g, ""));
     return Number.isNaN(number) ? { rank: 1, text } : { rank: 0, text, number };
@@ -76,18 +77,26 @@
     }
   }
 
-  // A box that scrolls gets shaded edges, and a tabindex, without which Safari's keyboard skips it.
-  const overflow = new ResizeObserver((changes) => {
-    const overflows = changes.map(({ target }) => target.scrollWidth > target.clientWidth);
-    changes.forEach(({ target }, index) => {
-      if (target.classList.toggle("overflows", overflows[index])) target.tabIndex = 0;
+  // A box that scrolls gets marked edges, and a tabindex, without which Safari's keyboard skips it.
+  function markEdges(boxes) {
+    const hidden = boxes.map((box) => [box.scrollWidth - box.clientWidth, box.scrollLeft]);
+    boxes.forEach((box, index) => {
+      const [whole, left] = hidden[index];
+      if (box.classList.toggle("overflows", whole > 1)) box.tabIndex = 0;
+      box.classList.toggle("more-left", left > 1);
+      box.classList.toggle("more-right", whole - left > 1);
     });
-  });
+  }
+
+  const overflow = new ResizeObserver((changes) =>
+    markEdges(changes.map(({ target }) => (target.matches("table") ? target.parentElement : target))),
+  );
 
   all(".theme-switch").forEach(setUpThemeSwitch);
   all("button.copy").forEach(setUpCopyButton);
   all("table.sortable").forEach(makeSortable);
   document.fonts.ready.then(() => {
-    for (const box of all(".scroll, .math, pre")) overflow.observe(box);
+    for (const box of all(`${BOXES}, .scroll > table`)) overflow.observe(box);
   });
+  document.addEventListener("scroll", ({ target }) => target.matches?.(BOXES) && markEdges([target]), true);
 })();

@@ -1,0 +1,71 @@
+"""The headers that R and pandas write: one a cell short, and one over several lines."""
+
+from typing import NamedTuple
+
+from encyclopedia.data.csv_cells import looks_numeric
+from encyclopedia.data.rows import joined
+
+_MOST_LEVELS = 4
+
+
+class Line(NamedTuple):
+    """A line of a CSV file that is not empty."""
+
+    number: int
+    cells: list[str]  # stripped, up to the last that is filled
+    width: int  # with the empty cells at its end
+    after_gap: bool
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(map(looks_numeric, self.cells))
+
+
+def with_row_names(header: Line, body: list[Line]) -> Line:
+    """R's write.table gives the column of row names no cell in the header."""
+    is_short = all(line.width == header.width + 1 for line in body)
+    overflows = any(len(line.cells) > header.width for line in body)
+    if is_short and overflows and len({line.cells[0] for line in body}) == len(body):
+        return header._replace(cells=["", *header.cells], width=header.width + 1)
+    return header
+
+
+def joined_header(lines: list[Line]) -> tuple[Line, list[Line]]:
+    """The header and the rows. pandas writes a line for each level of the columns' names, and
+    then one that names the index, if that has a name. They give titles such as "f1 / mean"."""
+    top = lines[0]
+    names = [name for name in top.cells if name]
+    repeats = len(set(names)) < len(names)
+    for depth in range(2, min(_MOST_LEVELS + 1, len(lines))) if repeats or not top.cells[0] else ():
+        level, below = lines[depth - 1], lines[depth]
+        if level.width != top.width or (level.has_numbers and not repeats):
+            break
+        if _names_the_index(below, lines[:depth]) and lines[depth + 1 :]:
+            index, body = below.cells, lines[depth + 1 :]
+        elif below.cells[0] and not any(line.cells[0] for line in lines[1:depth]):
+            index, body = [], lines[depth:]
+        else:
+            continue
+        columns = zip(*(_padded(line) for line in lines[:depth]), strict=True)
+        titles = [*index, *[joined(*parts) for parts in columns][len(index) :]]
+        named = [title for title in titles if title]
+        has_data = any(looks_numeric(cell) for line in body for cell in line.cells[1:])
+        if has_data and len(set(named)) == len(named):
+            return top._replace(cells=titles), body
+    return top, lines[1:]
+
+
+def _names_the_index(line: Line, levels: list[Line]) -> bool:
+    """Above it, only the first cell may be filled: with the level's own name."""
+    count = len(line.cells)
+    return (
+        count < line.width == levels[0].width
+        and all(line.cells)
+        and not line.has_numbers
+        and not any(cell for level in levels for cell in level.cells[1:count])
+        and all(_padded(levels[0])[count:])
+    )
+
+
+def _padded(line: Line) -> list[str]:
+    return line.cells + [""] * (line.width - len(line.cells))

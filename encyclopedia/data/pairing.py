@@ -1,0 +1,151 @@
+"""Which row of an array's old state is which row of its new one."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice, zip_longest
+
+from msgspec import Raw
+
+from encyclopedia.data import stored
+
+Key = tuple[str, ...]
+"""The columns that identify a row."""
+
+Pair = tuple[int | None, int | None]
+"""A row's place before and after. None means absent."""
+
+_LONGEST_NAME = 120
+_MOST_KEY_COLUMNS = 6
+_SAMPLE = 200
+_ROUND = 3  # digits of a number that was chosen and not measured
+
+
+class Rows:
+    """The items of an array, with the cells of each column that is asked for."""
+
+    def __init__(self, items: list[Raw]) -> None:
+        self.items = items
+        self._columns: dict[str, list[bytes]] = {}
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def sample(self) -> list[dict[str, Raw]]:
+        return [stored.members(item) for item in self.items[:_SAMPLE]]
+
+    def column(self, title: str) -> list[bytes]:
+        if title not in self._columns:
+            cells = (stored.members(item).get(title, b"") for item in self.items)
+            self._columns[title] = [stored.canonical(bytes(cell)) for cell in cells]
+        return self._columns[title]
+
+    def names(self, key: Key) -> Sequence[Hashable]:
+        columns = [self.column(title) for title in key]
+        return columns[0] if len(key) == 1 else list(zip(*columns, strict=True))
+
+    def are_told_apart(self, key: Key) -> bool:
+        return len(set(self.names(key))) == len(self)
+
+
+def common_key(old: Rows, new: Rows, declared: Key) -> Key:
+    """The declared columns where these rows have them, or else the fewest leading ones that
+    tell the rows of both states apart. Results are passed over: a changed one is no new row."""
+    sample = new.sample + old.sample
+    if not sample or not all(sample):
+        return ()
+    sides = [side for side in (new, old) if side]
+    if declared and all(any(t in row for row in side.sample) for t in declared for side in sides):
+        return declared
+    cells = {title: [row.get(title) for row in sample] for title in sample[0]}
+    usable = [title for title in cells if len(cells) > 1 and all(map(_may_name, cells[title]))]
+    texts = [t for t in usable if all(stored.is_text(bytes(c)) for c in cells[t] if c)]
+    if max(len(old), len(new)) == 1:
+        usable = texts
+    settings = [t for t in usable if t in texts or _is_setting(sides[0], t)]
+    doubtful: list[Key] = []
+    for columns in (settings, texts, usable if old and new else []):
+        if key := _fewest(old, new, (t for t in columns if _recurs(old, new, t))):
+            kept = len(set(old.names(key)).intersection(new.names(key)))
+            if kept == min(len(old), len(new)) or set(key) <= set(texts):
+                return key
+            if columns is settings and 2 * kept >= len(old) and len(key) < len(cells):
+                doubtful.append(key)
+    if doubtful:
+        return doubtful[0]
+    return _fewest(old, new, texts[:1]) if max(len(old), len(new)) > 1 else ()
+
+
+def _may_name(cell: Raw | None) -> bool:
+    return cell is None or (stored.is_leaf(cell) and len(cell) <= _LONGEST_NAME)
+
+
+def _is_setting(rows: Rows, title: str) -> bool:
+    """Whole numbers, round ones in order, and those that rows share."""
+    cells = [stored.canonical(bytes(row[title])) for row in rows.sample if title in row]
+    decimals = [cell for cell in cells if stored.is_number(cell) and b"." in cell]
+    if not decimals or 2 * len(set(cells)) <= len(cells):
+        return True
+    sizes = list(map(float, decimals))
+    is_round = all(len(cell.strip(b"-0.")) <= _ROUND for cell in decimals)
+    return is_round and sorted(sizes) in (sizes, sizes[::-1])
+
+
+def _recurs(old: Rows, new: Rows, title: str) -> bool:
+    """False of a run's time or id, which every rerun writes anew."""
+    return not (old and new and set(old.column(title)).isdisjoint(new.column(title)))
+
+
+def _fewest(old: Rows, new: Rows, titles: Iterable[str]) -> Key:
+    key: Key = ()
+    for title in islice(titles, _MOST_KEY_COLUMNS):
+        key += (title,)
+        if new.are_told_apart(key) and old.are_told_apart(key):
+            return key
+    return ()
+
+
+def by_name(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
+    """The new rows in their order, then the removed ones. Namesakes are paired in turn."""
+    first = dict(zip(reversed(old), reversed(range(len(old))), strict=True))
+    later: dict[Hashable, deque[int]] = defaultdict(deque)
+    for place, name in enumerate(old) if len(first) < len(old) else ():
+        if first[name] != place:
+            later[name].append(place)
+    pairs: list[Pair] = []
+    for place, name in enumerate(new):
+        pairs.append((first.pop(name, None), place))
+        if later.get(name):
+            first[name] = later[name].popleft()
+    removed = [*first.values(), *(place for places in later.values() for place in places)]
+    return pairs + [(place, None) for place in sorted(removed)]
+
+
+def by_position(old: list[Raw], new: list[Raw]) -> list[Pair]:
+    """For rows without a key. Equal ones are paired, and the others by their place among those."""
+    if all(map(stored.is_leaf, (*old, *new))):
+        return _series(old, new)
+    pairs = by_name(list(map(bytes, old)), list(map(bytes, new)))
+    unpaired = {before for before, after in pairs if after is None}
+    aligned: list[Pair] = []
+    following: int | None = 0
+    for before, after in pairs[: len(new)]:
+        if before is None and following in unpaired:
+            unpaired.remove(before := following)
+        following = following if before is None else before + 1
+        aligned.append((before, after))
+    return aligned + [pair for pair in pairs[len(new) :] if pair[0] in unpaired]
+
+
+def _series(old: list[Raw], new: list[Raw]) -> list[Pair]:
+    """Single values repeat by chance, so only an equal beginning and end count."""
+    shorter = min(len(old), len(new))
+    head = _equal_run(old, new, shorter)
+    tail = _equal_run(reversed(old), reversed(new), shorter - head)
+    return list(zip_longest(range(head, len(old) - tail), range(head, len(new) - tail)))
+
+
+def _equal_run(old: Iterable[Raw], new: Iterable[Raw], most: int) -> int:
+    both: Iterator[tuple[Raw, Raw]] = islice(zip(old, new, strict=False), most)
+    return next((count for count, (a, b) in enumerate(both) if a != b), most)

@@ -1,0 +1,46 @@
+"""Long decimals, rounded for reading. No digest, comparison or download uses them."""
+
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_HALF_EVEN, Context, Decimal
+
+from encyclopedia.data.values import Number, Value, number
+
+_READABLE = 6  # significant digits
+_BRIEF = 4
+_LARGEST = 15  # digits before the point
+
+
+def digits_for(cells: Iterable[Value]) -> int:
+    """How many significant digits a column needs: more, if fewer would make two values equal."""
+    numbers = {str(one): one for one in _decimals(cells)}.values()
+    brief, readable = (
+        {float(_rounded(n, digits)) for n in numbers} for digits in (_BRIEF, _READABLE)
+    )
+    return _BRIEF if len(brief) == len(readable) else _READABLE
+
+
+def rounded(cell: Value, digits: int) -> Value:
+    """Whole numbers and short decimals stay as they are written."""
+    if isinstance(cell, list):
+        return [rounded(item, digits) for item in cell]
+    return _rounded(cell, digits) if isinstance(cell, Number) else cell
+
+
+def _decimals(cells: Iterable[Value]) -> Iterator[Number]:
+    for cell in cells:
+        if isinstance(cell, list):
+            yield from _decimals(cell)
+        elif isinstance(cell, Number):
+            yield cell
+
+
+def _rounded(value: Number, digits: int) -> Number:
+    exact = Decimal(value.text)
+    size = exact.adjusted()
+    if "." not in value.text or len(exact.as_tuple().digits) <= _READABLE:
+        return value
+    is_plain = -_BRIEF <= size < _LARGEST
+    digits = max(digits, size + 2) if is_plain else digits  # no digit before the point is lost
+    near = Context(digits, ROUND_HALF_EVEN, Emin=-(10**9), Emax=10**9).plus(exact)
+    text = f"{near:f}" if is_plain else f"{near:e}".replace("+", "")
+    return number(text) if len(text) < len(value.text) else value

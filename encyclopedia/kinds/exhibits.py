@@ -1,0 +1,58 @@
+"""The tables of a measurement as a page holds them: with their charts and their downloads."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from encyclopedia.data.table import Table
+from encyclopedia.errors import ReadError
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Record
+from encyclopedia.tree import Node, Nodes
+
+
+class Exhibit(Struct, frozen=True):
+    """A table of the page, with its files."""
+
+    table: Table
+    records: Sequence[Record]  # those that it is made from: one, or one for each file of a pattern
+    csv: str  # a path in the site
+    chart: str = ""  # SVG
+    chart_file: str = ""
+
+
+def exhibits_of(
+    records: Sequence[Record], names: Iterator[str], composer: Composer
+) -> Iterator[Exhibit]:
+    from encyclopedia.charts.drawing import chart_svg
+    from encyclopedia.data.tables import table_csv, tables
+
+    for table, name in zip(tables(*records), names, strict=False):
+        csv = composer.add_file(f"data/tables/{name}.csv", table_csv(table))
+        try:
+            chart = chart_svg(table)
+        except ReadError as error:
+            composer.warn(None, "", f"{error.cause}, so the chart is left out", error.fix)
+            chart = ""
+        chart_file = chart and composer.add_file(f"charts/{name}.svg", chart)
+        yield Exhibit(table, records, csv, chart, chart_file)
+
+
+def exhibit_blocks(exhibit: Exhibit) -> Iterator[Node]:
+    """For Markdown and the PDF. No value is rounded, since neither could reveal it on a tap."""
+    table, missing = exhibit.table, Node("em", ["missing"])
+    if table.title:
+        yield blocks.paragraph(blocks.strong(blocks.title(table.title)))
+    if exhibit.chart_file:
+        yield blocks.paragraph(Node("image", [table.title or "Chart"], exhibit.chart_file))
+    rows: list[list[Nodes]] = [[[blocks.title(column)] for column in table.columns]]
+    rows += [[[missing if c is None else blocks.literal(c)] for c in row] for row in table.rows]
+    alignments = ["right" if numeric else "" for numeric in table.numeric]
+    yield blocks.table(rows, alignments) if alignments else blocks.paragraph("No rows.")
+    link = Node("link", ["CSV"], exhibit.csv)
+    yield (
+        blocks.paragraph(blocks.literal(table.note), " ", link)
+        if table.note
+        else Node("download", [link])
+    )
