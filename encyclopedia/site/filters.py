@@ -8,7 +8,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encyclopedia.data.table import Table
 from encyclopedia.formats.markdown.math import title_nodes
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.invariance import fields_of_test
@@ -19,6 +18,7 @@ from encyclopedia.model import Change, Difference, Item, Link, Record, Stamp
 from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
 from encyclopedia.paths import frozen_path, markdown_path
+from encyclopedia.site.data_tables import table_rows
 from encyclopedia.support.text import counted, listed, short_commit
 from encyclopedia.support.word_diff import word_diff
 from encyclopedia.writers.html import entry_link
@@ -29,7 +29,6 @@ from encyclopedia.writers.renderer import as_markup, gloss_html, inline_html
 _DIFF_TAGS = {"removed": "del", "added": "ins"}
 _PROOF_ROLES = {"checked": "proves", "sorry": "corrects", "unchecked": "other"}
 _BRIEF_CHANGE = 700
-_MISSING = '<td class="missing">missing</td>'
 _MAY_HOLD_MATH = re.compile(r"[$\\]")
 
 
@@ -94,20 +93,6 @@ def _meta_tag(tag: tuple[str, str]) -> str:
 
 def _listed_link(item: Item) -> str:
     return _link(item) + (' <span class="badge corrects">corrected</span>' * item.corrected)
-
-
-def _rows(table: Table) -> str:
-    opening = ['<td class="number">' if numeric else "<td>" for numeric in table.numeric]
-    head = [
-        f"{td.replace('td', 'th')}{_title(title)}</th>" if title.strip() else "<td></td>"
-        for td, title in zip(opening, table.columns, strict=True)
-    ]
-    lines = [f"<thead><tr>{''.join(head)}</tr></thead><tbody>"]
-    for row in table.rows:
-        pairs = zip(opening, row, strict=True)
-        cells = [_MISSING if cell is None else f"{td}{escape(cell)}</td>" for td, cell in pairs]
-        lines.append(f"<tr>{''.join(cells)}</tr>")
-    return "\n".join(lines) + "</tbody>"
 
 
 def _badges(record: Record) -> str:
@@ -194,7 +179,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "listed_link": _html(_listed_link),
     "meta_tags": _html(_meta_tags),
     "proof_badge": _html(_proof_badge),
-    "rows": _html(_rows),
+    "rows": _html(lambda table: table_rows(table, _title)),
     "source": _html(_source),
     "stamp": _html(_stamp),
     "stamps": _html(_stamps),
