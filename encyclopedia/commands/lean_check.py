@@ -7,7 +7,7 @@ from encyclopedia.catalog.load import LEAN_CHECKS
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import ReadError, Report
-from encyclopedia.kinds.lean import lean_file
+from encyclopedia.kinds.lean import lean_target
 from encyclopedia.model import LeanCheck
 from encyclopedia.project import Project, open_project
 from encyclopedia.proofs import lean_checks
@@ -38,19 +38,20 @@ def _check_proofs(project: Project, lean: str | None) -> dict[File, LeanCheck]:
     """The proofs that Lean accepted. One that it rejected is an error in the report."""
     files, catalog = project.files, project.catalog
     project.report.stop_on_errors()
-    proofs: dict[File, None] = {}
+    proofs: dict[File, set[str]] = {}
     for listing in catalog.listings.values():
         for index, written in enumerate(as_list(listing.entry.lean)):
             try:
-                proofs[lean_file(files, written)] = None
+                file, declaration = lean_target(files, written)
+                proofs.setdefault(file, set()).update([declaration.name] if declaration else [])
             except ReadError as error:
                 own = listing.problem("error", ("lean", index), error.cause, error.fix)
                 project.report.add(files.placed(error) or own)
     checks, record = {}, dict(catalog.lean_checks)
-    for file in proofs:
+    for file, named in proofs.items():
         path = project.sources.get(file.repo).disk_path(file.path)
         try:
-            checks[file] = check_proof(files.text(file), file.blob, path, lean)
+            checks[file] = check_proof(files.text(file), file.blob, path, lean, named)
         except ReadError as error:
             project.report.error(files.label(file), error.line, error.cause, error.fix)
             if error.line:  # Lean ran, and rejected it

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from encyclopedia.formats import latex, markdown, source_code
+from encyclopedia.formats import data_files, latex, markdown, notebook, rst, source_code
 from encyclopedia.formats.document import Format
 
 FORMATS = (
@@ -11,7 +11,13 @@ FORMATS = (
     Format("markdown", ".qmd .rmd", markdown.PandocScan, markdown.parse),
     Format("latex", ".tex .ltx .latex .rnw", latex.Scan, latex.parse),
     Format("text", ". .txt .text", markdown.Scan),
-    Format("text", ".rst", markdown.Scan, understood=False),
+    Format("rst", ".rst .rest", rst.Scan, rst.parse),
+    Format("notebook", ".ipynb", notebook.Scan, notebook.parse),
+    Format("csv", ".csv .tsv", data_files.CsvScan, understood=False),
+    Format("json", ".json", data_files.JsonScan, understood=False),
+    Format("json", ".jsonl .ndjson", data_files.JsonLinesScan, understood=False),
+    Format("yaml", ".yaml .yml", data_files.YamlScan, understood=False),
+    Format("lean", ".lean", source_code.LeanScan, understood=False),
     Format("toml", ".toml", source_code.TomlScan, understood=False),
     Format("python", ".py", source_code.Scan, understood=False),
 )

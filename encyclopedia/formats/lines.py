@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from encyclopedia.model import Span
+from encyclopedia.model import Pairs, Span
 
 
 class Section(NamedTuple):
@@ -17,6 +17,18 @@ class Label(NamedTuple):
 
     name: str  # as written, without the marks of its format
     line: int
+
+
+class Item(NamedTuple):
+    """A section, paragraph, list item or row, as an erratum or a quotation takes it."""
+
+    name: str  # in plain words
+    shape: str  # as `Document.spans` takes it
+    span: Span
+    heading: str = ""  # in plain words, of a list item or a row
+    fields: Pairs = ()  # of a row: (header, cell)
+    runs: tuple[Span, ...] = ()  # its lines, if they may not be all of `span`
+    syntax: str = ""  # of a row's cells
 
 
 class LineNumbers:

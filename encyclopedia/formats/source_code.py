@@ -30,3 +30,12 @@ class TomlScan(Scan):
         from encyclopedia.formats.toml import table_spans
 
         return table_spans(self.lines, shape[2:-2]) if shape[0] == "[" else super().spans(shape)
+
+
+class LeanScan(Scan):
+    def spans(self, shape: str) -> Iterable[Span]:
+        from encyclopedia.proofs.declarations import declarations
+
+        if shape != "declaration":
+            return super().spans(shape)
+        return [one.span for one in declarations("\n".join(self.lines))]

@@ -6,9 +6,10 @@ from encyclopedia.kinds.equation import Equation
 from encyclopedia.kinds.erratum import Erratum
 from encyclopedia.kinds.invariance import InvarianceTest
 from encyclopedia.kinds.kind import Kind
-from encyclopedia.kinds.lean import LeanFile
+from encyclopedia.kinds.lean import LeanDeclaration, LeanFile
 from encyclopedia.kinds.ledger import LedgerRow
 from encyclopedia.kinds.measurement import Measurement
+from encyclopedia.kinds.passage import Passage
 from encyclopedia.kinds.reference import Reference
 from encyclopedia.kinds.value import Value
 from encyclopedia.model import Record
@@ -17,6 +18,7 @@ from encyclopedia.model import Record
 KINDS: tuple[Kind, ...] = (
     Definition(),
     Equation(),
+    Passage(),
     SourceRow(),
     LedgerRow(),
     Measurement(),
@@ -28,7 +30,10 @@ KINDS: tuple[Kind, ...] = (
     Reference(),
 )
 BY_NAME = {kind.name: kind for kind in KINDS}
+_DECLARATION = LeanDeclaration()
 
 
 def kind_of(record: Record) -> Kind:
+    if record.kind == "lean" and record.fields:
+        return _DECLARATION
     return BY_NAME["value" if record.syntax == "value" else record.kind]

@@ -10,11 +10,12 @@ from typing import Any
 from encyclopedia.catalog.keys import Match
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Row
 from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.formats.toml import KeyPath
 from encyclopedia.identity import row_digest
-from encyclopedia.kinds.fields import RowKind, found_row
+from encyclopedia.kinds.fields import RowKind, fields_digest, found_row
 from encyclopedia.kinds.kind import Found, Placed
 from encyclopedia.kinds.matching import no_match
 from encyclopedia.markup import blocks
@@ -93,8 +94,13 @@ def source_cells(listing: Listing, files: Files) -> Iterator[tuple[KeyPath, str]
 def _matching(wanted: Match, files: Files) -> list[Found]:
     file = files.file(wanted.repo, wanted.file)
     tables = files.document(file).tables
-    texts = (composed(row.text.partition("\n")[0]) for row in tables.rows)
-    rows = [tables.rows[index] for index in Pattern(wanted.match).matching(texts)]
+    lines = [
+        (index, composed(line))
+        for index, row in enumerate(tables.rows)
+        for line in row.text.split("\n")[: 1 if row.syntax == "markdown" else None]
+    ]
+    matching = Pattern(wanted.match).matching(line for _, line in lines)
+    rows = [tables.rows[index] for index in dict.fromkeys(lines[at][0] for at in matching)]
     if not rows:
         raise no_match(files, file, wanted.match, "table row", "outside the rows of a table")
     firsts = {row.spans[0][0] for row in rows}
@@ -119,8 +125,11 @@ def _source_cell(fields: Pairs) -> str:
 
 
 def _found(file: File, row: Row) -> Found:
-    name = without_emphasis(row.fields[0][1])
-    record = Record("cell", name, row.text, row_digest(row.text), fields=row.fields)
+    if row.syntax == "markdown":
+        name, digest = without_emphasis(row.fields[0][1]), row_digest(row.text)
+    else:
+        name, digest = format_of(file.path).scan.plain(row.fields[0][1]), fields_digest(row.fields)
+    record = Record("cell", name, row.text, digest, syntax=row.syntax, fields=row.fields)
     return found_row(record, file, row.spans)
 
 

@@ -1,7 +1,11 @@
 """`glossary`: the paragraph of the book's glossary that defines a headword."""
 
+import re
+
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
+from encyclopedia.formats import format_of
+from encyclopedia.formats.document import Document, Term
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.glossary import headword
 from encyclopedia.formats.markdown.outline import without_emphasis
@@ -11,8 +15,11 @@ from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Content, Record
 from encyclopedia.sources.book_files import book_snapshot, book_table
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 from encyclopedia.tree import Nodes
+
+_MARK = re.compile(r"[\\`*_$<\[{]")
 
 
 class Definition(Kind):
@@ -27,15 +34,16 @@ class Definition(Kind):
         document = files.document(file)
         for form in (str, lambda word: without_emphasis(word).casefold()):
             sought = form(headword(wanted))
-            if matches := [one for one in document.definitions if form(one.name) == sought]:
-                (name, shape, span), *others = matches
-                cause = f'"{name}" is also defined at line {span[0]}, and that is the one shown'
+            if matches := [one for one in document.terms if form(one.name) == sought] or [
+                one for one in document.terms if sought in map(form, one.aliases)
+            ]:
+                term, *others = matches
+                name, line = term.name, term.span[0]
+                cause = f'"{name}" is also defined at line {line}, and that is the one shown'
                 files.warn(file, [Note(cause, "keep one of them", one.span[0]) for one in others])
-                text = cut(document.lines, span)
-                record = Record("definition", name, text, excerpt_digest(text))
-                return [Found(record, file, (Block(shape, text),), (span,))]
-        known = [one.name for one in document.definitions]
-        fix = nearest(wanted, known, "headwords") or f"add a line: **{wanted}.** ..."
+                return [_found(file, document, term)]
+        known = [one.name for one in document.terms]
+        fix = nearest(wanted, known, "headwords") or document.how_to_define.replace("TERM", wanted)
         raise ReadError(f'no headword "{wanted}" in {files.at(file)}', fix)
 
     def is_shown(self, record: Record, content: Content) -> bool:
@@ -52,3 +60,17 @@ class Definition(Kind):
 
     def search_names(self, record: Record) -> list[str]:
         return [record.name]
+
+
+def _found(file: File, document: Document, term: Term) -> Found:
+    """`fields` holds its meaning as Markdown, unless its text is a paragraph of Markdown."""
+    text, own = cut(document.lines, term.span), format_of(file.path)
+    syntax = own.name if own.parse else "markdown"
+    meaning = (
+        term.meaning
+        if syntax == "markdown"
+        else _MARK.sub(r"\\\g<0>", document.plain(term.meaning))
+    )
+    fields = ((term.name, meaning),) if term.written else ()
+    record = Record("definition", term.name, text, excerpt_digest(text), (), syntax, fields)
+    return Found(record, file, (Block("definition", text),), (term.span,))

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
@@ -51,6 +52,11 @@ class RowKind(FieldsKind):
         if len({record.stamps[0].commit for record in records}) == 1:
             return super().ordered(records)
         return sorted(records, key=lambda record: (natural_key(record.name), record.text))
+
+
+def fields_digest(fields: Pairs) -> str:
+    """Of a row, without the padding, commas and quotes that hold it in its file."""
+    return excerpt_digest("\n".join(f"{header}\t{cell}" for header, cell in fields))
 
 
 def found_row(record: Record, file: File, spans: Sequence[Span]) -> Found:

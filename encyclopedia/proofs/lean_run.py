@@ -1,6 +1,7 @@
 """Asks the user's Lean what each theorem of a file rests on."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -33,8 +34,13 @@ class _Message(msgspec.Struct):
     data: str
 
 
-def check_proof(text: str, blob: str, path: Path | None, lean: str | None) -> LeanCheck:
-    """Compile `text` itself, never the copy at `path`, which only places it in a Lake project."""
+def check_proof(
+    text: str, blob: str, path: Path | None, lean: str | None, named: Collection[str] = ()
+) -> LeanCheck:
+    """Compile `text` itself, never the copy at `path`, which only places it in a Lake project.
+
+    Lean is asked about each theorem, and about any other declaration that is `named`.
+    """
     folder = path and path.parent
     project = folder and lake.project_above(folder)
     command = lake.lean_command(lean) if project else [find(lean or "lean")]
@@ -45,7 +51,7 @@ def check_proof(text: str, blob: str, path: Path | None, lean: str | None) -> Le
     body = text.removesuffix("\n") + "\n"
     last_line = body.count("\n")
     first_question = last_line + _PREAMBLE.count("\n") + 1
-    asked = dict(enumerate((theorem.name for theorem in theorems(text)), first_question))
+    asked = dict(enumerate((theorem.name for theorem in theorems(text, named)), first_question))
     questions = "".join(f"#print axioms _root_.{name}\n" for name in asked.values())
     done = run([*command, "--json", "--stdin"], where, body + _PREAMBLE + questions)
     messages = _messages(done.stdout)

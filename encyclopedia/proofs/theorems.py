@@ -1,10 +1,10 @@
 """The theorems of a Lean 4 file, and what a page may claim about them."""
 
-import re
-from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Literal
 
 from encyclopedia.model import Frozen, LeanCheck, Record
+from encyclopedia.proofs.declarations import THEOREMS, Declaration, declarations
 from encyclopedia.proofs.lean_tokens import Token, tokens
 from encyclopedia.support.text import counted, listed
 
@@ -13,18 +13,6 @@ Status = Literal["checked", "sorry", "unchecked"]
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 _SORRY_AXIOM = "sorryAx"
 _GAPS = frozenset({"sorry", "admit", _SORRY_AXIOM})
-_THEOREMS = frozenset({"theorem", "lemma"})
-_SCOPES = frozenset({"namespace", "section", "mutual"})
-# Not `open` or `set_option`, which may also stand inside a proof.
-_COMMANDS = re.compile(
-    "theorem|lemma|namespace|section|mutual|end|def|abbrev|example|instance|axiom|opaque|structure"
-    "|class|inductive|variable|macro|macro_rules|syntax|elab|elab_rules|notation|#check|#eval"
-)
-_MODIFIERS = re.compile("private|protected|public|noncomputable|nonrec|unsafe|partial|meta")
-_BINDINGS = re.compile("(?:let|have)(?:I|_fun)?")
-_NAME_PART = re.compile(r"«[^»]*»|[^.]+")
-# Unlike the bar of an absolute value, it is followed by a space or has no partner.
-_ALTERNATIVE = re.compile(r"\|(?:\s|[^|\n]*=>)")
 
 
 class Flag(Frozen):
@@ -36,7 +24,7 @@ class Flag(Frozen):
 
 class Theorem(Frozen):
     name: str  # with its namespaces
-    keyword: str  # "theorem" or "lemma"
+    keyword: str  # "theorem" or "lemma", unless an entry names another declaration
     statement: str  # as written, from the keyword up to the proof
     doc: str
     line: int
@@ -60,37 +48,43 @@ class Verdict(Frozen):
     unusual_axioms: tuple[str, ...] = ()
 
 
-class _Command(NamedTuple):
-    doc: str
-    tokens: list[tuple[Token, int]]  # each with its depth in brackets; the first is the keyword
-
-
 def flags(text: str) -> list[Flag]:
     return _flags(tokens(text))
 
 
-def theorems(text: str) -> list[Theorem]:
-    found = []
-    scopes: list[str] = []  # a namespace's name, or "" for a section
-    for command in _commands(text):
-        keyword, name = command.tokens[0][0], _name(command)
-        parts = _NAME_PART.findall(name) or [""]
-        if keyword.text in _SCOPES:
-            scopes += parts if keyword.text == "namespace" else [""] * len(parts)
-        elif keyword.text == "end":
-            del scopes[-len(parts) :]
-        elif keyword.text in _THEOREMS and name:
-            full = parts[1:] if parts[0] == "_root_" else [*filter(None, scopes), *parts]
-            statement = _dedent(text[keyword.start : _statement_end(text, command)], keyword.column)
-            own = tuple(_flags(token for token, _ in command.tokens))
-            found.append(
-                Theorem(".".join(full), keyword.text, statement, command.doc, keyword.line, own)
-            )
-    return found
+def theorems(text: str, others: Collection[str] = ()) -> list[Theorem]:
+    """With the definitions and other declarations that `others` names."""
+    wanted = (one for one in declarations(text) if one.keyword in THEOREMS or one.name in others)
+    return list(map(_theorem, wanted))
+
+
+def _theorem(one: Declaration) -> Theorem:
+    return Theorem(one.name, one.keyword, one.statement, one.doc, one.line, (*_flags(one.tokens),))
+
+
+def _declaration_verdict(record: Record, name: str) -> Verdict:
+    """Its lines are those of its stamp."""
+    lines = record.stamps[0].lines if record.stamps else None
+    found = declarations("\n" * (lines[0] - 1 if lines else 0) + record.text)
+    own = next((one for one in found if name.endswith(one.name)), found[0])
+    one = _judge(_theorem(own._replace(name=name)), record.check)
+    what = "A proof" if own.keyword in THEOREMS else "A declaration"
+    toolchain = record.check.toolchain if record.check else ""
+    if toolchain and one.status == "sorry":
+        summary = f"Not proved: {toolchain} compiled it, but it rests on sorry."
+    elif toolchain:
+        summary = f"Checked with {toolchain}."
+    elif one.status == "sorry":
+        summary = f"{what} is on file, but it rests on sorry. It was not checked here."
+    else:
+        summary = f"{what} is on file. It was not checked here."
+    return Verdict(one.status, summary, (one,), one.theorem.flags, toolchain, one.unusual_axioms)
 
 
 def verdict(record: Record) -> Verdict:
     """Only a build record earns "checked": the text can show a gap, but not the lack of one."""
+    if record.fields:
+        return _declaration_verdict(record, record.name)
     check, marks = record.check, tuple(flags(record.text))
     each = tuple(_judge(theorem, check) for theorem in theorems(record.text))
     unproved = sum(one.status == "sorry" for one in each)
@@ -140,76 +134,3 @@ def _beyond(unusual: tuple[str, ...]) -> str:
 def _flags(among: Iterable[Token]) -> list[Flag]:
     marked = (token for token in among if token.text in _GAPS or token.text == "axiom")
     return [Flag(token.text, token.line) for token in marked]
-
-
-def _commands(text: str) -> Iterator[_Command]:
-    command: _Command | None = None
-    doc, depth, quoted = "", 0, False
-    for token in tokens(text):
-        if token.text == "#exit":
-            break
-        if not quoted and _starts_command(text, token, depth):
-            if command:
-                yield command
-            command, doc, depth = _Command(doc, []), "", 0
-        elif token.kind == "doc":
-            doc = _dedent(token.text[3:].removesuffix("-/"), token.column + 4).strip()
-        elif token.kind == "word" and not depth and not _MODIFIERS.fullmatch(token.text):
-            doc = ""
-        depth = max(depth - (token.kind == "close"), 0)
-        if command and token.kind != "comment":
-            command.tokens.append((token, depth))
-        depth += token.kind == "open"
-        # A macro's `(...) may hold whole commands, which declare nothing where they stand.
-        quoted = depth > 0 and (quoted or text.endswith("`(", 0, token.end))
-    if command:
-        yield command
-
-
-def _starts_command(text: str, token: Token, depth: int) -> bool:
-    # The margin outranks the brackets, since a notation such as ]a, b[ leaves one open.
-    if (depth and token.column) or not _COMMANDS.fullmatch(token.text):
-        return False
-    if token.text != "lemma":
-        return True
-    # Without Mathlib, `lemma` is an ordinary name.
-    before = text[token.start - min(token.column, 80) : token.start].split() or ["in"]
-    return bool(
-        before[-1] == "in" or before[-1].endswith(("]", "-/")) or _MODIFIERS.fullmatch(before[-1])
-    )
-
-
-def _name(command: _Command) -> str:
-    if len(command.tokens) < 2:
-        return ""
-    (keyword, _), (after, _) = command.tokens[:2]
-    # A bare `section` or `end` is followed by the next command, on a line of its own.
-    belongs = after.line == keyword.line or keyword.text in _THEOREMS | {"namespace"}
-    # In `foo.{u}` the token stops before the dot, so universes need no care.
-    return after.text if after.kind == "word" and belongs else ""
-
-
-def _statement_end(text: str, command: _Command) -> int:
-    bindings = 0  # each `let` in the statement owns one `:=` or `←`
-    cases_column: int | None = None  # where the alternatives of a `match` in the statement stand
-    previous = ""
-    for token, depth in command.tokens:
-        if depth:
-            continue
-        if _BINDINGS.fullmatch(token.text):
-            bindings += 1
-        elif token.kind == "assign" and bindings:
-            bindings -= 1
-        elif token.text in (":=", "where"):
-            return token.start
-        elif token.kind == "bar" and _ALTERNATIVE.match(text, token.start):
-            if previous in ("with", "fun"):
-                cases_column = min(token.column, cases_column or token.column)
-            elif cases_column is None or token.column < cases_column:
-                return token.start
-        previous = token.text
-    return command.tokens[-1][0].end
-
-
-def _dedent(text: str, columns: int) -> str:
-    return re.sub(rf"\n {{0,{columns}}}", "\n", text).rstrip()

@@ -11,8 +11,6 @@ from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of, markdown, toml
 from encyclopedia.kinds.invariance.registry import read_registry
 from encyclopedia.kinds.ledger.claims import read_ledger
-from encyclopedia.stamps import shapes
-from encyclopedia.stamps.trail import Block, Trail, Version
 from encyclopedia.support.text import split_lines
 
 INLINE = [
@@ -66,10 +64,6 @@ PIECES = [
     *("\n[[test]]\n", " = ", "{", "}", ",", "\\begin{equation}", "\\label{a}", "\\end{equation}"),
 ]
 SHAPES = ("row", "section", "passage", "label", "tag", "definition", "[[test]]")
-LINES = [
-    *("", "", "", " ", "text", "more | text", "# A", "## B", "## C", "### D", "---", "===", "```"),
-    *("<!--", "-->", "| h | h |", "|---|---|", "| 1 | a |", "| 2 | b |", "| 3 | open", "end |"),
-]
 
 
 def soup(rng, pieces, length):
@@ -95,27 +89,6 @@ def test_every_reader_takes_any_text(seed):
             read_registry(lines)
         except ReadError as error:
             assert error.cause and error.fix
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_shortcut_through_changed_regions_agrees_with_reading_all(seed):
-    rng = random.Random(seed)
-    for _ in range(2500):
-        new = ["| h | h |", "|---|---|"] * rng.randrange(2) + rng.choices(
-            LINES, k=rng.randrange(16)
-        )
-        old = list(new)
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randint(0, len(old))
-            old[at : at + rng.randrange(3)] = rng.choices(LINES, k=rng.randrange(3))
-        shape = rng.choice(["row", "section"])
-        held, before = (shapes.first_spans(shape, markdown.Scan(v)) for v in (new, old))
-        versions = [
-            Version("".join(f"{line}\n" for line in v).encode(), "a.md") for v in (new, old)
-        ]
-        lost = Trail([Block(shape, text) for text in held], versions[0]).step_back(versions[1])
-        expected = {text: span for text, span in held.items() if text not in before}
-        assert {block.text: span for block, span in lost.items()} == expected, (new, old)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,21 +1,28 @@
 """LaTeX sources."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats.citation_keys import latex_keys
-from encyclopedia.formats.document import Document, Heading, Prose, Term
-from encyclopedia.formats.latex import glossary, outline, prose, references
+from encyclopedia.formats.document import Document, Heading, Prose, Tables, Term
+from encyclopedia.formats.latex import glossary, outline, prose, references, tabulars
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.labels import environments
-from encyclopedia.formats.lines import Label, Section
+from encyclopedia.formats.lines import Item, Label, Section
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
+_STRUCTURE = re.compile(
+    r"\\(?:begin|end|label|input|include|[vh]space|(?:sub)*section|chapter|bibliography\w*"
+    r"|\w*pagestyle|set\w+|addcontentsline)\*?(?:\[[^\[\]]*\]|\{(?:[^{}]|\{[^{}]*\})*\})*|\\[a-zA-Z]+"
+)
+
 
 class Scan(Document):
     readable = staticmethod(prose.readable)
+    plain = staticmethod(prose.plain)
     how_to_define = "add \\newglossaryentry{key}{name={TERM}, description={...}}"
 
     @cached_property
@@ -67,6 +74,35 @@ class Scan(Document):
     def prose(self) -> Prose:
         return prose.prose(self.lines)
 
+    @cached_property
+    def tables(self) -> Tables:
+        return tabulars.read_tables(self.lines, self._text)
+
+    @cached_property
+    def _source_lines(self) -> Sequence[str]:
+        """Without a comment that follows text."""
+        pairs = zip(self.lines, self._typeset, strict=True)
+        return [shown if shown.strip() and "%" in line else line for line, shown in pairs]
+
+    @property
+    def _text_lines(self) -> Sequence[str]:
+        preamble = self._text.count("\n", 0, max(self._text.find("\\begin{document}"), 0))
+        printed = (any(map(str.isalnum, _STRUCTURE.sub("", line))) for line in self._typeset)
+        return [
+            line if prints and at >= preamble else ""
+            for at, (line, prints) in enumerate(zip(self._typeset, printed, strict=True))
+        ]
+
+    def _whole_blocks(self, passages: Iterable[Span | None]) -> Iterable[Span]:
+        return ()
+
+    def _blocks_at(self, number: int) -> Sequence[Item]:
+        """A comment between rows does not stand for their table."""
+        is_unprinted = number not in self._rows_by_line and not self._typeset[number - 1].strip()
+        if is_unprinted and any(first < number < last for first, last in self.tables.extents):
+            return ()
+        return super()._blocks_at(number)
+
     def citation_keys(self) -> Iterable[Span]:
         return latex_keys(self.prose.words)
 
@@ -74,4 +110,4 @@ class Scan(Document):
 def parse(excerpt: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
     from encyclopedia.formats.latex import parser
 
-    return parser.blocks(excerpt, macros, unknown)
+    return parser.blocks(glossary.as_paragraph(excerpt), macros, unknown)

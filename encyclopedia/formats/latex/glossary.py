@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterator
 
 from encyclopedia.formats.document import Term
+from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at, key_values
 from encyclopedia.formats.latex.prose import readable
 from encyclopedia.formats.lines import LineNumbers
 
 _ENTRY = re.compile(r"\\(?:(long)?(?:new|provide)glossaryentry|new(acronym|abbreviation))\b\*?")
+
+
+def as_paragraph(excerpt: str) -> str:
+    """An entry of a glossary as it is printed. Any other excerpt stays as it is."""
+    if _ENTRY.match(excerpt.lstrip()) and (found := list(terms(typeset_text(excerpt)))):
+        return "\n\n".join(f"\\textbf{{{term.written}.}} {term.meaning}" for term in found)
+    return excerpt
 
 
 def terms(typeset: str) -> Iterator[Term]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from encyclopedia.formats.document import GAP, OMITTED, Prose
 from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.plain_words import around_math, label_words
 from encyclopedia.formulas.tokens import INLINE_VERBATIM
 from encyclopedia.support.text import composed
 
@@ -26,6 +27,11 @@ _FONT = re.compile(
 _UNPRINTED = re.compile(r"\\(?:index|label)\{[^{}]*+\}|\\[-/@]")
 _TIE = re.compile(r"\\[ ,]|~")
 _ESCAPE = re.compile(r"\\([_&%#])")
+_REFERENCE = re.compile(r"\\(?:eq|auto|[cC])?ref\*?\{([^{}]*)\}")
+_NAMES_NOTHING = re.compile(
+    r"\\(?:begin|end|uses|lean|[vh]space|color|textcolor|href|footnote)\*?\{[^{}]*\}|\\\\"
+)
+_MARKUP = re.compile(r"\\(La)?TeX\b|\\([{}$])|\\[a-zA-Z]+\*?|\\.|[{}]")
 
 
 def prose(lines: Sequence[str]) -> Prose:
@@ -41,3 +47,16 @@ def readable(text: str) -> str:
     text = _TIE.sub(" ", _FONT.sub(r"\1", _FONT.sub(r"\1", text)))
     text = composed(text.replace("---", "—").replace("--", "–"))
     return " ".join(_ESCAPE.sub(r"\1", text).split())
+
+
+def plain(text: str) -> str:
+    """The words of a comment count too: an erratum may stand in one."""
+    return around_math(text, _without_commands)
+
+
+def _without_commands(text: str) -> str:
+    text = _REFERENCE.sub(lambda found: ", ".join(map(label_words, found[1].split(","))), text)
+    text = readable(_NAMES_NOTHING.sub(" ", text)).replace("``", "“").replace("''", "”")
+    return _MARKUP.sub(
+        lambda found: found[0][1:] if found[0].endswith("TeX") else found[2] or "", text
+    )

@@ -28,6 +28,7 @@ class Scan(Document):
     percent_comments = True
     how_to_label = "write \\label{LABEL} in it; in MyST, $$ ... $$ (LABEL) or :label: LABEL"
     readable = staticmethod(prose.readable)
+    plain = staticmethod(prose.plain)
 
     @cached_property
     def _fences(self) -> Fences:

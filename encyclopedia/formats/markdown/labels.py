@@ -16,7 +16,8 @@ from encyclopedia.support import limits
 
 _UNREAD = re.compile(r"`[^`\n]*`|%(?<!\S%)(?<!\d %).*")
 _AFTER_DISPLAY = re.compile(
-    rf"[ \t]*+(?:\n[ \t]*+(?=\{{))?(?:{dialects.FORMULA_LABEL.pattern})(?:(?<=\}})|(?=[ \t\x1f]*$))",
+    rf"[ \t]*+(?:\n[ \t]*+(?=\{{))?(?:{dialects.FORMULA_LABEL.pattern})"
+    r"(?:(?<=\})|(?=[ \t\x1f]*$))",
     re.MULTILINE,
 )
 _ID = re.compile(r"\{(?<![\\\w]\{)(?:[.\w-][^{}#\n]{0,200} | *)#([^\W\d][\w:.-]*)(?: [^{}\n]*)?\}")

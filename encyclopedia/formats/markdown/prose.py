@@ -7,7 +7,9 @@ from encyclopedia.formats.citation_keys import CITING_ROLE
 from encyclopedia.formats.document import GAP, OMITTED, Prose
 from encyclopedia.formats.lines import paragraphs
 from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.formats.markdown.outline import COMMENT
 from encyclopedia.formats.markdown.passages import block_parser
+from encyclopedia.formats.plain_words import LONGEST_READ, around_math
 from encyclopedia.formulas.tokens import INLINE_VERBATIM, VERBATIM_NAMES
 
 # Every branch starts with a fixed character, which lets `re` skip ahead at full speed.
@@ -46,6 +48,12 @@ _EMPHASIS = re.compile(
 )
 _LINK = re.compile(r"\[([^\[\]]*+)\]\([^()\s]*+\)")
 _ESCAPE = re.compile(r"\\([*_&%#])")
+_CODE_SPAN = re.compile(r"(?:\{[a-z:]+\})?(`++)([^`]++)\1")
+_MARKUP = re.compile(
+    r"\\([^\w\s])|^\[[ x!]\w*\] |\{[#.][^{}]*\}|\[\^[^\[\]]*\]|!(?=\[)|\*\*|~~|`|\x1b\[[\d;]*m"
+    r"|</?(?:a|b|i|em|strong|span|su[bp]|del|ins|s|br)\b[^<>]*>"
+)
+_NAMED_LINK = re.compile(r"\[([^\[\]]++)\](?:\[[^\[\]]*+\]|\([^()]*+\))")
 
 
 def prose(fences: Fences, *, percent_comments: bool) -> Prose:
@@ -134,3 +142,22 @@ def readable(text: str) -> str:
 
 def _emphasised(found: re.Match[str]) -> str:
     return found[2] or found[4]
+
+
+def plain(text: str) -> str:
+    text = " ".join(text[:LONGEST_READ].split())
+    return around_math(COMMENT.sub("", text).partition("<!--")[0], _without_marks)
+
+
+def _without_marks(text: str) -> str:
+    """What is in a code span stays as it is."""
+    spans: list[str] = []
+
+    def held(found: re.Match[str]) -> str:
+        spans.append(found[2])
+        return OMITTED
+
+    text = readable(_CODE_SPAN.sub(held, text.replace(OMITTED, "")))
+    text = _NAMED_LINK.sub(r"\1", _MARKUP.sub(lambda found: found[1] or "", text))
+    code = iter(spans)
+    return re.sub(OMITTED, lambda _: next(code), text)

@@ -1,0 +1,113 @@
+"""Jupyter notebooks: their Markdown cells are prose, at the file's own lines."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from encyclopedia.formats import markdown
+from encyclopedia.formats.citation_keys import markdown_keys
+from encyclopedia.formats.document import Document, Heading, Prose
+from encyclopedia.formats.lines import Label, Section
+from encyclopedia.formats.members import Member, json_members
+from encyclopedia.model import Macro, Span
+from encyclopedia.tree import Nodes
+
+
+class Scan(Document):
+    how_to_label = "a notebook has no labelled blocks; choose its text with quotes"
+    readable = staticmethod(markdown.Scan.readable)
+    plain = staticmethod(markdown.Scan.plain)
+
+    @cached_property
+    def _cells(self) -> list[tuple[markdown.Scan, list[int]]]:
+        """Each Markdown cell, with the file's line for each of its own."""
+        cells = []
+        for source in _markdown_sources(json_members("\n".join(self.lines))):
+            lines, numbers = [""], [source[0].first]
+            for piece in source:
+                first, *others = (piece.value or "").replace("\r", "").split("\n")
+                numbers[-1] = numbers[-1] if lines[-1] else piece.first
+                lines[-1:] = [lines[-1] + first, *others]
+                numbers += [piece.first] * len(others)
+            cells.append((markdown.Scan(lines), numbers))
+        return cells
+
+    def _placed(self, lines_of: Callable[[markdown.Scan], Iterable[str]]) -> list[str]:
+        placed: list[list[str]] = [[] for _ in self.lines]
+        for cell, numbers in self._cells:
+            for number, line in zip(numbers, lines_of(cell), strict=False):
+                placed[number - 1] += [line] * bool(line)
+        return [" ".join(pieces) for pieces in placed]
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        return self._placed(lambda cell: cell.searchable)
+
+    @cached_property
+    def prose(self) -> Prose:
+        with_code = self._placed(lambda cell: cell.prose.with_code.split("\n"))
+        words = self._placed(lambda cell: cell.prose.words.split("\n"))
+        return Prose("\n".join(with_code), "\n".join(words))
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return [
+            one._replace(line=at[one.line - 1]) for cell, at in self._cells for one in cell.headings
+        ]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Each ends with its cell, at the latest."""
+        return [
+            one._replace(span=_moved(one.span, at))
+            for cell, at in self._cells
+            for one in cell.sections
+        ]
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        return [_moved(span, at) for cell, at in self._cells for span in cell.passages]
+
+    @cached_property
+    def label_marks(self) -> list[Label]:
+        return [
+            Label(name, at[line - 1]) for cell, at in self._cells for name, line in cell.label_marks
+        ]
+
+    @cached_property
+    def references(self) -> list[Label]:
+        return [
+            Label(name, at[line - 1]) for cell, at in self._cells for name, line in cell.references
+        ]
+
+    @cached_property
+    def _source_lines(self) -> Sequence[str]:
+        return self.searchable
+
+    def citation_keys(self) -> Iterable[Span]:
+        return markdown_keys(self.prose.words)
+
+
+def _moved(span: Span, numbers: list[int]) -> Span:
+    return numbers[span[0] - 1], numbers[span[1] - 1]
+
+
+def _markdown_sources(top: list[Member]) -> Iterator[list[Member]]:
+    """The strings of each Markdown cell."""
+    for cells in (member for one in top for member in one.children if member.key == "cells"):
+        for cell in cells.children:
+            own = {member.key: member for member in cell.children}
+            if "source" in own and "cell_type" in own and own["cell_type"].value == "markdown":
+                yield own["source"].children or [own["source"]]
+
+
+def markdown_of(excerpt: str) -> str:
+    """The text of some lines of a notebook. They are JSON, but need not be whole."""
+    members = json_members(excerpt)
+    if sources := list(_markdown_sources(members)):
+        return "\n\n".join("".join(one.value or "" for one in source) for source in sources)
+    strings = (one for top in members for one in (top.children or [top]))
+    return "".join(one.value or "" for one in strings if one.key in (None, "source")).rstrip("\n")
+
+
+def parse(excerpt: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
+    return markdown.parse(markdown_of(excerpt), macros, unknown)

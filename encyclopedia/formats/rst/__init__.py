@@ -1,0 +1,198 @@
+"""reStructuredText, as Sphinx reads it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from encyclopedia.formats.citation_keys import markdown_keys
+from encyclopedia.formats.displays import TAG
+from encyclopedia.formats.document import OMITTED, Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.latex import references as latex_references
+from encyclopedia.formats.lines import Label, LineNumbers, Section, cut, nested_sections, trimmed
+from encyclopedia.formats.markdown import dialects, passages, prose
+from encyclopedia.formats.markdown.pipe_tables import read_tables
+from encyclopedia.formats.plain_words import around_math
+from encyclopedia.formats.rst import outline
+from encyclopedia.formats.statements import Statement, directive_kind
+from encyclopedia.formats.term_lists import indented_terms
+from encyclopedia.model import Macro, Span
+from encyclopedia.tree import Nodes
+
+_IN_PARAGRAPH = r"(?:[^`\n]|\n(?![ \t]*\n))"
+_INLINE = re.compile(
+    rf"``(?:{_IN_PARAGRAPH}|`(?!`)){{1,999}}+``"
+    rf"|(?::(?P<role>[\w:+.-]{{1,40}}?):)?`(?P<text>{_IN_PARAGRAPH}{{1,999}}+)`(?P<link>__?)?"
+)
+_DIRECTIVE_MARK = re.compile(r"(?:^|(?<= ))\.\. [\w:+.-]+?::| [-=~^\"'#*+]{3,}(?= |$)")
+
+
+def _words_of(found: re.Match[str]) -> str:
+    if not found["text"]:
+        return found[0][2:-2]
+    words, target = dialects.worded(found["text"])
+    return f"${found['text']}$" if found["role"] == "math" else words or target
+
+
+class Scan(Document):
+    how_to_label = "write .. math:: with :label: LABEL, or .. _LABEL: above a section"
+    how_to_define = "add TERM under .. glossary::, with its meaning indented below it"
+
+    @staticmethod
+    def readable(text: str) -> str:
+        return prose.readable(_INLINE.sub(_words_of, text))
+
+    @staticmethod
+    def plain(text: str) -> str:
+        text = _DIRECTIVE_MARK.sub("", " ".join(_INLINE.sub(_words_of, text).split()))
+        return around_math(text, prose.readable)
+
+    @cached_property
+    def _blocks(self) -> outline.Blocks:
+        return outline.Blocks(self.lines)
+
+    @cached_property
+    def _titles(self) -> list[outline.Title]:
+        return list(outline.titles(self.lines))
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        return self._blocks.with_math
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Each from its title's words on, whether or not a line stands over them."""
+        lines = list(self.lines)
+        for title in (title for title in self._titles if title.has_overline):
+            lines[title.line - 2] = ""
+        return nested_sections(lines, [title[:3] for title in self._titles])
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return [Heading(one.line, one.level, self.readable(one.text)) for one in self._titles]
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        """Lists and paragraphs are laid out as in Markdown. A directive is one passage."""
+        lines = [
+            re.sub(r"^(\s*)#\. ", r"\g<1>1. ", line).replace("```", "''")
+            for line in self._blocks.with_math
+        ]
+        for title in self._titles:
+            lines[title.line - 1 - title.has_overline : title.line + 1] = [
+                *[""] * title.has_overline,
+                "title",
+                "===",
+            ]
+        whole = {one.span[0]: one.span for one in self._blocks.directives}
+        found = {whole.get(span[0], span) for span in passages.passages(lines, lines)}
+        formulas = [one.span for one in self._blocks.directives if one.name == "math"]
+        inside = {line for first, last in formulas for line in range(first + 1, last + 1)}
+        kept = {span for span in found if span[0] not in inside}
+        return sorted(kept, key=lambda span: (span[0], -span[1]))
+
+    @cached_property
+    def tables(self) -> Tables:
+        return read_tables(self._blocks.visible)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        bodies = [
+            range(one.body, one.span[1])
+            for one in self._blocks.directives
+            if one.name == "glossary"
+        ]
+        visible = self._blocks.visible
+        return [
+            term
+            for body in bodies
+            for term in indented_terms(self.lines, visible, body, self.plain)
+        ]
+
+    @cached_property
+    def environments(self) -> list[Statement]:
+        return [*self._statements(), *self._labelled_sections()]
+
+    def _statements(self) -> Iterator[Statement]:
+        for one in self._blocks.directives:
+            if known := directive_kind(one.name):
+                labels = [one.options[key][0] for key in ("label", "name") if key in one.options]
+                labels += [name for name, _ in self._targets_above.get(one.span[0], ())]
+                title = one.argument if known[0] != "equation" else ""
+                yield Statement(*known, one.span, tuple(filter(None, labels)), title)
+
+    def _labelled_sections(self) -> Iterator[Statement]:
+        """Each from its label on, and without the labels of the next."""
+        lines = [
+            line if shown else line * (not outline.TARGET.match(line))
+            for line, shown in zip(self.lines, self._blocks.visible, strict=True)
+        ]
+        for title, section in zip(self._titles, self.sections, strict=True):
+            if targets := self._targets_above.get(title.line - title.has_overline):
+                span = trimmed(lines, targets[0][1], section.span[1])
+                yield Statement(
+                    "section", "section", span, tuple(name for name, _ in targets), title.text
+                )
+
+    @cached_property
+    def _targets_above(self) -> dict[int, list[tuple[str, int]]]:
+        """By the first line of what they label."""
+        found: dict[int, list[tuple[str, int]]] = {}
+        for name, line in self._blocks.targets:
+            below = (at + 1 for at in range(line, len(self.lines)) if self.lines[at].strip())
+            chain = found.pop(line, [])
+            chain.append((name, line))
+            found[next(below, 0)] = chain
+        return found
+
+    @cached_property
+    def label_marks(self) -> list[Label]:
+        options = (one.options for one in self._blocks.directives)
+        named = [own[key] for own in options for key in ("label", "name") if key in own]
+        return sorted(
+            (Label(*one) for one in [*self._blocks.targets, *named]), key=lambda one: one.line
+        )
+
+    @cached_property
+    def references(self) -> list[Label]:
+        text = "\n".join(self._blocks.visible)
+        lines, found = LineNumbers(text), []
+        # Sphinx takes the label of a section in any letter case.
+        spellings = {name.casefold(): name for name, _ in self._blocks.targets}
+        for one in _INLINE.finditer(text):
+            if outline.REFERRING_ROLE.fullmatch(one["role"] or ""):
+                name = dialects.worded(" ".join(one["text"].split()))[1]
+                found.append(Label(spellings.get(name.casefold(), name), lines.at(one.end())))
+        pairs = zip(self._blocks.with_math, self._blocks.visible, strict=True)
+        found += latex_references.references(
+            "\n".join("" if shown else line for line, shown in pairs)
+        )
+        return sorted(found, key=lambda one: one.line)
+
+    @cached_property
+    def tags(self) -> list[Named]:
+        spans = [one.span for one in self._blocks.directives if one.name == "math"]
+        return [
+            Named(tag.strip(), "tag", span)
+            for span in spans
+            for tag in TAG.findall(cut(self.lines, span))
+        ]
+
+    @cached_property
+    def prose(self) -> Prose:
+        def words(found: re.Match[str]) -> str:
+            is_code = not found["text"] or found["role"] in ("code", "literal", "samp", "file")
+            return OMITTED + "\n" * found[0].count("\n") if is_code else found[0]
+
+        lines = list(self._blocks.with_math)
+        for title in self._titles:
+            lines[title.line] = ""
+        return Prose(text := "\n".join(lines), _INLINE.sub(words, text))
+
+    def citation_keys(self) -> Iterable[Span]:
+        return markdown_keys(self.prose.words)
+
+
+def parse(excerpt: str, _macros: Sequence[Macro], _unknown: Callable[[str], None]) -> Nodes:
+    from encyclopedia.formats.rst import parser
+
+    return parser.blocks(excerpt)

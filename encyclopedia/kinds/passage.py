@@ -1,0 +1,115 @@
+"""`quotes`: the sections, paragraphs, list items and rows that a regular expression matches."""
+
+from collections import Counter
+from functools import partial
+
+from encyclopedia.catalog.keys import Match
+from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import Note
+from encyclopedia.formats import format_of
+from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.lines import Item, cut
+from encyclopedia.formats.notebook import markdown_of
+from encyclopedia.identity import excerpt_digest
+from encyclopedia.kinds.fields import FieldsKind, fields_digest, found_row
+from encyclopedia.kinds.kind import Found, Kind
+from encyclopedia.kinds.matching import no_match
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Macro, Record, RecordKind
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.preamble import macros_for
+from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.trail import Block
+from encyclopedia.support.patterns import Pattern
+from encyclopedia.support.text import tidy
+from encyclopedia.tree import Nodes
+
+_ROWS = FieldsKind()
+
+
+class Passage(Kind):
+    name: RecordKind = "passage"
+    key, label = "quotes", "Passage"
+    section, variable = "passages", "passages"
+
+    def select(self, wanted: Match, listing: Listing, files: Files) -> list[Found]:
+        file = files.file(wanted.repo, wanted.file)
+        matching = partial(_matching, files, file, wanted.match)
+        matches = files.recall("passages", list[tuple[Item, str]], file, matching, wanted.match)
+        return [self._found(files, file, wanted.match, *match) for match in matches]
+
+    def _found(self, files: Files, file: File, source: str, block: Item, text: str) -> Found:
+        syntax = block.syntax or format_of(file.path).name
+        is_typeset = syntax == "latex" and not block.fields
+        if is_typeset and not Pattern(source).matching(typeset_text(text).split("\n")):
+            syntax = "code"  # it is in a comment, which typesetting would drop
+        if "\x1b[" in text:
+            cause = f"this {self.noun} holds terminal colour codes, which can hide its heading"
+            files.warn(file, [Note(cause, "save the file without them", block.span[0])])
+        macros = macros_for(files, file, text) if syntax == "latex" else ()
+        digest = _digest(block, text, syntax, macros)
+        record = Record(
+            self.name,
+            block.name,
+            text,
+            digest,
+            (),
+            syntax,
+            block.fields,
+            macros=macros,
+            heading=block.heading,
+        )
+        if block.runs:
+            return found_row(record, file, block.runs)
+        return Found(record, file, (Block(block.shape, text),), (block.span,))
+
+    def show_one(self, record: Record, composer: Composer) -> Nodes:
+        heading = [blocks.paragraph(blocks.strong(blocks.literal(record.heading)))] * bool(
+            record.heading
+        )
+        if not record.fields:
+            return [*heading, *super().show_one(record, composer)]
+        return [*heading, *_ROWS.labelled(record, record.fields, composer)]
+
+    def searched(self, record: Record, composer: Composer) -> Nodes:
+        return _ROWS.searched(record, composer) if record.fields else composer.quoted(record)
+
+    def compared(self, record: Record) -> dict[str, str]:
+        parts = super().compared(record)
+        if record.fields:
+            del parts["text"]
+        return _ROWS.compared(record) | parts
+
+
+def _matching(files: Files, file: File, source: str) -> list[tuple[Item, str]]:
+    pattern, document = Pattern(source), files.document(file)
+    text = files.once(("searchable", file), lambda _: tidy("\n".join(document.searchable)))
+    if not (matches := document.blocks_at([index + 1 for index in pattern.matching_lines(text)])):
+        raise no_match(files, file, source, "line", "in code, a comment or a table's header")
+    # Of the rows that share a line, those whose own cells match.
+    sharing = Counter(block.span for block in matches)
+    own = {
+        block for block in matches if sharing[block.span] > 1 and pattern.matching(_as_lines(block))
+    }
+    chosen = {block.span for block in own}
+    return [
+        (block, "\n".join(cut(document.lines, run) for run in block.runs or [block.span]))
+        for block in matches
+        if block in own or block.span not in chosen
+    ]
+
+
+def _as_lines(row: Item) -> list[str]:
+    return [
+        line
+        for name, cell in row.fields
+        for line in (cell, f'"{name}": "{cell}"', f'"{name}":"{cell}"', f"{name}: {cell}")
+    ]
+
+
+def _digest(block: Item, text: str, syntax: str, macros: tuple[Macro, ...]) -> str:
+    # A block of YAML holds its own keys, and nothing that depends on its neighbours.
+    if block.fields and (syntax != "yaml" or "{" in text):
+        return fields_digest(block.fields)
+    return excerpt_digest(markdown_of(text) if syntax == "notebook" else text, macros)
