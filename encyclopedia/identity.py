@@ -1,13 +1,14 @@
 """What makes a revision.
 
-Stored citations depend on these hashes, so nothing here may change.
+Stored citations depend on these hashes, so a change here needs a new value of `RULES`.
 tests/revisions/test_stored_formats.py holds them to a release.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
-from encyclopedia.model import Curated, Macro, Record, TableSpec
+from encyclopedia.model import Curated, Macro, Record, Role, TableSpec
 from encyclopedia.support.text import digest, tidy
 
 CURATED_FIELDS = (
@@ -22,6 +23,17 @@ CURATED_FIELDS = (
     "caption",
     "figure",
 )
+RULES = 2
+"""Raised whenever the same sources may give another hash. See `revisions/upgrade.py`."""
+
+ROLES: Mapping[str, Role] = {
+    "proved": "proves",
+    **dict.fromkeys(["demonstrated", "replicated", "predicted", "exploratory"], "measures"),
+    **dict.fromkeys(
+        ["refuted", "refuted-as-sealed", "missed", "void", "witness", "revised"], "corrects"
+    ),
+}
+_USUAL_HEADERS = ["id", "claim", "class", "evidence"]
 _EMPHASIS = re.compile("[*_`]")
 
 
@@ -64,7 +76,12 @@ def without_references(text: str, references: Iterable[str]) -> str:
 
 
 def headers(row: Record) -> list[str]:
-    return [" ".join(_EMPHASIS.sub("", tidy(name)).casefold().split()) for name, _ in row.fields]
+    return [_bare(name) for name, _ in row.fields]
+
+
+@lru_cache(maxsize=1024)
+def _bare(header: str) -> str:
+    return " ".join(_EMPHASIS.sub("", tidy(header)).casefold().split())
 
 
 def image_versions(record: Record) -> list[str]:
@@ -72,12 +89,35 @@ def image_versions(record: Record) -> list[str]:
     return [copy.rsplit(".", 2)[1] for _, copy in record.images]
 
 
-def share_of(record: Record, references: Iterable[str]) -> str:
+def _setting(record: Record) -> list[str]:
+    """What gives a text its meaning and stands outside it. The usual setting counts as none."""
+    if not (record.fields or record.images):
+        return []
+    found = image_versions(record)
+    if record.kind in ("ledger", "cell"):
+        names = headers(record)
+        if record.kind == "cell" or names != _USUAL_HEADERS[: len(names)]:
+            found += names
+        for name, role in zip(record.classes, record.roles, strict=False):
+            if role != ROLES.get(name, "other"):
+                found.append(f"{name} {role}")
+    return found
+
+
+def share_of(record: Record, references: Iterable[str], *, with_setting: bool = True) -> str:
     note = record.note and without_references(record.note, references)
-    return f"{record.kind} {record.digest} {note}"
+    share = f"{record.kind} {record.digest} {note}"
+    return "\n".join([share, *_setting(record)]) if with_setting else share
 
 
-def revision_of(curated: Curated, records: Iterable[Record]) -> str:
+def revision_of(
+    curated: Curated,
+    records: Iterable[Record],
+    macros: Iterable[Macro] = (),
+    *,
+    with_setting: bool = True,
+) -> str:
+    """The first rules left out the setting of records."""
     references, shares = [], []
     for record in records:
         if record.kind == "reference":
@@ -89,5 +129,12 @@ def revision_of(curated: Curated, records: Iterable[Record]) -> str:
         for name in CURATED_FIELDS
         if (text := curated_text(curated, name))
     ]
-    excerpts = sorted(share_of(record, references) for record in shares)
+    if macros:
+        texts.append(excerpt_digest("", macros))
+    excerpts = sorted(share_of(one, references, with_setting=with_setting) for one in shares)
     return _hash(*texts, *excerpts)[:12]
+
+
+def other_than(revision: str) -> str:
+    """For a state whose hash is an id that earlier rules gave to another state."""
+    return _hash(revision, "again")[:12]

@@ -13,6 +13,7 @@ from encyclopedia.impact.usage import Usage, scan_book
 from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.upgrade import kept_ids
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.book_files import book_repo
 from encyclopedia.sources.directory import SourceOptions, Sources
@@ -43,8 +44,12 @@ class Project:
         return self.files_of(self.sources, self.report)
 
     def files_of(self, sources: Sources, report: Report) -> Files:
-        references = self.archive.kept_references()
-        return Files(self.catalog, sources, self.cache, report, references, self.last_released)
+        released = self.archive.kept_references(), self.last_released, self._kept_ids
+        return Files(self.catalog, sources, self.cache, report, *released)
+
+    @cached_property
+    def _kept_ids(self) -> dict[str, str]:
+        return kept_ids(self.archive, self.catalog, self.sources, self.cache)
 
     def last_released(self, entry_id: str, aliases: Sequence[str]) -> Content | None:
         last = self.archive.last_release(entry_id, aliases)

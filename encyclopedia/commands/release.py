@@ -5,47 +5,89 @@ import math
 import os
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
-from encyclopedia.errors import Report, refusal
+from encyclopedia.errors import EncyclopediaError, Report, refusal
+from encyclopedia.identity import RULES
 from encyclopedia.impact.readings import Readings
 from encyclopedia.impact.unclaimed import ERRATA_PATH
 from encyclopedia.model import Content
 from encyclopedia.project import Project, open_to_change
 from encyclopedia.revisions import lockfile
+from encyclopedia.revisions.ancestry import (
+    has_reached,
+    is_only_upgraded,
+    pins_not_reached,
+    without_lost_stamps,
+)
 from encyclopedia.revisions.archive import FrozenFile
+from encyclopedia.revisions.cited_rows import followed_rows
 from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.conflicts import Settled, settle
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, PinnedCatalog, PinnedRepo, Released
-from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.drafts import select_entries, select_entry
 from encyclopedia.selection.gaps import require_every_repository
 from encyclopedia.selection.stamping import asset_bytes, stamp_entries
 from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 from encyclopedia.stamps.walk import Excerpt, stamp_all
+from encyclopedia.support.disk import read_text
 from encyclopedia.support.text import counted, digest
 
 
 def add_options(parser: ArgumentParser) -> None:
-    """It has only the common ones."""
+    parser.add_argument(
+        "--rewritten", action="store_true", help="go on after a force push or a squash"
+    )
+    parser.add_argument(
+        "--new-lock", action="store_true", help="go on although entries.lock is lost for good"
+    )
 
 
 def run(arguments: Namespace, report: Report) -> Output:
     with open_to_change(options.request(arguments), report) as project:
-        released, wrote = _release(project)
+        settled = _prepare(project, rewritten=arguments.rewritten, new_lock=arguments.new_lock)
+        released, wrote = _release(project, settled)
     lines = [f"{content.curated.id} {content.revision}" for content in released]
+    if settled and settled.sides:
+        lines.append("Settled the merge from both sides: add entries.lock and revisions/ to it.")
     if released:
         count = counted(len(released), "entry", "entries")
         lines.append(f"Released {count}. Commit entries.lock and revisions/, then build.")
-    elif wrote:
+    elif wrote and not lines:
         lines.append("No entry has a new revision, but entries.lock changed: commit it.")
     return options.summary(arguments, lines or ["Nothing changed since the last release."])
 
 
-def _release(project: Project) -> tuple[list[Content], bool]:
+def _prepare(project: Project, *, rewritten: bool, new_lock: bool) -> Settled | None:
+    """Gives the archive the lock to start from. The result says how it differs from the file."""
+    archive = project.archive
+    if settled := settle(archive):
+        archive.lock, archive.mended = settled.lock, settled.files
+    elif new_lock and not archive.lock_path.exists():
+        archive.lock = lockfile.empty()
+    if lock := archive.lock:
+        sides = [lock, *(settled.sides if settled else ())]
+        behind = list(pins_not_reached(project.sources, sides, "error"))
+        if behind and not (rewritten or is_only_upgraded(archive, _contents(project))):
+            raise EncyclopediaError(behind)
+        if rewritten and (renewed := without_lost_stamps(lock, project.sources)) != lock:
+            archive.lock, settled = renewed, settled or Settled(renewed, {}, [])
+    return settled
+
+
+def _contents(project: Project) -> Iterator[Content]:
+    listings = project.catalog.listings.values()
+    return (select_entry(project.files, listing).content for listing in listings)
+
+
+def _release(project: Project, settled: Settled | None) -> tuple[list[Content], bool]:
     """The entries that got a new revision, and whether the lock was written."""
     require_every_repository(project.files, "release")
     archive, drafts = project.archive, select_entries(project.files)
@@ -55,20 +97,15 @@ def _release(project: Project) -> tuple[list[Content], bool]:
     project.report.stop_on_errors()
 
     readings, today = Readings(archive, usage.reliances()), _today()
-    entries = {name: replace(entry, removed=True) for name, entry in archive.entries.items()}
-    former = archive.lock or Lock(lockfile.FORMAT, PinnedCatalog(""), {}, {})
-    lock = replace(former, entries=entries, passages=dict(former.passages))
-    released, files = [], {}
+    former = archive.lock or lockfile.empty()
+    entries = {name: replace(entry, removed=True) for name, entry in former.entries.items()}
+    rows = followed_rows(project.files, archive, [content for content, _ in stamped])
+    lock = replace(former, entries=entries, passages=dict(former.passages), refuted=rows)
+    released, files = [], dict[Path, bytes]()
     for content, assets in stamped:
-        entry_id, revisions = content.curated.id, list(archive.releases(content.curated.id))
-        if not revisions or revisions[-1].revision != content.revision:
-            path = archive.path(entry_id, content.revision)
-            # An entry that returns to an earlier state finds its file there already.
-            if path.exists():
-                data = path.read_bytes().replace(b"\r\n", b"\n")
-            else:
-                data = files[path] = _freeze(project, content, assets)
-            revisions.append(Released(content.revision, today, digest(data)))
+        entry_id, revisions = content.curated.id, archive.releases(content.curated.id)
+        if new := _new_release(project, content, assets, today, files):
+            revisions = [*revisions, new]
             released.append(content)
         references = {name: r.stamps[0] for name, r in content.references.items() if r.stamps}
         kept = entries.get(entry_id, LockedEntry())
@@ -77,16 +114,37 @@ def _release(project: Project) -> tuple[list[Content], bool]:
 
     paths = {(file.repo, file.path) for file in usage.scans}
     paths = paths.union(*{some for draft in drafts.values() for some in draft.read})
-    if lock == archive.lock and _pins_hold(project, lock, paths):
+    # An upgrade alone does not call for a commit.
+    bare = replace(lock, passages=former.passages) if former.rules < RULES else lock
+    if not settled and bare == archive.lock and _pins_hold(project, lock, paths):
         return [], False
     pins = project.sources.pins().items()
     repos = {
         name: PinnedRepo(pin.commit, pin.forge.url if pin.forge else None) for name, pin in pins
     }
     catalog = PinnedCatalog(project.catalog.sha256, project.sources.catalog_commit())
-    archive.save(replace(lock, catalog=catalog, repos=repos), files)
+    lock = replace(lock, catalog=catalog, repos=repos, rules=RULES, kept=dict(archive.kept))
+    archive.save(lock, files)
     project.cache.save()
     return released, True
+
+
+def _new_release(
+    project: Project, content: Content, assets: dict[str, File], date: str, files: dict[Path, bytes]
+) -> Released | None:
+    """None if the entry is as it was last released. A new frozen file is added to `files`."""
+    archive, name = project.archive, content.curated.id
+    own = next(iter(archive.lineages(name, content.curated.aliases)), [])
+    if own and (own[-1][0], own[-1][1].revision) == (name, content.revision):
+        return None
+    path = archive.path(name, content.revision)
+    # An entry that returns to an earlier state finds its file there already.
+    if path.exists():
+        checksum = digest(archive.mended.get(path) or read_text(path, limit=False))
+    else:
+        checksum = digest(files.setdefault(path, _freeze(project, content, assets)))
+    was_renamed = any(former != name for former, _ in own)
+    return Released(content.revision, date, checksum, len(own) if was_renamed else 0)
 
 
 def _written_since(project: Project, readings: Readings, content: Content) -> list[str]:
@@ -141,7 +199,7 @@ def _pins_hold(project: Project, lock: Lock, read: set[tuple[str, str]]) -> bool
         return False
     for snapshot in project.sources.survey()[0]:
         pin = lock.repos.get(snapshot.name)
-        if not pin or not snapshot.repository.find_commit(pin.commit):
+        if not pin or not has_reached(snapshot, pin.commit):
             return False
         changed = snapshot.repository.paths_changed(pin.commit, snapshot.commit)
         if any((snapshot.name, path) in read or ERRATA_PATH.search(path) for path in changed):

@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from encyclopedia.identity import revision_of
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.model import Content, Curated, Gravity
 from encyclopedia.revisions.archive import Archive
@@ -62,6 +64,8 @@ class Readings:
                 severity = gravest(change.severity for change in compare(former, content))
             elif then := self._seen(content.curated).get(read):
                 severity = severity_since(then, content)
+            elif read == revision_of(content.curated, content.records, with_setting=False):
+                severity = "editorial"  # an earlier version acknowledged this very text
             else:
                 severity = "revision"
             self._severities[key] = severity
@@ -151,7 +155,8 @@ class _EntryReadings:
         self.recorded, self._passages = _files_read(archive, curated), _passages(archive, curated)
         last = archive.last_release(curated.id, curated.aliases)
         self.released = last[1].revision if last else None
-        order = {one.revision: at for at, one in enumerate(archive.releases(curated.id))}
+        released = chain(*reversed(archive.lineages(curated.id, curated.aliases)))
+        order = {one.revision: at for at, (_, one) in enumerate(released)}
 
         def age(revision: str) -> tuple[int, str]:
             return order.get(revision, len(order)), revision

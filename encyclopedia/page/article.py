@@ -117,6 +117,12 @@ def compose(site: Site, shown: Page | FrozenPage) -> Article:
     entry.sections = _sections(
         _filled(entry), content.incomplete, bool(entry.frozen), site.headings
     )
+    if entry.frozen and entry.frozen.refuted:
+        later = "refuted after this revision: see the notice at the top"
+        entry.sections = tuple(
+            one._replace(empty=later) if one.empty and one.id == "failures-and-corrections" else one
+            for one in entry.sections
+        )
     if not site.empty_sections:
         kept = (one for one in entry.sections if not one.empty or one.id in content.incomplete)
         entry.sections = tuple(kept)

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import replace
-
 from encyclopedia.impact.usage import Usage
-from encyclopedia.model import Change, Content, Edition, FrozenPage, Link, Page, Release
+from encyclopedia.model import Edition, Link, Page
+from encyclopedia.page.past import Past
+from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.revisions.compare import compare
 from encyclopedia.selection.carryover import Finished
 from encyclopedia.sources.files import Files
 from encyclopedia.support.text import natural_key
@@ -19,20 +18,21 @@ def compose_edition(
     catalog = files.catalog
     contents = {entry_id: entry.content for entry_id, entry in entries.items()}
     uses, backlinks = usage.uses(), _backlinks(entries, catalog.links)
+    past = Past(files, archive, contents)
     pages = tuple(
-        Page(
-            entry.content,
-            entry.related,
-            tuple(backlinks.get(entry_id, ())),
-            tuple(uses.get(entry_id, ())),
-            *_history(archive, entry.content),
+        past.with_history(
+            Page(
+                entry.content,
+                entry.related,
+                tuple(backlinks.get(entry_id, ())),
+                tuple(uses.get(entry_id, ())),
+            )
         )
         for entry_id, entry in entries.items()
     )
-    frozen = tuple(
-        _frozen_page(archive, file.content, date, catalog.links, contents)
-        for file, date in archive.everything
-    )
+    list(past.removed())
+    frozen = past.frozen()
+    files.report.add(*warnings_of_pins(files.sources, archive, contents.values()))
     return Edition(
         catalog.site,
         pages,
@@ -42,6 +42,7 @@ def compose_edition(
         files.sources.pins(),
         catalog.sha256,
         files.sources.catalog_commit(),
+        past.corrections(frozen),
     )
 
 
@@ -53,38 +54,3 @@ def _backlinks(entries: Mapping[str, Finished], links: Mapping[str, Link]) -> di
             if target != entry_id:
                 backlinks.setdefault(target, []).append(links[entry_id])
     return backlinks
-
-
-def _history(archive: Archive, now: Content) -> tuple[tuple[Release, ...], tuple[Change, ...]]:
-    """The entry's releases, also those under a former id, and what changed since the last."""
-    releases = []
-    before: Content | None = None
-    for name in (*now.curated.aliases, now.curated.id):
-        for released in archive.releases(name):
-            if content := archive.content(name, released.revision):
-                changes = tuple(compare(before, content)) if before else ()
-                entry = Link(name, content.curated.title)
-                releases.append(Release(entry, released.revision, released.date, changes))
-                before = content
-    return tuple(releases), tuple(compare(before, now)) if before else ()
-
-
-def _frozen_page(
-    archive: Archive,
-    content: Content,
-    date: str,
-    links: Mapping[str, Link],
-    contents: Mapping[str, Content],
-) -> FrozenPage:
-    entry_id = content.curated.id
-    newest: Content | None = None
-    if link := links.get(entry_id):
-        newest = contents[link.id]
-    elif releases := archive.releases(entry_id):
-        newest = archive.content(entry_id, releases[-1].revision)
-    newest = newest or content
-    # A link to an entry that has since been removed would be broken.
-    if any(name not in links for name in content.links):
-        content = replace(content, links={n: links[n] for n in content.links if n in links})
-    superseded = newest.revision != content.revision
-    return FrozenPage(content, date, link, superseded, tuple(compare(content, newest)))

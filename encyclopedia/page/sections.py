@@ -7,10 +7,10 @@ from urllib.parse import quote
 from encyclopedia.kinds import kind_of
 from encyclopedia.markup import blocks
 from encyclopedia.markup.blocks import bullets, joined, line, literal, paragraph, strong, title
-from encyclopedia.model import Change, Link, Record
+from encyclopedia.model import Link, Record
 from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
-from encyclopedia.paths import frozen_path
+from encyclopedia.page.history_blocks import history_blocks
 from encyclopedia.tree import Node, Nodes
 
 
@@ -116,16 +116,7 @@ def _status(entry: Article) -> Nodes:
     elif entry.curated.online_page:
         facts += " Online page: ", literal(entry.curated.online_page), "."
     records = ([line(*_named(one), ": ", *blocks.stamps(one.stamps))] for one in content.records)
-    shown = [paragraph(*facts), *bullets(records)]
-    if page.releases:
-        history = [_step(["Not yet released"], page.unreleased)] if page.unreleased else []
-        for one in reversed(page.releases):
-            link = Node(
-                "link", [f"Revision {one.revision}"], frozen_path(one.entry.id, one.revision)
-            )
-            history.append(_step([link, " ", literal(one.date)], one.changes))
-        shown += blocks.heading(1, "History"), *bullets(history)
-    return shown
+    return [paragraph(*facts), *bullets(records), *history_blocks(page)]
 
 
 _OWN_BLOCKS = {
@@ -137,10 +128,6 @@ _OWN_BLOCKS = {
     "see-also": _see_also,
     "status": _status,
 }
-
-
-def _step(when: Nodes, changes: Iterable[Change]) -> Nodes:
-    return [line(*when), *bullets([line(literal(wording.change_heading(c)))] for c in changes)]
 
 
 def _notice(lead: str, *inline: Node | str) -> Node:

@@ -7,18 +7,25 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from encyclopedia.catalog.keys import ID_PATTERN
-from encyclopedia.errors import ReadError, Report
-from encyclopedia.identity import revision_of
-from encyclopedia.model import Content, Curated, Stamp
+from encyclopedia.errors import ReadError, Report, refusal
+from encyclopedia.identity import other_than, revision_of
+from encyclopedia.model import Content, Curated, Record, Stamp
 from encyclopedia.paths import stem
 from encyclopedia.revisions import lockfile
-from encyclopedia.revisions.lockfile import Lock, LockedEntry, Released
+from encyclopedia.revisions.lineage import Lineage, lineages
+from encyclopedia.revisions.lockfile import Kept, Lock, LockedEntry, Released
 from encyclopedia.support.disk import partial_path, read_text, shown, write_atomically
 from encyclopedia.support.text import digest
 
 _FILE = re.compile(rf"({ID_PATTERN[1:-1]})_?/({lockfile.REVISION_PATTERN[1:-1]})\.json")
 _RESTORE = "a frozen revision may be cited, so it never changes: restore it from git"
+_RESTORE_LOCK = (
+    "restore it with `git checkout HEAD -- entries.lock`, or from the last commit that has it;"
+    " if it is lost for good, run `encyclopedia release --new-lock`"
+)
 
 
 class FrozenFile(lockfile.Versioned):
@@ -29,11 +36,28 @@ class FrozenFile(lockfile.Versioned):
 class Archive:
     def __init__(self, folder: Path, report: Report) -> None:
         self.lock_path, self.folder = folder / lockfile.NAME, folder / "revisions"
-        self.lock = lockfile.read(self.lock_path, Lock) if self.lock_path.exists() else None
-        self.entries: dict[str, LockedEntry] = self.lock.entries if self.lock else {}
+        self.kept: Mapping[str, Kept] = {}
+        self.mended: Mapping[Path, str] = {}  # frozen files in conflict, as `save` will write them
         self._journal = self.folder / ".pending"
         self._report = report
         self._files: dict[tuple[str, str], FrozenFile | None] = {}
+        self._lineages: dict[tuple[str, ...], list[Lineage]] = {}
+
+    @cached_property
+    def lock(self) -> Lock | None:
+        """Read when first needed, so that `release` can set one that it has mended."""
+        if self.lock_path.exists():
+            return lockfile.read(self.lock_path, Lock)
+        if self.on_disk():
+            cause = (
+                "it is missing, but revisions/ holds releases: their dates and readings are in it"
+            )
+            raise refusal(shown(self.lock_path), cause, _RESTORE_LOCK)
+        return None
+
+    @property
+    def entries(self) -> dict[str, LockedEntry]:
+        return self.lock.entries if self.lock else {}
 
     def kept_references(self) -> dict[str, dict[str, Stamp]]:
         return {name: entry.references for name, entry in self.entries.items() if entry.references}
@@ -41,22 +65,43 @@ class Archive:
     def releases(self, entry_id: str) -> list[Released]:
         return self.entries[entry_id].revisions if entry_id in self.entries else []
 
+    def lineages(self, entry_id: str, aliases: Sequence[str]) -> list[Lineage]:
+        """The entry's own releases under all its ids, and then those of entries that it took in."""
+        names = [name for name in (entry_id, *aliases) if self.releases(name)]
+        if len(names) < 2:
+            return [[(name, one) for one in self.releases(name)] for name in names]
+        if (key := (entry_id, *names)) not in self._lineages:
+            entries = {name: self.entries[name] for name in names}
+            self._lineages[key] = lineages(entry_id, entries, self._aliases_then)
+        return self._lineages[key]
+
+    def _aliases_then(self, entry_id: str, revision: str) -> Sequence[str]:
+        file = self.file(entry_id, revision)
+        return file.content.curated.aliases if file else ()
+
     def last_release(self, entry_id: str, aliases: Sequence[str]) -> tuple[str, Released] | None:
         """With the id that it was released under, which may be an alias by now."""
-        for name in (entry_id, *reversed(aliases)):
-            if releases := self.releases(name):
-                return name, releases[-1]
-        return None
+        found = self.lineages(entry_id, aliases)
+        return found[0][-1] if found else None
 
     def content(self, entry_id: str, revision: str) -> Content | None:
-        """None, and an error in the report, if its file is missing or was edited."""
-        file = self.file(entry_id, revision)
-        return file.content if file else None
+        """To compare with, and so as today's readers would have selected it.
+
+        None, and an error in the report, if its file is missing or was edited.
+        """
+        if not (file := self.file(entry_id, revision)):
+            return None
+        kept = self.kept.get(entry_id)
+        if kept and kept.records and revision in kept.hashes:
+            return as_read_today(file.content, kept.records)
+        return file.content
 
     def frozen(self, curated: Curated, revision: str) -> Content | None:
         """Under any of the entry's ids. A revision may have been read and never released."""
-        names = (n for n in (curated.id, *curated.aliases) if self.path(n, revision).is_file())
-        return self.content(name, revision) if (name := next(names, None)) else None
+        for name in (curated.id, *curated.aliases):
+            if (name, revision) in self._checksums or self.path(name, revision).is_file():
+                return self.content(name, revision)
+        return None
 
     def file(self, entry_id: str, revision: str) -> FrozenFile | None:
         if (key := (entry_id, revision)) not in self._files:
@@ -77,7 +122,7 @@ class Archive:
         for name, entry in self.entries.items():
             for release in entry.revisions:
                 dates.setdefault((name, release.revision), release.date)
-        keys = sorted({*dates, *self._unlisted()})
+        keys = sorted({*dates, *self.on_disk()})
         return [(file, dates.get(key, "")) for key in keys if (file := self.file(*key))]
 
     def verify(self) -> None:
@@ -97,13 +142,15 @@ class Archive:
             for path, data in new_files.items():
                 path.parent.mkdir(exist_ok=True)
                 write_atomically(path, data, durable=True)
+            for path, text in self.mended.items():
+                write_atomically(path, text.encode(), durable=True)
             write_atomically(self.lock_path, lockfile.dump(lock, sort=True), durable=True)
         finally:
             Archive(self.lock_path.parent, self._report).recover()
 
     def recover(self) -> None:
         """Remove what an interrupted release left behind."""
-        for key in self._pending - self._checksums.keys():
+        for key in self._pending - self._checksums.keys() if self._pending else ():
             path = self.path(*key)
             path.unlink(missing_ok=True)
             partial_path(path).unlink(missing_ok=True)
@@ -115,10 +162,13 @@ class Archive:
             self.folder.rmdir()
 
     @cached_property
-    def _checksums(self) -> dict[tuple[str, str], str]:
-        return {
-            (name, r.revision): r.sha256 for name, e in self.entries.items() for r in e.revisions
-        }
+    def _checksums(self) -> dict[tuple[str, str], list[str]]:
+        """Two branches may each have frozen one revision, with other stamps."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for name, entry in self.entries.items():
+            for release in entry.revisions:
+                found.setdefault((name, release.revision), []).append(release.sha256)
+        return found
 
     @cached_property
     def _pending(self) -> set[tuple[str, str]]:
@@ -127,7 +177,8 @@ class Archive:
         )
         return {(found[1], found[2]) for name in names.split() if (found := _FILE.fullmatch(name))}
 
-    def _unlisted(self) -> set[tuple[str, str]]:
+    def on_disk(self) -> set[tuple[str, str]]:
+        """The id and revision of each frozen file."""
         names = []
         for folder in _children(str(self.folder)):
             names += [f"{folder}/{name}" for name in _children(f"{self.folder}/{folder}")]
@@ -139,21 +190,38 @@ class Archive:
         # Not a Path: there are thousands, and each would take longer than reading its file.
         path = f"{self.folder}/{_name(entry_id, revision)}"
         try:
-            text = read_text(path, limit=False)
+            text = (self.mended and self.mended.get(Path(path))) or read_text(path, limit=False)
         except ReadError:
             if os.path.isfile(path):
                 raise
             raise ReadError("it is missing", _RESTORE) from None
-        checksum = self._checksums.get((entry_id, revision))
-        if checksum and checksum != digest(text):
+        checksums = self._checksums.get((entry_id, revision))
+        if checksums and digest(text) not in checksums:
+            if lockfile.CONFLICT in text:
+                lockfile.parse(text, FrozenFile)  # to say so
             raise ReadError("it was edited", _RESTORE)
         file = lockfile.parse(text, FrozenFile)
         content = file.content
         if (content.curated.id, content.revision) != (entry_id, revision) or not (
-            checksum or revision == revision_of(content.curated, content.records)
+            checksums or _has_its_hash(content)
         ):
             raise ReadError("it was edited", _RESTORE)
         return file
+
+
+def as_read_today(frozen: Content, found: Mapping[str, Sequence[Record]]) -> Content:
+    records = (
+        replace(record, stamps=old.stamps)
+        for old in frozen.records
+        for record in found.get(old.digest, [old])
+    )
+    return replace(frozen, records=tuple(records))
+
+
+def _has_its_hash(content: Content) -> bool:
+    today = revision_of(content.curated, content.records, content.macros)
+    first = revision_of(content.curated, content.records, with_setting=False)
+    return content.revision in (today, other_than(today), first)
 
 
 def _name(entry_id: str, revision: str) -> str:

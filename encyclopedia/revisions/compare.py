@@ -25,7 +25,7 @@ def compare(old: Content, new: Content) -> list[Change]:
     if old.revision == new.revision:
         return []
     entry = new.curated.id
-    changes = [change_of(entry, *pair) for pair in differing_records(old, new)]
+    changes = [_change(entry, *pair) for pair in differing_records(old, new)]
     if curated := list(_curated_differences(old, new)):
         differences, gravity = tuple(d for d, _ in curated), severity.gravest(g for _, g in curated)
         changes.append(
@@ -121,7 +121,7 @@ def _taken(before: list[Record], after: list[Record], matches: dict[int, int]) -
     return pairs
 
 
-def change_of(entry: str, old: Record | None, new: Record | None) -> Change:
+def _change(entry: str, old: Record | None, new: Record | None) -> Change:
     record = new or old
     assert record
     differences = kind_of(record).differences(old, new)
@@ -135,9 +135,9 @@ def change_of(entry: str, old: Record | None, new: Record | None) -> Change:
     stamp = max(new.stamps, key=lambda stamp: stamp.time, default=None) if new else None
     corrects = bool(new and new.corrects and severity.brings_correction(old, new))
     gravity = severity.of_record(old, new, differences)
-    return Change(
-        entry, record.kind, record.name, how, tuple(differences), stamp, corrects, gravity
-    )
+    told = tuple(differences), stamp, corrects, gravity
+    macros = {macro.name: macro for one in (old, new) if one for macro in one.macros}
+    return Change(entry, record.kind, record.name, how, *told, record.syntax, (*macros.values(),))
 
 
 def _around_the_text(old: Record, new: Record, told: list[Difference]) -> Iterator[Difference]:

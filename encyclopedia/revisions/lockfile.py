@@ -9,11 +9,12 @@ from msgspec import Meta, Struct
 
 from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.errors import ReadError, refusal
-from encyclopedia.model import Stamp
+from encyclopedia.model import Record, Stamp
 from encyclopedia.support.disk import read_text, shown
 
 NAME = "entries.lock"
 FORMAT = 1
+CONFLICT = "\n<<<<<<< "
 REVISION_PATTERN = "^[0-9a-f]{12}$"
 
 
@@ -31,10 +32,11 @@ class Versioned(Struct):
 T = TypeVar("T", bound=Versioned)
 
 
-class Released(Struct):
+class Released(Struct, omit_defaults=True):
     revision: Annotated[str, Meta(pattern=REVISION_PATTERN)]
     date: Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\d$")]
     sha256: str  # of its file in revisions/
+    place: int = 0  # in the history of an entry that was renamed, since one day may see several
 
 
 class Seen(Struct, omit_defaults=True):
@@ -78,10 +80,24 @@ class Dismissal(Struct, omit_defaults=True):
     why: str = ""
 
 
+class Kept(Struct, omit_defaults=True):
+    """An entry's releases under earlier rules, where today's rules differ."""
+
+    hashes: dict[str, str]  # by revision: the hash that today's rules give
+    records: dict[str, list[Record]] = {}  # by a frozen record's digest: what today's readers find
+
+
 class Lock(Pins, omit_defaults=True):
     entries: dict[Annotated[str, Meta(pattern=ID_PATTERN)], LockedEntry]
     dismissed: dict[str, Dismissal] = {}  # by the hash of its words
     passages: dict[str, Passages] = {}  # by entry
+    rules: int = 1  # those of `identity.py` when the pins last moved
+    kept: dict[str, Kept] = {}  # by entry
+    refuted: list[Record] = []  # rows that frozen revisions quote, and no entry does any more
+
+
+def empty() -> Lock:
+    return Lock(FORMAT, PinnedCatalog(""), {}, {})
 
 
 def dump(value: object, *, sort: bool = False) -> bytes:
@@ -96,8 +112,8 @@ def parse(text: str, kind: type[T]) -> T:
     except (msgspec.DecodeError, RecursionError) as error:
         with suppress(msgspec.DecodeError, RecursionError):
             _readable(msgspec.json.decode(text, type=Versioned))
-        if (marker := text.find("\n<<<<<<< ")) >= 0:
-            fix = "keep the revisions of both sides, then run `release`"
+        if (marker := text.find(CONFLICT)) >= 0:
+            fix = "run `encyclopedia release`, which settles it from both sides"
             raise ReadError(
                 "it holds a merge conflict", fix, text.count("\n", 0, marker) + 2
             ) from None

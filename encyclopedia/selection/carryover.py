@@ -12,7 +12,7 @@ from encyclopedia.model import Content, Link
 from encyclopedia.selection.bystanders import edited_cells, may_select, plain_ledgers
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.locations import Location, locations_of
-from encyclopedia.selection.stamping import Stamped, shows_images
+from encyclopedia.selection.stamping import Stamped
 from encyclopedia.sources.files import Files, Paths
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.change import Change
@@ -122,6 +122,7 @@ def _common_key(files: Files) -> bytes:
             if name not in _PER_ENTRY + _UNUSED
         },
         [(one.name, one.forge, one.layout()) for one in files.sources.survey()[0]],
+        files.kept_ids,
     )
 
 
@@ -178,7 +179,5 @@ def _is_committed(files: Files, paths: Paths) -> bool:
 
 
 def _would_come_out_alike(draft: Draft) -> bool:
-    """A warning must be told again, and a commit or an image is found by a search of its own."""
-    return not (
-        draft.problems or draft.names_commits or any(map(shows_images, draft.content.records))
-    )
+    """A warning must be told again, and a commit is found by a search of its own."""
+    return not (draft.problems or draft.names_commits)

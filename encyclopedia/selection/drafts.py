@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from encyclopedia.book.scan import names_entry
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Problem, ReadError
-from encyclopedia.identity import revision_of
 from encyclopedia.kinds import KINDS
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Content, Link
 from encyclopedia.selection.gaps import Gap, with_gaps
+from encyclopedia.selection.images import with_images
 from encyclopedia.selection.macros_in_force import curated_macros, with_macros
 from encyclopedia.selection.outside_notes import with_notes
 from encyclopedia.selection.targets import linked_entries, named_commits, related_entries
@@ -79,7 +79,7 @@ def _draft(listing: Listing, files: Files) -> Draft:
         for key, wanted in kind.selectors(listing, files):
             try:
                 group = [
-                    with_notes(with_macros(one, files), files)
+                    with_images(with_notes(with_macros(one, files), files), files)
                     for one in kind.select(wanted, listing, files)
                 ]
                 groups.append(
@@ -93,13 +93,14 @@ def _draft(listing: Listing, files: Files) -> Draft:
     records = tuple([found.record for group in groups for found in group])
     links, commits = linked_entries(listing, files), named_commits(listing, files)
     urls = {words: url for words, url in commits.items() if url}
+    macros = curated_macros(listing, files)
     content = Content(
         curated,
-        revision_of(curated, records),
+        files.revision_of(curated, records, macros),
         records,
         links,
         urls,
-        macros=curated_macros(listing, files),
+        macros=macros,
     )
     content, unopened = with_gaps(content, gaps, listing, files), {gap.repository for gap in gaps}
     return Draft(listing, content, groups, related_entries(listing, files), bool(commits), unopened)

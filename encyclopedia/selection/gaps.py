@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
-from encyclopedia.identity import revision_of
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Kind
 from encyclopedia.model import Content
@@ -59,7 +58,7 @@ def with_gaps(content: Content, gaps: Sequence[Gap], listing: Listing, files: Fi
         sections |= {"used-in"} if book_is_absent(files) else set()
     return replace(
         content,
-        revision=revision_of(content.curated, [*content.records, *unread]),
+        revision=files.revision_of(content.curated, [*content.records, *unread], content.macros),
         gaps=tuple(dict.fromkeys(words)),
         incomplete=tuple(sorted(sections)),
         absent=tuple(absent),

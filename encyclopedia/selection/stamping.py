@@ -1,32 +1,23 @@
 """Stamps the selected records, and finds the files of repositories that their pages carry."""
 
-import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from encyclopedia.errors import Note, ReadError
-from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.errors import ReadError
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Content, Record, Stamp
-from encyclopedia.paths import site_copy
 from encyclopedia.selection.drafts import Draft
+from encyclopedia.selection.images import image_files
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.shapes import WHOLE_FILE, Block
 from encyclopedia.stamps.walk import Excerpt, stamp_all
 from encyclopedia.support.svg import safe_svg
-from encyclopedia.support.text import decode, short_commit
-from encyclopedia.tree import descendants
-
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
-_IMAGE_FIX = "commit a PNG, JPEG, GIF, WebP or SVG file, with or before an edit of the text"
+from encyclopedia.support.text import decode
 
 
 class Stamped(NamedTuple):
@@ -84,47 +75,9 @@ def _record(
     record = kind_of(record).stamped(record, file)
     if record.download:
         assets[record.download] = file
-    for written in _image_targets(record) if shows_images(record) else ():
-        if image := _image(files, record.stamps[0], written):
-            assets[image[0]] = image[1]
-            record = replace(record, images=(*record.images, (written, image[0])))
-        else:
-            commit = short_commit(record.stamps[0].commit)
-            cause = f'no readable image "{written}" at {commit}, this text\'s stamp'
-            files.warn(file, [Note(cause, _IMAGE_FIX, found.spans[0][0])])
+    if record.images:
+        assets.update(image_files(found))
     return record
-
-
-def shows_images(record: Record) -> bool:
-    return record.syntax == "markdown" and "![" in record.text
-
-
-def _image_targets(record: Record) -> list[str]:
-    """Each address once, but for those on the web."""
-    try:
-        # Without its indent, an item from deep in a list is not taken for code.
-        nodes = descendants(parse_blocks(record.text.lstrip(" "), curated=False))
-    except ReadError:
-        return []
-    targets = dict.fromkeys(node.text for node in nodes if node.kind == "image")
-    return [target for target in targets if not re.match(r"[a-zA-Z][\w+.-]*:|//", target)]
-
-
-def _image(files: Files, stamp: Stamp, written: str) -> tuple[str, File] | None:
-    """Its path in the site, and the image as it was at the text's stamp."""
-    relative = unquote(re.split("[?#]", written)[0])
-    path = posixpath.normpath(posixpath.join("/", posixpath.dirname(stamp.path), relative))
-    suffix, snapshot = posixpath.splitext(path)[1].lower(), files.sources.get(stamp.repo)
-    if suffix in _IMAGE_SUFFIXES:
-        with suppress(ReadError):
-            then = files.once(
-                ("snapshot", stamp.repo, stamp.commit),
-                lambda _: snapshot.earlier(stamp.commit) if stamp.commit else snapshot,
-            )
-            file = then.file(then.follow_links(path.lstrip("/")))
-            asset_bytes(files, suffix, file)
-            return site_copy(path, file.blob, suffix), file
-    return None
 
 
 def read_assets(

@@ -107,6 +107,10 @@ class Sources:
         """Where no repository holds a file, one that did not open is the likely reason."""
         return next(iter(self.survey()[1]), None)
 
+    def is_held_back(self, name: str) -> bool:
+        """Whether the command line names the commit to read."""
+        return name in self._where.at
+
     def pins(self) -> dict[str, Pin]:
         return {found.name: Pin(found.commit, found.forge) for found in self.survey()[0]}
 

@@ -10,7 +10,8 @@ from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import Note, Problem, ReadError, Report
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
-from encyclopedia.model import Content, Stamp
+from encyclopedia.identity import revision_of
+from encyclopedia.model import Content, Curated, Macro, Record, Stamp
 from encyclopedia.sources.directory import RepositoryError, Sources
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import Cache, key_of
@@ -40,13 +41,16 @@ class Files:
     # By entry and by the reference as written: the stamp that it was first released with.
     released_references: Mapping[str, Mapping[str, Stamp]]
     last_released: Callable[[str, Sequence[str]], Content | None]  # given an id and its aliases
+    # By the id that today's rules give: the one that an earlier version released.
+    kept_ids: Mapping[str, str] = field(default_factory=dict)
     _parsed: dict[tuple[object, ...], tuple[Any, Paths]] = field(default_factory=dict)
     _read: set[Paths] = field(default_factory=set)
 
     def traced(self, work: Callable[[Files], T]) -> tuple[T, set[Paths], list[Problem]]:
         """What `work` gives, with all that it read and all that it had to report."""
         shared = self.catalog, self.sources, self.cache
-        own = Files(*shared, Report(), self.released_references, self.last_released, self._parsed)
+        released = self.released_references, self.last_released, self.kept_ids
+        own = Files(*shared, Report(), *released, self._parsed)
         return work(own), own._read, own.report.problems
 
     def once(self, key: tuple[object, ...], compute: Callable[[Files], T]) -> T:
@@ -77,6 +81,19 @@ class Files:
         path = snapshot.path_of(written)
         self._read.add(frozenset([(repo, path)]))
         return snapshot.file(path)
+
+    def from_top(self, repo: str, path: str) -> File:
+        """By its path from the top of the repository, which may lie above the listed folder."""
+        snapshot = self.sources.get(repo)
+        path = snapshot.follow_links(path)
+        self._read.add(frozenset([(repo, path)]))
+        return snapshot.file(path)
+
+    def revision_of(
+        self, curated: Curated, records: Iterable[Record], macros: Iterable[Macro]
+    ) -> str:
+        revision = revision_of(curated, records, macros)
+        return self.kept_ids.get(revision, revision)
 
     def text(self, file: File) -> str:
         try:

@@ -127,9 +127,10 @@ def test_a_frozen_page_outlives_a_correction_a_rewritten_history_and_its_entry(r
     assert not (lab.site / "pruning.html").exists()
     assert "Pruning is safe." in lab.words(page)
     assert "lacks the released commit" in lab.call("status").stderr
-    lab.call("release")
+    lab.call("release", "--rewritten")
     assert lab.json("status")["changes"] == []
     (lab.path / "entries.lock").unlink()
+    lab.call("release", "--new-lock")
     lab.call("build")
     assert "Pruning is safe." in lab.words(page)
 

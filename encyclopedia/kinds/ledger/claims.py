@@ -10,17 +10,11 @@ from encyclopedia.errors import Note
 from encyclopedia.formats.document import Row, Tables
 from encyclopedia.formats.lines import describe
 from encyclopedia.formats.markdown.outline import COMMENT, without_emphasis
+from encyclopedia.identity import ROLES as ROLES
 from encyclopedia.kinds.ledger.outcomes import ARROW, with_outcome
 from encyclopedia.model import Pairs, Role, Span
 from encyclopedia.support.text import composed
 
-ROLES: Mapping[str, Role] = {
-    "proved": "proves",
-    **dict.fromkeys(["demonstrated", "replicated", "predicted", "exploratory"], "measures"),
-    **dict.fromkeys(
-        ["refuted", "refuted-as-sealed", "missed", "void", "witness", "revised"], "corrects"
-    ),
-}
 _BRACKETS = re.compile(r"\[([^\[\]]+?)\\?\](\()?")
 _ASIDE_OR_BRACKET = re.compile(r"\([^()]*\)|[\[\]]")
 _SEPARATOR = re.compile(r"[,;/+→]|->|\band\b|\bthen\b")

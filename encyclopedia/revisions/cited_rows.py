@@ -1,0 +1,88 @@
+"""A cited page follows its rows, whatever becomes of its entry."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from encyclopedia.catalog.keys import Entry
+from encyclopedia.catalog.load import Listing
+from encyclopedia.model import Content, Record, Volume
+from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.severity import verdicts
+from encyclopedia.selection.drafts import select_entry
+from encyclopedia.selection.stamping import stamp_entries
+from encyclopedia.sources.files import Files
+
+_Key = tuple[str, str]  # a row's repository and its id
+
+
+def followed_rows(files: Files, archive: Archive, contents: Iterable[Content]) -> list[Record]:
+    """The refuted rows that some frozen revision quotes and no entry does.
+
+    Each is as its ledger has it or, once it is gone from there, as it was last seen.
+    """
+    frozen = [file.content for file, _ in archive.everything]
+    quoted = {_key(row) for content in contents for row in _rows(content)} if frozen else set()
+    dropped = {
+        key: content.curated.volume
+        for content in frozen
+        for row in _rows(content)
+        if (key := _key(row)) not in quoted
+    }
+    if not dropped:
+        return []
+    drafts = [select_entry(files, _asking_for(files, key[1], at)) for key, at in dropped.items()]
+    present = {
+        (found.file.repo, found.record.name) for one in drafts for found in one.found if found.file
+    }
+    refuting = [one for one in drafts if any(map(verdicts, one.content.records))]
+    today = {row for one in stamp_entries(files, refuting) for row in _rows(one.content)}
+    remembered = [row for content in frozen for row in _rows(content)]
+    remembered += archive.lock.refuted if archive.lock else ()
+    gone = (row for row in remembered if _key(row) not in present and verdicts(row))
+    last_seen = {_key(row): row for row in sorted(gone, key=lambda row: row.stamps[0].age)}
+    kin = set(map(_kin, dropped))
+    rows = (row for row in (*today, *last_seen.values()) if verdicts(row))
+    own = (row for row in rows if _kin(_key(row)) in kin and _key(row) not in quoted)
+    return sorted(own, key=lambda row: (_key(row), row.text, row.stamps[0].age))
+
+
+def _asking_for(files: Files, row_id: str, volume: Volume | None) -> Listing:
+    return Listing(Entry("", "result", "", ledger=(row_id,)), volume, files.catalog.main, 0)
+
+
+class Refutations:
+    def __init__(self, contents: Iterable[Content], followed: Sequence[Record]) -> None:
+        self._known: set[_Key] = set()
+        self._refuted: dict[_Key, dict[str, Record]] = {}
+        for row in (*followed, *(row for content in contents for row in _rows(content))):
+            self._known.add(key := _key(row))
+            if "corrects" in row.roles:
+                self._refuted.setdefault(_kin(key), {})[row.digest] = row
+
+    def since(self, frozen: Content) -> tuple[Record, ...]:
+        """Its rows that now have a verdict that they lacked in it."""
+        found: dict[str, Record] = {}
+        for old in _rows(frozen):
+            for new in self._refuted.get(_kin(key := _key(old)), {}).values():
+                is_it = new.name == old.name or key not in self._known
+                if is_it and verdicts(new) - verdicts(old) and not _shows(frozen, new):
+                    found[new.digest] = new
+        return tuple(found.values())
+
+
+def _shows(frozen: Content, row: Record) -> bool:
+    """Two rows may share an id."""
+    return any((one.digest, one.roles) == (row.digest, row.roles) for one in frozen.records)
+
+
+def _rows(content: Content) -> Iterator[Record]:
+    return (one for one in content.records if one.kind == "ledger" and one.stamps)
+
+
+def _key(row: Record) -> _Key:
+    return row.stamps[0].repo, row.name
+
+
+def _kin(key: _Key) -> _Key:
+    """A verdict may be written into the id's cell, as in "GO-2 (withdrawn)"."""
+    first = key[1].partition(" ")[0]
+    return (key[0], first) if any(map(str.isdigit, first)) else key

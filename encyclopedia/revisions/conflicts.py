@@ -1,0 +1,132 @@
+"""Settles a merge that left `entries.lock` or `revisions/` in conflict, or dropped one side."""
+
+import re
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from encyclopedia.errors import ReadError
+from encyclopedia.revisions import lockfile
+from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.lockfile import Lock, LockedEntry
+from encyclopedia.revisions.uniting import united, united_releases
+from encyclopedia.sources.git import ask_git
+from encyclopedia.support.disk import read_text
+from encyclopedia.support.text import digest
+
+_MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: .*)?")
+_MOST_VERSIONS = 200
+
+
+class Settled(NamedTuple):
+    lock: Lock
+    files: dict[Path, str]  # frozen files that hold markers, as one side has them
+    sides: list[Lock]
+
+
+def settle(archive: Archive) -> Settled | None:
+    """None if there is no sign of a merge. Nothing is written."""
+    text = _text(archive.lock_path)
+    base, sides = _in_git(archive.lock_path.parent)
+    if not sides and lockfile.CONFLICT in text:
+        sides = list(filter(None, map(_parsed, _sides_of(text))))
+    own = _parsed(text)
+    if len(sides) == 2:
+        start = base or lockfile.empty()
+        lock = reduce(lambda ours, side: united(start, ours, side), sides, own or sides[0])
+    elif own and (found := _with_dropped_releases(archive, own)) != own:
+        lock = found
+    else:
+        return None
+    known = [one for one in (*sides, own, lock) if one]
+    return Settled(*_with_files(archive, lock, known), sides)
+
+
+def _in_git(folder: Path) -> tuple[Lock | None, list[Lock]]:
+    """The base and both sides while a merge is under way, also once one side was taken."""
+    if not any(
+        (parent / ".git").exists() for parent in (folder.resolve(), *folder.resolve().parents)
+    ):
+        return None, []
+    if ask_git(folder, "ls-files", "--unmerged", "--", lockfile.NAME):
+        names = [":1", ":2", ":3"]
+    elif base := ask_git(folder, "merge-base", "HEAD", "MERGE_HEAD"):
+        names = [base, "HEAD", "MERGE_HEAD"]
+    else:
+        return None, []
+    first, *sides = (_at(folder, name) for name in names)
+    return first, list(filter(None, sides))
+
+
+def _at(folder: Path, commit: str) -> Lock | None:
+    return _parsed(ask_git(folder, "cat-file", "blob", f"{commit}:./{lockfile.NAME}"))
+
+
+def _with_dropped_releases(archive: Archive, lock: Lock) -> Lock:
+    """A frozen file that the lock does not list has its date in some earlier version of it."""
+    listed = {(name, one.revision) for name, e in lock.entries.items() for one in e.revisions}
+    if not (dropped := archive.on_disk() - listed):
+        return lock
+    folder, entries = archive.lock_path.parent, dict(lock.entries)
+    log = "log", "--full-history", f"-n{_MOST_VERSIONS}", "--format=%H", "--", lockfile.NAME
+    for commit in ask_git(folder, *log).split():
+        former = _at(folder, commit) if dropped else None
+        for name, entry in former.entries.items() if former else ():
+            if found := [one for one in entry.revisions if (name, one.revision) in dropped]:
+                own = entries.get(name, LockedEntry())
+                entries[name] = replace(own, revisions=united_releases(own.revisions, found))
+                dropped -= {(name, one.revision) for one in found}
+    return replace(lock, entries=entries)
+
+
+def _with_files(archive: Archive, lock: Lock, known: list[Lock]) -> tuple[Lock, dict[Path, str]]:
+    """Where both sides froze one revision, the lock takes the checksum of the file that stays."""
+    checksums: dict[tuple[str, str], set[str]] = {}
+    for name, entry in (pair for one in known for pair in one.entries.items()):
+        for release in entry.revisions:
+            checksums.setdefault((name, release.revision), set()).add(release.sha256)
+    files: dict[Path, str] = {}
+    chosen = {}
+    for key in (key for key, own in checksums.items() if len(own) > 1):
+        text = _text(path := archive.path(*key))
+        if side := next((one for one in _sides_of(text) if digest(one) in checksums[key]), None):
+            chosen[key] = digest(side)
+            files |= {path: side} if side != text else {}
+    entries = {
+        name: replace(
+            entry,
+            revisions=[
+                replace(one, sha256=chosen.get((name, one.revision), one.sha256))
+                for one in entry.revisions
+            ],
+        )
+        for name, entry in lock.entries.items()
+    }
+    return replace(lock, entries=entries), files
+
+
+def _sides_of(text: str) -> list[str]:
+    """Ours and theirs, from the markers."""
+    ours, theirs, state = [], [], ">"
+    for line in text.split("\n"):
+        if _MARKER.fullmatch(line):
+            state = line[0]
+            continue
+        ours += [line] * (state in "<>")
+        theirs += [line] * (state in "=>")
+    return ["\n".join(ours), "\n".join(theirs)]
+
+
+def _text(path: Path) -> str:
+    with suppress(ReadError):
+        return read_text(path, limit=False)
+    return ""
+
+
+def _parsed(text: str) -> Lock | None:
+    with suppress(ReadError):
+        return lockfile.parse(text, Lock)
+    return None

@@ -1,0 +1,108 @@
+"""Every correction that an entry shows or has shown, dated by when it landed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from encyclopedia.model import Content, Correction, FrozenPage, Link, Record, Stamp
+from encyclopedia.revisions.compare import differing_records
+from encyclopedia.revisions.landing import Landing, Landings
+from encyclopedia.revisions.severity import brings_correction
+from encyclopedia.revisions.steps import Step
+from encyclopedia.sources.files import Files
+
+Past = tuple[Link, Sequence[Step]]  # an entry as it is named now, and its steps
+
+
+def all_corrections(
+    files: Files, contents: Iterable[Content], frozen: Sequence[FrozenPage], pasts: Sequence[Past]
+) -> tuple[Correction, ...]:
+    """Newest first."""
+    landings = Landings(files)
+    current = [(record, content) for content in contents for record in _verdicts_in(content)]
+    # Those of one commit read the same version of their file.
+    current.sort(key=lambda pair: pair[0].stamps[0].age)
+    found = [
+        _item(record, landings.of_verdict(record, is_current=True), _link(content))
+        for record, content in current
+    ]
+    found += _of_frozen(landings, frozen, {_place(one.record) for one in found}, pasts)
+    found += (one for link, steps in pasts for one in _of_steps(landings, link, steps))
+    return _once_each(found)
+
+
+def _verdicts_in(content: Content) -> Iterator[Record]:
+    """Also the refuted rows under See also."""
+    for record in content.records:
+        if (record.kind == "erratum" or "corrects" in record.roles) and record.stamps:
+            yield record
+
+
+def _of_frozen(
+    landings: Landings, frozen: Sequence[FrozenPage], current: set[object], pasts: Sequence[Past]
+) -> Iterator[Correction]:
+    """Those that no page of an entry shows any more."""
+    reworded = {
+        _place(old)
+        for _, steps in pasts
+        for step in steps
+        for old, new in differing_records(step.old, step.new)
+        if old and new and old.kind == "erratum"
+    }
+    for page in sorted(frozen, key=lambda page: page.date, reverse=True):
+        for record in (*_verdicts_in(page.content), *page.refuted):
+            if (place := _place(record)) not in current and place not in reworded:
+                landing = landings.of_verdict(record, is_current=False)
+                item = _item(record, landing, _link(page.content))
+                yield replace(item, frozen_in=page.content.revision)
+
+
+def _of_steps(landings: Landings, entry: Link, steps: Sequence[Step]) -> Iterator[Correction]:
+    """Changed numbers and formulas."""
+    for step in steps:
+        changes = {(c.kind, c.record): c for c in step.changes if c.severity == "correction"}
+        for old, new in differing_records(step.old, step.new) if changes else ():
+            if not (old and new and new.stamps and (change := changes.get((new.kind, new.name)))):
+                continue
+            if new.kind == "test" or not brings_correction(old, new):
+                landing = landings.of_change(new, old.stamps)
+                landing = landing or Landing(_on(step.date, new.stamps[0]), new.name)
+                yield replace(_item(new, landing, entry), change=change)
+
+
+def _on(date: str, stamp: Stamp) -> Stamp:
+    """A change to a macro or to the catalogue is dated by its release, once there is one."""
+    if not date:
+        return stamp
+    return replace(
+        stamp, date=date, time=int(datetime.fromisoformat(date).replace(tzinfo=UTC).timestamp())
+    )
+
+
+def _once_each(found: Iterable[Correction]) -> tuple[Correction, ...]:
+    items: dict[object, Correction] = {}
+    entries: dict[object, dict[str, Link]] = {}
+    for one in found:
+        at = one.landed
+        key = one.record.kind, one.first_name, at.repo, at.path, at.commit, at.time, at.lines
+        first = items.setdefault(key, one)
+        if first.frozen_in or not one.frozen_in:
+            entries.setdefault(key, {}).setdefault(one.entries[0].id, one.entries[0])
+    merged = [replace(one, entries=tuple(entries[key].values())) for key, one in items.items()]
+    merged.sort(key=lambda one: (one.landed.age, one.first_name))
+    return tuple(sorted(merged, key=lambda one: one.landed.age[:2], reverse=True))
+
+
+def _item(record: Record, landing: Landing, entry: Link) -> Correction:
+    return Correction(record, landing.stamp, landing.name, (entry,))
+
+
+def _link(content: Content) -> Link:
+    return Link(content.curated.id, content.curated.title)
+
+
+def _place(record: Record) -> object:
+    """The same for a row that is reworded, and for an erratum that is only moved."""
+    words = (record.name, record.classes) if record.kind == "ledger" else record.text
+    return record.kind, record.stamps[0].repo if record.stamps else "", words

@@ -1,0 +1,46 @@
+"""An entry's past, as steps from each release to the next."""
+
+from typing import NamedTuple
+
+from encyclopedia.model import Change, Content, Link, Release
+from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.lineage import Lineage
+
+
+class Step(NamedTuple):
+    old: Content
+    new: Content
+    changes: list[Change]
+    name: str  # the id that `new` was released under, or has now
+    date: str  # of the release of `new`; "" if there is none
+
+
+def steps(archive: Archive, content: Content) -> list[Step]:
+    """Oldest first, and last what is not yet released. Those of merged entries are left out."""
+    own = next(iter(archive.lineages(content.curated.id, content.curated.aliases)), [])
+    return steps_of(archive, own, content)
+
+
+def steps_of(archive: Archive, lineage: Lineage, now: Content | None = None) -> list[Step]:
+    if len({one.revision for _, one in lineage}.union([now.revision] if now else ())) < 2:
+        return []
+    states = [(archive.content(name, one.revision), name, one.date) for name, one in lineage]
+    found, old = [], None
+    for new, name, date in [*states, *([(now, now.curated.id, "")] if now else ())]:
+        if old and new and old.revision != new.revision:
+            found.append(Step(old, new, compare(old, new), name, date))
+        old = new or old
+    return found
+
+
+def releases_of(archive: Archive, lineage: Lineage, past: list[Step]) -> tuple[Release, ...]:
+    """Each with the changes that led to it, which `past` has."""
+    changes = {(step.old.revision, step.new.revision): step.changes for step in past if step.date}
+    found: list[Release] = []
+    for name, one in lineage:
+        if file := archive.file(name, one.revision):
+            since = changes.get((found[-1].revision, one.revision), []) if found else []
+            entry = Link(name, file.content.curated.title)
+            found.append(Release(entry, one.revision, one.date, tuple(since)))
+    return tuple(found)

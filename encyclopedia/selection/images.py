@@ -1,0 +1,72 @@
+"""The figures that an excerpt embeds. Each is part of its record, and has its own stamp."""
+
+import posixpath
+import re
+from contextlib import suppress
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.kinds.kind import Found
+from encyclopedia.model import Record
+from encyclopedia.paths import site_copy
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.shapes import WHOLE_FILE
+from encyclopedia.stamps.walk import Excerpt
+from encyclopedia.support.svg import safe_svg
+from encyclopedia.support.text import decode
+from encyclopedia.tree import descendants
+
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+_FIX = "commit a PNG, JPEG, GIF, WebP or SVG file there"
+
+
+def with_images(found: Found, files: Files) -> Found:
+    record, file = found.record, found.file
+    if not (file and record.syntax == "markdown" and "![" in record.text):
+        return found
+    for written in _targets(record):
+        if image := _image(files, file, written):
+            record = replace(record, images=(*record.images, (written, _copy(image))))
+            found = found._replace(record=record, also=(*found.also, Excerpt(image, WHOLE_FILE)))
+        else:
+            files.warn(file, [Note(f'no readable image "{written}"', _FIX, found.spans[0][0])])
+    return found
+
+
+def image_files(found: Found) -> dict[str, File]:
+    """By path in the site."""
+    wanted = {copy for _, copy in found.record.images}
+    return {copy: one.file for one in found.also if (copy := _copy(one.file)) in wanted}
+
+
+def _copy(image: File) -> str:
+    return site_copy(image.path, image.blob, posixpath.splitext(image.path)[1].lower())
+
+
+def _targets(record: Record) -> list[str]:
+    """Each address once, but for those on the web."""
+    try:
+        # Without its indent, an item from deep in a list is not taken for code.
+        text = f"{record.text.lstrip(' ')}\n\n{record.notes}"
+        nodes = descendants(parse_blocks(text, curated=False))
+    except ReadError:
+        return []
+    targets = dict.fromkeys(node.text for node in nodes if node.kind == "image")
+    return [target for target in targets if not re.match(r"[a-zA-Z][\w+.-]*:|//", target)]
+
+
+def _image(files: Files, beside: File, written: str) -> File | None:
+    relative = unquote(re.split("[?#]", written)[0])
+    path = posixpath.normpath(posixpath.join("/", posixpath.dirname(beside.path), relative))
+    with suppress(ReadError):
+        image = files.from_top(beside.repo, path.lstrip("/"))
+        if (suffix := posixpath.splitext(image.path)[1].lower()) in _SUFFIXES:
+            data = files.sources.get(image.repo).read(image)
+            if suffix == ".svg":
+                safe_svg(decode(data))
+            return image
+    return None

@@ -1,0 +1,112 @@
+"""Changes as a page shows them: the first few, in rendered words, and the rest to download."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from encyclopedia.data.table import Row, Table
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Change, Difference, Record
+from encyclopedia.page.history_blocks import MOST_CHANGES
+from encyclopedia.support.text import digest
+from encyclopedia.support.word_diff import How, diff
+from encyclopedia.tree import Node, Nodes
+from encyclopedia.writers.plain import flattened
+
+_MOST_DIFFERENCES = 8
+_WORD = re.compile(r"\s*\S+\s*|\s+")
+_LONGEST_WORD = 200
+_AS_WRITTEN = ("data", "value", "lean")
+
+Pieces = list[tuple[How, Nodes]]  # of text and formulas
+
+
+class ShownChange(NamedTuple):
+    change: Change
+    differences: list[tuple[str, Pieces]]  # by field
+    more: int  # differences that are left out
+
+
+class ShownChanges(NamedTuple):
+    changes: list[ShownChange]
+    more: int  # changes that are left out
+    download: str  # a path in the site, if anything is left out
+
+
+def shown_changes(changes: Sequence[Change], composer: Composer, *, brief: bool) -> ShownChanges:
+    """A brief list only names them."""
+    shown, is_whole = [], len(changes) <= MOST_CHANGES
+    for change in changes[:MOST_CHANGES]:
+        rows = []
+        for difference in () if brief else change.differences[:_MOST_DIFFERENCES]:
+            pieces, whole = pieces_of(change, difference, composer)
+            is_whole &= whole
+            rows += [(difference.field, pieces)] if pieces else []
+        more = 0 if brief else len(change.differences[_MOST_DIFFERENCES:])
+        shown.append(ShownChange(change, rows, more))
+        is_whole &= not more
+    download = "" if is_whole else _download(changes, composer)
+    return ShownChanges(shown, len(changes) - len(shown), download)
+
+
+def pieces_of(change: Change, difference: Difference, composer: Composer) -> tuple[Pieces, bool]:
+    """None at all where both sides read the same; and whether they hold all that differs."""
+    before, after = (
+        _words(change, difference, t, composer) for t in (difference.old, difference.new)
+    )
+    keys = [[_key(word) for word in side] for side in (before, after)]
+    if keys[0] == keys[1]:
+        return [], True
+    runs, is_whole = diff(*keys)
+    pieces: Pieces = []
+    for how, at, then_gap in runs:
+        words = (before if how == "removed" else after)[at.start : at.stop]
+        is_whole &= all(len(word) <= _LONGEST_WORD for word in words if isinstance(word, str))
+        pieces.append((how, [*map(_shortened, words), *[" … "] * then_gap]))
+    return pieces, is_whole
+
+
+def _words(change: Change, difference: Difference, text: str | None, composer: Composer) -> Nodes:
+    """Words with the space around them, and formulas."""
+    words: Nodes = []
+    for piece in flattened(_tree(change, difference.field, text, composer)) if text else ():
+        if not isinstance(piece, str):
+            words.append(piece)
+        elif piece.strip():
+            words += _WORD.findall(piece)
+        elif words and isinstance(last := words[-1], Node):
+            words[-1] = Node("math", text=last.text, title=" ")
+    return words
+
+
+def _tree(change: Change, field: str, text: str, composer: Composer) -> Nodes:
+    if change.kind == "curated" or field == "curated note":
+        return [Node("code", text=text)] if field[0] == "\\" else composer.curated(text)
+    if change.syntax in _AS_WRITTEN or field[0] == "\\":
+        return [text]
+    # Its own composer, since a former text must give the page no warning.
+    record = Record("passage", "", text, "", syntax=change.syntax, macros=change.macros)
+    own = Composer(None)
+    return own.quoted(record) if field in ("text", "notes") else own.cell(record, text)
+
+
+def _key(word: Node | str) -> str:
+    return word.strip() if isinstance(word, str) else "$" + "".join(word.text.split())
+
+
+def _shortened(word: Node | str) -> Node | str:
+    return f"{word[:_LONGEST_WORD]}… " if isinstance(word, str) and word[_LONGEST_WORD:] else word
+
+
+def _download(changes: Sequence[Change], composer: Composer) -> str:
+    from encyclopedia.data.tables import table_csv
+
+    titles = "record", "severity", "field", "before", "after"
+    cells = (
+        (change.record, change.severity, one.field, one.old or "", one.new or "")
+        for change in changes
+        for one in change.differences
+    )
+    rows = tuple([Row(zip(titles, own, strict=True)) for own in cells])
+    text = table_csv(Table("", (), (), (), len(rows), all_columns=titles, data=rows))
+    return composer.add_file(f"data/changes/{composer.stem}.{digest(text)[:12]}.csv", text)
