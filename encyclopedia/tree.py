@@ -11,7 +11,8 @@ Block = Literal[
     "paragraph",
     "line",  # a paragraph of a tight list
     "heading",  # `number` is its level, from 1 for the highest within a section
-    "quote",
+    "quote",  # `title` is its kind, such as "warning", if it is an admonition
+    "note",  # the blocks of a footnote, led by its mark
     "bullets",  # `text` is the marker
     "numbers",  # `number` is the first, `text` follows each, `title` is "a", "i" or ""
     "item",
@@ -31,6 +32,11 @@ Inline = Literal[
     "strong",
     "em",
     "s",
+    "del",
+    "ins",
+    "sub",
+    "sup",
+    "task",  # the box that leads an item; `number` is 1 if it is ticked
     "code",
     "math",
     "display",  # a formula where no block can stand
@@ -39,8 +45,9 @@ Inline = Literal[
     "link",  # to `text`
     "image",
     "entry",  # a link to the id `text`. Until it is resolved, `title` is the mark as written
-    "ref",  # to the label `text`, as its children. Resolved, it is an entry or plain words
-    "value",  # likewise, by its name
+    "ref",  # to the label `text`, as its children. Resolved, it is an entry or plain words.
+    # With a `title`, the author chose the words, and a link keeps them
+    "value",  # by its name, which it loses inside a link
     "hint",  # words with a `title`
     "reference",  # a path, then its commit
     "literal",  # `text` is data or a name, and no prose
@@ -98,6 +105,14 @@ def _paragraph(inline: Nodes, kind: Kind) -> Nodes:
     return [Node(kind, inline)] if (inline := stripped(inline)) else []
 
 
+def led_by(lead: Nodes, blocks: Nodes) -> Nodes:
+    """The blocks, with words put before the first."""
+    match blocks:
+        case [Node("paragraph", inline), *rest]:
+            return [Node("paragraph", [*lead, " ", *inline]), *rest]
+    return [Node("paragraph", lead), *blocks] if blocks else []
+
+
 def stripped(inline: Nodes) -> Nodes:
     """Without space or line breaks at either end."""
     inline = inline[:]
@@ -121,5 +136,19 @@ def level_headings(blocks: Nodes, above: list[int]) -> None:
         if node.kind == "heading" and node.children:
             above[:] = [*(level for level in above if level < node.number), node.number]
             node.number = len(above)
-        elif node.kind in ("quote", "bullets", "numbers", "item"):
+        elif node.kind in ("quote", "note", "bullets", "numbers", "item"):
             level_headings(node.children, above)
+
+
+def run_in(block: Node | str) -> Nodes:
+    """What a block holds, for a place where no block can stand."""
+    if isinstance(block, str) or block.kind not in BLOCKS:
+        return [block]
+    if block.kind in ("formula", "listing"):
+        return [Node("display" if block.kind == "formula" else "code", text=block.text)]
+    inline: Nodes = []
+    for child in block.children:
+        if inline and isinstance(child, Node) and child.kind in BLOCKS:
+            inline.append(" ")
+        inline += run_in(child)
+    return inline

@@ -4,12 +4,14 @@ import re
 from functools import partial
 
 from encyclopedia.errors import Note, ReadError
-from encyclopedia.formats import format_named, markdown
-from encyclopedia.markup.formula_macros import with_expanded_formulas
+from encyclopedia.formats import format_named
+from encyclopedia.formats.markdown import excerpts
+from encyclopedia.formats.markdown.comments import without_comments
+from encyclopedia.markup.formula_macros import macros_of, with_expanded_formulas
 from encyclopedia.markup.links import Resolver
 from encyclopedia.model import Content, Curated, Link, Record
 from encyclopedia.support.text import tidy
-from encyclopedia.tree import BLOCKS, Node, Nodes, level_headings, paragraphs
+from encyclopedia.tree import Node, Nodes, level_headings, paragraphs, run_in
 
 _ONE_PARAGRAPH = re.compile(r"[^\W\d_].*")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u2028\u2029]")
@@ -49,7 +51,7 @@ class Composer:
         return path
 
     def warn(self, record: Record | None, words: str, cause: str, fix: str) -> None:
-        """The warning points to the line of the record that holds `words`."""
+        """The warning points to the line of the record that holds `words`, as it is stamped."""
         note = Note(cause, fix)
         if record and record.stamps:
             stamp = record.stamps[0]
@@ -57,21 +59,24 @@ class Composer:
             lines = [line for first, last in spans for line in range(first, last + 1)]
             index = record.text.count("\n", 0, max(record.text.find(words), 0))
             line = lines[min(index, len(lines) - 1)] if lines else None
-            note = Note(cause, fix, line, f"{stamp.repo}/{stamp.path}")
+            note = Note(cause, fix, line, f"{stamp.repo}/{stamp.path}", record.digest)
         self.notes[note] = None
 
     def _tree(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
         if known := self._trees.get(key := (id(record), text, inline)):
             return known[0]
-        text = tidy(text) if text.isprintable() else _CONTROL.sub(" ", tidy(text)).strip("\n")
+        text = tidy(text) if text.isprintable() else _cleaned(text, record)
         try:
             tree = self._parse(record, text, inline=inline)
             if (owner := record or self._content) and not (record and record.syntax == "latex"):
                 tree = with_expanded_formulas(tree, owner.macros)
         except ReadError as error:
             self.warn(record, "", f"a text is shown as its source: {error.cause}", error.fix)
+            text = without_comments(text) if not record or record.syntax == "markdown" else text
             tree = [text if inline else Node("listing", text=text)]
-        if (record and record.syntax != "markdown") or self._links.may_change(text):
+        if (record and (record.syntax != "markdown" or record.notes)) or self._links.may_change(
+            text
+        ):
             links = Resolver(self._content, self.root, record) if record else self._links
             tree = links.resolve(tree)
         self._trees[key] = tree, record
@@ -80,12 +85,18 @@ class Composer:
     def _parse(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
         if inline and record and record.syntax not in ("markdown", "lean", "toml"):
             return self._cell(record, text)
+        notes = _cleaned(record.notes, record) if record and record.notes else ""
         if inline:
-            return markdown.parse_inline(text, curated=not record)
+            return excerpts.parse_inline(text, curated=not record, notes=notes)
         if not record:
-            blocks = markdown.parse_blocks(text, curated=True)
+            blocks = excerpts.parse_blocks(text, curated=True)
+        elif record.syntax == "markdown" and record.kind == "definition" and record.fields:
+            term, meaning = (_cleaned(part, record) for part in record.fields[0])
+            blocks = excerpts.parse_term(text, term, meaning, notes)
+        elif record.syntax == "markdown":
+            blocks = excerpts.parse_excerpt(text, notes)
         elif parse := format_named(record.syntax).parse:
-            blocks = parse(text, record.macros, partial(self._unknown_command, record))
+            blocks = parse(text, macros_of(record), partial(self._unknown_command, record))
         else:
             return [Node("listing", text=text, title=record.syntax)]
         level_headings(blocks, [])
@@ -95,7 +106,7 @@ class Composer:
         """Of a row in a format other than Markdown. Its paragraphs stand one below another."""
         if not format_named(record.syntax).parse:
             return [text]
-        lines = (_inline(block) for block in self._parse(record, text, inline=False))
+        lines = (run_in(block) for block in self._parse(record, text, inline=False))
         return [piece for line in lines for piece in (Node("break"), *line)][1:]
 
     def _unknown_command(self, record: Record, command: str) -> None:
@@ -103,12 +114,9 @@ class Composer:
         self.warn(record, command, cause, "define it with \\newcommand or \\providecommand")
 
 
-def _inline(block: Node | str) -> Nodes:
-    if isinstance(block, str) or block.kind not in BLOCKS:
-        return [block]
-    if block.kind in ("formula", "listing"):
-        return [Node("display" if block.kind == "formula" else "code", text=block.text)]
-    return [piece for child in block.children for piece in _inline(child)]
+def _cleaned(text: str, record: Record | None) -> str:
+    tidied = tidy(text) if record and record.syntax != "markdown" else excerpts.tidy_markdown(text)
+    return _CONTROL.sub(" ", tidied).strip("\n")
 
 
 def site_composer(links: dict[str, Link]) -> Composer:

@@ -4,10 +4,10 @@ import posixpath
 import re
 from urllib.parse import quote, unquote
 
-from encyclopedia.formats.markdown.addresses import trimmed_address
-from encyclopedia.formats.markdown.curated import COMMIT_REFERENCE, VALUE
+from encyclopedia.formats.markdown.addresses import WITHOUT_SCHEME, trimmed_address
+from encyclopedia.formats.markdown.curated import COMMIT_REFERENCE, FILE_REFERENCE, VALUE
 from encyclopedia.formats.markdown.math import title_nodes
-from encyclopedia.model import Content, Record
+from encyclopedia.model import Content, Record, Stamp
 from encyclopedia.support.text import short_commit
 from encyclopedia.tree import Node, Nodes, append, words
 
@@ -16,12 +16,19 @@ _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)
 _SCHEME = re.compile(r"[^/?#]*:|[/\\]{2}")
 _DOI = re.compile(r"10\.(?<![\w./]10\.)\d{4,9}/[^\s\"<>]+")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_MAY_LINK = re.compile(r"[\[<]|\{\{|://|10\.")
-_NO_LINKS_INSIDE = ("link", "entry")
+_MAY_LINK = re.compile(r"[\[<@]|\{[{a-z]|://|10\.|www\.|ref\*?\{")
+_MAY_BE_ADDRESS = re.compile(r"10\.|www\.|@")
+_NO_LINKS_INSIDE = ("link", "entry", "ref")
 
 
 def _encoded(address: str) -> str:
     return quote(address, safe="%/:?#@!&*+,;=~")
+
+
+def _is_at(reference: re.Match[str], stamp: Stamp) -> bool:
+    lines = (int(reference[3]), int(reference[4] or reference[3])) if reference[3] else None
+    path = posixpath.normpath("/" + reference[2].replace("\\", "/"))
+    return lines == stamp.lines and f"/{stamp.path}".endswith(path)
 
 
 class Resolver:
@@ -35,6 +42,9 @@ class Resolver:
         # A registry test names its evidence as curated text does.
         self._references = content.references if content else {}
         self._commits = content.commit_urls if content else {}
+        # A Source cell names its files without backticks.
+        is_cell = record and record.kind == "cell"
+        self._bare = sorted(self._references, key=len, reverse=True) if is_cell else []
 
     def may_change(self, text: str) -> bool:
         """Whether Markdown can hold anything to resolve. Most hold nothing."""
@@ -45,10 +55,10 @@ class Resolver:
         for node in nodes:
             if not isinstance(node, str):
                 pieces = self._node(node, in_link)
-            elif in_link or not (self._commits or "10." in node):
-                pieces = [node]
-            else:
+            elif not in_link and (self._commits or self._bare or _MAY_BE_ADDRESS.search(node)):
                 pieces = self._text(node)
+            else:
+                pieces = [node]
             for piece in pieces:
                 append(resolved, piece)
         return resolved
@@ -68,25 +78,37 @@ class Resolver:
             case "entry":
                 return [self._entry(node)]
             case "ref":
-                link = None if in_link else self._labels.get(node.text)
-                return [Node("entry", title_nodes(link.title), link.id)] if link else node.children
+                return node.children if in_link else self._ref(node)
             case "value":
-                return [self._value(node)]
+                return [self._value(node, in_link)]
         return [node]
 
     def _text(self, text: str) -> Nodes:
         links = []
+        for bare in WITHOUT_SCHEME.finditer(text):
+            name = trimmed_address(bare[0])
+            scheme = "http://" if bare["web"] else "mailto:"
+            links.append((bare.start(), name, scheme + name.removeprefix(scheme)))
         for doi in _DOI.finditer(text):
             name = trimmed_address(doi[0])
             links.append((doi.start(), name, "https://doi.org/" + quote(name)))
         for commit in COMMIT_REFERENCE.finditer(text) if self._commits else ():
             if commit[0] in self._commits:
                 links.append((commit.start(), commit[0], self._commits[commit[0]]))
+        links += [
+            (found.start(), name, "")
+            for name in self._bare
+            for found in re.finditer(re.escape(name), text)
+        ]
         pieces: Nodes = []
         position = 0
-        for start, name, address in sorted(links):
+        for start, name, address in sorted(links, key=lambda link: link[0]):
             if start >= position:
-                pieces += [text[position:start], Node("link", [name], _encoded(address))]
+                link = Node("link", [name], _encoded(address))
+                pieces += (
+                    text[position:start],
+                    link if address else self._code(Node("code", text=name)),
+                )
                 position = start + len(name)
         return [*pieces, text[position:]]
 
@@ -97,6 +119,9 @@ class Resolver:
         if not (record and record.stamps and record.stamps[0].commit):
             return code
         stamp = record.stamps[0]
+        # The lines may have moved since that commit, and the file may have had another name.
+        if (parts := FILE_REFERENCE.fullmatch(code.text)) and not _is_at(parts, stamp):
+            code = Node("code", text=stamp.place)
         path = Node("link", [code], _encoded(stamp.url)) if stamp.url else code
         return Node("reference", [path], short_commit(stamp.commit), f"{stamp.place}, {stamp.date}")
 
@@ -105,13 +130,21 @@ class Resolver:
             return node.title
         return Node("entry", node.children or title_nodes(link.title), link.id)
 
-    def _value(self, node: Node) -> Node | str:
+    def _ref(self, node: Node) -> Nodes:
+        if (link := self._labels.get(node.text)) is None:
+            return node.children
+        return [Node("entry", node.children if node.title else title_nodes(link.title), link.id)]
+
+    def _value(self, node: Node, in_link: bool) -> Node | str:
         if (record := self._values.get(node.text)) is None:
             return node.title
         stamps = (
-            f"{s.place} at {short_commit(s.commit) or 'no commit'}, {s.date}" for s in record.stamps
+            f"{s.place} at {short_commit(s.commit)}, {s.date}"
+            if s.commit
+            else f"{s.place}, uncommitted"
+            for s in record.stamps
         )
-        return Node("value", [record.note], title=next(stamps, ""))
+        return Node("value", [record.note], "" if in_link else node.text, next(stamps, ""))
 
     def _value_in_math(self, mark: re.Match[str]) -> str:
         if (record := self._values.get(mark[1])) is None:
@@ -124,6 +157,8 @@ class Resolver:
     def _link(self, node: Node) -> Nodes:
         target = node.text.strip()
         label = node.children or [target]
+        if self._record and target[:1] == "#" and (link := self._labels.get(target[1:])):
+            return [Node("entry", label, link.id)]
         if _SCHEME.match(target) and not _WEB.match(target):
             return label if words(label) == target else [*label, f" ({target})"]
         if target and (address := self._address(target)):

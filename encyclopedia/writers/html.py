@@ -7,19 +7,18 @@ from html import escape
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.paths import page_path
-from encyclopedia.tree import Node, Nodes, words
-from encyclopedia.writers.places import page_address
+from encyclopedia.tree import BLOCKS, Node, Nodes, words
+from encyclopedia.writers.direction import direction, has_right_to_left
+from encyclopedia.writers.places import ID, page_address
 
 _AROUND = {
     "paragraph": ("<p>", "</p>\n"),
     "line": ("", "\n"),
-    "quote": ("<blockquote>\n", "</blockquote>\n"),
+    "note": ('<div class="footnote">\n', "</div>\n"),
     "bullets": ("<ul>\n", "</ul>\n"),
     "rule": ("<hr>", "\n"),
-    "strong": ("<strong>", "</strong>"),
-    "em": ("<em>", "</em>"),
-    "s": ("<s>", "</s>"),
     "break": ("<br>", ""),
+    **{tag: (f"<{tag}>", f"</{tag}>") for tag in ("strong", "em", "s", "del", "ins", "sub", "sup")},
 }
 _MATH_START = '<span class="math">'
 _STOP = re.compile(r"[.,;:!?)\]]{1,3}")
@@ -52,6 +51,12 @@ class HtmlWriter:
         self._root, self._refused, self._top = root, refused, top
 
     def write(self, nodes: Nodes) -> str:
+        html = self._write(nodes)
+        if not has_right_to_left(html):
+            return html
+        return _TwoWayWriter(self._root, self._refused, self._top).write(nodes)
+
+    def _write(self, nodes: Nodes) -> str:
         parts: list[str] = []
         for node in nodes:
             if isinstance(node, str):
@@ -59,23 +64,31 @@ class HtmlWriter:
                     parts[-1], node = _glued(parts[-1], stop[0]), node[stop.end() :]
                 parts.append(escape(node, quote=False))
             elif around := _AROUND.get(node.kind):
-                parts.append(around[0] + self.write(node.children) + around[1])
+                parts.append(around[0] + self._write(node.children) + around[1])
             else:
                 parts.append(getattr(self, "_" + node.kind)(node))
         return "".join(parts)
+
+    def _quote(self, node: Node) -> str:
+        kind = f' class="callout"{_attribute("data-kind", node.title)}' if node.title else ""
+        return f"<blockquote{kind}>\n{self._write(node.children)}</blockquote>\n"
+
+    def _task(self, node: Node) -> str:
+        state = 'checked aria-label="Done"' if node.number else 'aria-label="Not done"'
+        return f'<input class="task" type="checkbox" disabled {state} />'
 
     def _heading(self, node: Node) -> str:
         if not node.children:
             return ""
         level = min(self._top + node.number - 1, 6)
-        return f"<h{level}>{self.write(node.children)}</h{level}>\n"
+        return f"<h{level}>{self._write(node.children)}</h{level}>\n"
 
     def _numbers(self, node: Node) -> str:
         start = "" if node.number == 1 else f' start="{node.number}"'
-        return f"<ol{start}{_attribute('type', node.title)}>\n{self.write(node.children)}</ol>\n"
+        return f"<ol{start}{_attribute('type', node.title)}>\n{self._write(node.children)}</ol>\n"
 
     def _item(self, node: Node) -> str:
-        return f"<li>{self.write(node.children).rstrip()}</li>\n"
+        return f"<li>{self._write(node.children).rstrip()}</li>\n"
 
     def _listing(self, node: Node) -> str:
         language = _LANGUAGE.match(node.title)
@@ -97,7 +110,7 @@ class HtmlWriter:
             assert isinstance(cell, Node)
             tag = kind if cell.children else "td"  # an empty header heads nothing
             aligned = f' style="text-align:{cell.text}"' if cell.text else ""
-            cells.append(f"<{tag}{aligned}>{self.write(cell.children)}</{tag}>")
+            cells.append(f"<{tag}{aligned}>{self._write(cell.children)}</{tag}>")
         return f"<tr>{''.join(cells)}</tr>\n"
 
     def _formula(self, node: Node) -> str:
@@ -126,22 +139,54 @@ class HtmlWriter:
 
     def _link(self, node: Node) -> str:
         title = _attribute("title", node.title)
-        return f'<a href="{escape(node.text)}"{title}>{self.write(node.children)}</a>'
+        return f'<a href="{escape(node.text)}"{title}>{self._write(node.children)}</a>'
 
     def _image(self, node: Node) -> str:
         described, title = escape(words(node.children)), _attribute("title", node.title)
         return f'<img src="{escape(node.text)}" alt="{described}"{title}>'
 
     def _entry(self, node: Node) -> str:
-        return entry_link(escape(node.text), self.write(node.children), self._root)
+        return entry_link(escape(node.text), self._write(node.children), self._root)
 
     def _value(self, node: Node) -> str:
-        title = _attribute("title", node.title)
-        return f'<span class="value"{title}>{self.write(node.children)}</span>'
+        title, number = _attribute("title", node.title), self._write(node.children)
+        if not node.text:
+            return f"<span{title}>{number}</span>"
+        return f'<a class="value" href="#{ID}value-{escape(node.text)}"{title}>{number}</a>'
 
     def _hint(self, node: Node) -> str:
-        return f"<span{_attribute('title', node.title)}>{self.write(node.children)}</span>"
+        return f"<span{_attribute('title', node.title)}>{self._write(node.children)}</span>"
 
     def _reference(self, node: Node) -> str:
         commit = f'<span class="commit"{_attribute("title", node.title)}>{escape(node.text)}</span>'
-        return f'<span class="reference">{self.write(node.children)} ({commit})</span>'
+        return f'<span class="reference">{self._write(node.children)} ({commit})</span>'
+
+
+class _TwoWayWriter(HtmlWriter):
+    """For a text that has words which run from right to left. Each block says which way it runs."""
+
+    def write(self, nodes: Nodes) -> str:
+        html = self._write(nodes)
+        return html if any(map(_is_block, nodes)) else _run(f"<span>{html}</span>", nodes)
+
+    def _write(self, nodes: Nodes) -> str:
+        if not any(map(_is_block, nodes)):
+            return super()._write(nodes)
+        written = ((HtmlWriter._write(self, [node]), node) for node in nodes)
+        return "".join(_run(html, [node]) if _has_element(node) else html for html, node in written)
+
+    def _math(self, node: Node) -> str:
+        html = super()._math(node)
+        return f'<span dir="ltr">{html}</span>' if "<wbr>" in html else html
+
+
+def _is_block(node: Node | str) -> bool:
+    return isinstance(node, Node) and node.kind in BLOCKS
+
+
+def _has_element(node: Node | str) -> bool:
+    return isinstance(node, Node) and node.kind in BLOCKS and node.kind != "line"
+
+
+def _run(element: str, nodes: Nodes) -> str:
+    return element.replace(">", _attribute("dir", direction(nodes)) + ">", 1)

@@ -1,4 +1,4 @@
-"""A resolved tree as CommonMark with pipe tables and dollar math, and with no HTML."""
+"""A resolved tree as CommonMark with pipe tables, dollar math, and no HTML but bare tags."""
 
 import re
 from contextlib import suppress
@@ -22,7 +22,7 @@ _BLOCK_START = re.compile(
     r"|(\(?(?:\d{1,9}|[a-zA-Z]|[ivx]+|[IVX]+))(?=[.)](?: |$)))",
     re.MULTILINE,
 )
-_EMPHASIS = {"strong": "**", "em": "*", "s": "~~"}
+_EMPHASIS = {"strong": "**", "em": "*", "s": "~~", "del": "~~"}
 _DIVIDERS = {"": "---", "center": ":-:", "right": "--:"}
 _BARS = {"|": "\\vert ", "\\|": "\\Vert "}
 _TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?])|\](?=\()")
@@ -126,6 +126,8 @@ class MarkdownWriter:
                 return f"{'#' * min(self._top + node.number - 1, 6)} {text}"
             case "quote" | "notice":
                 return _indented(self.blocks(node.children), "> ", "> ")
+            case "note":
+                return self.blocks(node.children)
             case "bullets" | "numbers":
                 return self._list(node)
             case "listing":
@@ -181,7 +183,7 @@ class MarkdownWriter:
                 return escape_md(node.text)
             case "phrase":
                 return self.cell(node.children)
-            case "strong" | "em" | "s":
+            case "strong" | "em" | "s" | "del":
                 inner, mark = self._inline(node.children), _EMPHASIS[node.kind]
                 core = inner.strip()
                 return inner.replace(core, mark + core + mark, 1) if core else inner
@@ -196,8 +198,11 @@ class MarkdownWriter:
                 )
             case "break":
                 return " " if self._one_line else "\\\n"
-            case "footnote":
-                return f"^{escape_md(node.text)}^"
+            case "sub" | "sup" | "ins" | "footnote":
+                tag = "sup" if node.kind == "footnote" else node.kind
+                return f"<{tag}>{self._inline(node.children or [node.text])}</{tag}>"
+            case "task":
+                return "[x]" if node.number else "[ ]"
             case "image":
                 return f"![{escape_md(words(node.children))}]({node.text}{_title(node)})"
             case "link" | "entry":

@@ -2,10 +2,17 @@
 
 from encyclopedia.formats.markdown.math import title_nodes
 from encyclopedia.formulas.linear import linear, spelled
-from encyclopedia.tree import BLOCKS, Node, Nodes, append
+from encyclopedia.tree import BLOCKS, Node, Nodes, append, words
 
 _SUMMARY_LENGTH = 240
 _FORMULAS = ("math", "display", "formula")
+# Without its mark, a struck value would read as a standing one, and 10³ as 103.
+_TOLD = {
+    "s": ("[struck out: ", "]"),
+    "del": ("[struck out: ", "]"),
+    "sup": ("^", ""),
+    "footnote": ("[", "]"),
+}
 _HOLE = "\ufffc"  # a formula counts as one character
 
 
@@ -17,6 +24,10 @@ def flattened(nodes: Nodes, flat: Nodes | None = None) -> Nodes:
             append(flat, node)
         elif node.kind == "math":
             flat.append(node)
+        elif node.kind in _TOLD:
+            before, after = _TOLD[node.kind]
+            is_ordinal = node.kind == "sup" and words(node.children) in ("st", "nd", "rd", "th")
+            flattened(["" if is_ordinal else before, *(node.children or [node.text]), after], flat)
         else:
             if node.kind in _FORMULAS:
                 flat += " ", Node("math", text=node.text)
@@ -43,11 +54,11 @@ def opening(blocks: Nodes) -> Nodes:
     """The start of the first block, with an ellipsis if anything follows."""
     flat = flattened(blocks[:1])
     holed = (one.replace(_HOLE, "") if isinstance(one, str) else _HOLE for one in flat)
-    words, more = " ".join("".join(holed).split()), len(blocks) > 1
-    if len(words) > _SUMMARY_LENGTH:
-        start, more = words[: _SUMMARY_LENGTH + 1], True
+    text, more = " ".join("".join(holed).split()), len(blocks) > 1
+    if len(text) > _SUMMARY_LENGTH:
+        start, more = text[: _SUMMARY_LENGTH + 1], True
         stop = start.rfind(". ") + 1
-        words = start[:stop] if stop > _SUMMARY_LENGTH // 3 else start.rsplit(" ", 1)[0]
-    first, *rest = (f"{words} …" if more else words).split(_HOLE)
+        text = start[:stop] if stop > _SUMMARY_LENGTH // 3 else start.rsplit(" ", 1)[0]
+    first, *rest = (f"{text} …" if more else text).split(_HOLE)
     pairs = zip((one for one in flat if isinstance(one, Node)), rest, strict=False)
     return [first, *(piece for pair in pairs for piece in pair)]

@@ -168,7 +168,7 @@
   body,
 ) = {
   set document(title: name, author: authors, date: none)
-  set text(font: "Libertinus Serif", size: 10.5pt, lang: language, hyphenate: false)
+  set text(font: "Libertinus Serif", size: 10.5pt, lang: language, dir: ltr, hyphenate: false)
   set par(justify: true, leading: 0.58em, spacing: 0.82em)
   set par(justification-limits: (tracking: (min: -0.01em, max: 0.02em)))
   set list(indent: 0.3em, spacing: 0.7em, marker: (text(fill: muted)[•], text(fill: muted)[–]))

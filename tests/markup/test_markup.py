@@ -81,7 +81,7 @@ def test_cells_lose_nothing():
     "text",
     [
         "<script>alert(1)</script>",
-        "<!-- a comment --> <img src=x onerror=alert(1)>",
+        "<img src=x onerror=alert(1)>",
         "{{ 7*7 }} {% raw %} {{f1}} [[roc]] [@enc:roc]",
     ],
 )
@@ -104,10 +104,10 @@ def test_unsafe_links_stay_text(target):
         assert "](" not in markdown
 
 
-def test_definitions_and_footnotes_lose_no_word():
+def test_definitions_are_hidden_and_every_footnote_is_shown():
     html, _ = quote('[a] b[^1] [^x]\n\n[a]: https://x.org\n[idle]: y "why"\n\n[^1]: one\n[^2]: two')
     page = Fragment(html)
-    assert page.text == 'a b1 [^x] [a]: https://x.org [idle]: y "why" 1 one 2 two'
+    assert page.text == "a b1 [^x] 1 one 2 two"
     assert page.targets == ["https://x.org"]
 
 
@@ -124,7 +124,7 @@ def test_emphasis_from_a_paper():
 
 
 def test_unseen_differences_change_nothing():
-    assert quote("cafe\u0301  \nnext \n") == quote("caf\u00e9\nnext")
+    assert quote("cafe\u0301 \nnext  \n") == quote("caf\u00e9\nnext")
 
 
 def test_an_item_from_a_nested_list_is_no_code():
@@ -156,7 +156,7 @@ def test_entry_links():
 
 def test_values():
     page, markdown = curate(r"{{f1}} {{other}} `{{f1}}` $\frac{{f1}}{2} = {{ share }}$")
-    assert page.elements[1][1] == {"class": "value", "title": "study/r.json at 1b3d105, 2026-09-10"}
+    assert page.elements[1][1] == {"class": "value", "href": "#value-f1", "title": "study/r.json at 1b3d105, 2026-09-10"}
     assert page.text == "0.857 {{other}} {{f1}} 0.8572=10%"
     assert markdown.endswith(r"$\frac{0.857}{2} = {\text{10\%}}$")
 

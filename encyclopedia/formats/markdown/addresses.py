@@ -1,5 +1,12 @@
 """Web addresses that stand bare in a sentence."""
 
+import re
+
+WITHOUT_SCHEME = re.compile(
+    r"(?<![^\s*_~(])(?P<web>www)\.[\w-]++(?:\.[^\W_][\w-]*+)++(?!@)(?:[/?#:][^\s<>\"]*)?"
+    r"|(?<![\w.+@/-])(?:mailto:)?[\w.+-]++@(?:[a-zA-Z0-9_-]++\.)+[a-zA-Z]++(?![\w@+-]|:\S)"
+)
+"""GitHub links these too: "www." and mail addresses."""
 _ADDRESS_END = ".,;:!?*_~'’”"
 
 

@@ -59,6 +59,7 @@ REFERENCE = re.compile(
 )
 _WORDED_LINK = re.compile(r"(?<!\[)\]\(#([^\s()]{1,200})\)")
 _NAMED = re.compile(r"\{([A-Za-z][\w:+-]*)\}(.*)")
+_BARE = re.compile(r"([A-Za-z][\w-]*+)(?:\[(.*)\]| +([^{ ].*))?")
 _CHUNK = re.compile(r"\{([a-z]+)[ ,]+([\w.-]+(?= *[,}]))?(.*)\}")
 _ATTRIBUTE = re.compile(r"""([#.]?)([\w:./-]++)(?: *= *("[^"]*"|'[^']*'|[^\s,}]*))?""")
 
@@ -81,11 +82,14 @@ def fenced(info: str) -> Fenced | None:
     if chunk := _CHUNK.fullmatch(info):
         _, values = _attributes(chunk[3])
         return _bookdown(chunk[1], chunk[2] or values.get("label", ""), values)
+    if bare := _BARE.fullmatch(info.rstrip(": ")):
+        name = bare[1].lower()
+        return Fenced(name, bare[2] or bare[3] or "", "", _statement(name, False))
     classes, values = _attributes(info.rstrip(": "))
     label = values.get("#", "")
     if classes and classes[0] in _PREFIXES and label.partition("-")[0] not in _STATEMENTS:
         return _bookdown(classes[0], label, values)
-    if not (classes or info.startswith("{")):
+    if not (info.endswith(("}", ":")) and "{" in info):
         return None
     name, title = classes[0] if classes else "", values.get("name") or values.get("title", "")
     statement = _STATEMENTS.get(label.partition("-")[0] if "-" in label else "")
@@ -113,6 +117,11 @@ def _attributes(text: str) -> tuple[list[str], dict[str, str]]:
         else:
             classes.append(found[2].lower())
     return classes, values
+
+
+def as_definition(term: str, meaning: str) -> str:
+    """An item of a definition list."""
+    return f"{term}\n:   " + meaning.strip().replace("\n", "\n    ")
 
 
 def worded(target: str) -> tuple[str, str]:

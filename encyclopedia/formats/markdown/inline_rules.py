@@ -4,24 +4,32 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
+from encyclopedia.formats.markdown import roles, bare_tags
 from encyclopedia.formats.markdown.addresses import trimmed_address
 from encyclopedia.formats.markdown.curated import ENTRY_LINK, VALUE
-from encyclopedia.formats.markdown.math import math_at
-from encyclopedia.tree import Node
+from encyclopedia.formats.markdown.dialects import FORMULA_LABEL, REFERENCE
+from encyclopedia.formats.markdown.math import are_escapes, math_at, with_lone_bars
+from encyclopedia.formats.markdown.notes import FOOTNOTE, key_of
+from encyclopedia.tree import Node, Nodes
 
 _LONGEST_LINK = 500  # or a line of unclosed links would take quadratic time
-_BREAK = re.compile(r"<br ?/?>\n?", re.IGNORECASE)
+_BREAK = re.compile(r"<br */?>\n?", re.IGNORECASE)
 _SCHEME = re.compile(r"(?<![a-zA-Z0-9])https?\Z")
 _AFTER_SCHEME = re.compile(r"://\w[^\s<>\"`]*")
 _TEX_EMPHASIS = re.compile(r"\\(emph|textit|textbf)\{([^{}\\$`*]+)\}")
-_FOOTNOTE = re.compile(r"\[\^([^\s\[\]]+)\]")
+_LABEL = re.compile(rf" *(?:{FORMULA_LABEL.pattern})(?:(?<=\}})|$)", re.MULTILINE)
+_STRUCK = re.compile(r"(?<![^\s(])~(?!\s)([^~\\`*_$<&\[\]]{1,200})(?<![\s(])~(?![^\s.,;:!?)])")
+_ATTRIBUTES = re.compile(r"\{ ?(?:[#.][a-zA-Z]|[\w-]+=)[^{}]{0,500}\}")
 
 
-def _found(state: StateInline, silent: bool, node: Node, end: int) -> bool:
+def _found(state: StateInline, silent: bool, nodes: Node | Nodes, end: int) -> bool:
     if end > state.posMax:
         return False
-    if not silent:
-        state.push("node", "", 0).meta["node"] = node
+    for node in () if silent else nodes if isinstance(nodes, list) else [nodes]:
+        if isinstance(node, str):
+            state.pending += node
+        else:
+            state.push("node", "", 0).meta["node"] = node
     state.pos = end
     return True
 
@@ -29,8 +37,17 @@ def _found(state: StateInline, silent: bool, node: Node, end: int) -> bool:
 def math(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] not in "$\\":
         return False
+    cell = bool(state.env.get("cell"))
     if found := math_at(state.src, state.pos):
-        return _found(state, silent, *found)
+        node, end = found
+        if not state.env["curated"] and are_escapes(state.src, state.pos, end, cell=cell):
+            return False
+        if cell:
+            node.text = with_lone_bars(node.text)
+        if node.kind == "display" and (label := _LABEL.match(state.src, end)):
+            numbered = label["myst"] and label["myst"][0].isdigit()
+            end = end if numbered else label.end()
+        return _found(state, silent, node, end)
     if not state.src.startswith("$$", state.pos, state.posMax):
         return False
     # The second dollar of an unclosed pair opens nothing.
@@ -40,8 +57,7 @@ def math(state: StateInline, silent: bool) -> bool:
 
 
 def line_break(state: StateInline, silent: bool) -> bool:
-    """A cell has no other way to break a line."""
-    found = state.env.get("cell") and _BREAK.match(state.src, state.pos)
+    found = _BREAK.match(state.src, state.pos)
     return _found(state, silent, Node("break"), found.end()) if found else False
 
 
@@ -66,15 +82,41 @@ def curated_mark(state: StateInline, silent: bool) -> bool:
 
 
 def footnote(state: StateInline, silent: bool) -> bool:
-    """A note stays where it was written, so one that is never cited is not lost."""
-    found = _FOOTNOTE.match(state.src, state.pos)
-    if silent or not found or found[1] not in state.env.get("footnotes", ()):
+    found = FOOTNOTE.match(state.src, state.pos)
+    if silent or not found or (key := key_of(found[1])) not in state.env["defined"]:
         return False
-    starts_line = state.src[state.pos - 1 : state.pos] in ("", "\n")
-    defines = starts_line and state.src.startswith(":", found.end())
-    if defines and state.pos:
-        state.push("hardbreak", "br", 0)
-    return _found(state, silent, Node("footnote", text=found[1]), found.end() + defines)
+    return _found(state, silent, Node("footnote", text=key), found.end())
+
+
+def tag(state: StateInline, silent: bool) -> bool:
+    found = bare_tags.TAG.match(state.src, state.pos)
+    return _found(state, silent, bare_tags.tag(found[0]), found.end()) if found else False
+
+
+def single_tildes(state: StateInline, silent: bool) -> bool:
+    """GitHub strikes `~a word~`. A tie in "Table~3" or a rough "~5" is left alone."""
+    found = _STRUCK.match(state.src, state.pos)
+    return _found(state, silent, Node("s", [found[1]]), found.end()) if found else False
+
+
+def reference(state: StateInline, silent: bool) -> bool:
+    # While it looks for the end of a link, the parser must see each bracket.
+    if state.src[state.pos] not in ("{\\@<" if silent else "{\\@<["):
+        return False
+    if found := REFERENCE.match(state.src, state.pos):
+        return _found(state, silent, roles.reference(found), found.end())
+    found = roles.ROLE.match(state.src, state.pos)
+    nodes = found and roles.role(found[1], " ".join(found[3].split()))
+    return _found(state, silent, nodes, found.end()) if found and nodes else False
+
+
+def attributes(state: StateInline, silent: bool) -> bool:
+    """Pandoc's, after an image or a link."""
+    found = _ATTRIBUTES.match(state.src, state.pos)
+    follows = (
+        state.tokens and not state.pending and state.tokens[-1].type in ("image", "link_close")
+    )
+    return _found(state, silent, [], found.end()) if found and follows else False
 
 
 def bare_address(state: StateInline, silent: bool) -> bool:

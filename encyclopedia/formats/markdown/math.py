@@ -19,6 +19,10 @@ MATH = re.compile(
 )
 # Markdown writes plain brackets the same way: \[refuted\], \[3, 4\].
 _BRACKETED_WORDS = re.compile(r"(?:[^\W_]{2}|[\d@])(?:[^\W_]|[ ,.;:@'-])*")
+_SURELY_TEX = re.compile(r"\\[a-zA-Z]|(?<!\\)[\^_=<>≤≥≠≈∈]")
+_SUM_OR_CALL = re.compile(r"(?!.*[^\W\d]{2}).*(?:[^\s+] ?\+|[^\W\d]\()", re.DOTALL)
+_WORD_END = re.compile(r"[0-9a-zA-Z\u00c0-\u052f\]]")
+_BRACKET_OR_BARS = re.compile(r"\\[^{}]|[()\[\]{}]")
 
 
 def math_at(text: str, position: int) -> tuple[Node, int] | None:
@@ -32,6 +36,38 @@ def math_at(text: str, position: int) -> tuple[Node, int] | None:
     if kind == "dollars":
         tex = tex[1:-1]
     return Node("display" if kind in ("display", "square") else "math", text=tex), found.end()
+
+
+def are_escapes(text: str, start: int, end: int, *, cell: bool) -> bool:
+    r"""Whether what `math_at` found is plain brackets as Pandoc writes them: `x\[i\]`."""
+    inner = text[start + 2 : end - 2].strip()
+    if text[start] != "\\" or _SURELY_TEX.search(inner):
+        return False
+    before, after = text[start - 1 : start], text[end : end + 1]
+    if before in "\n" and after in "\n" and not cell:
+        return False
+    if _WORD_END.match(before):
+        return True
+    if inner.isdigit() and before in "\n":  # "(1)" was kept from starting a list
+        return after == " "
+    return len(inner) > 1 and not (text[start + 1] == "(" and _SUM_OR_CALL.match(inner))
+
+
+def with_lone_bars(tex: str) -> str:
+    r"""In a cell, `\|` is how one bar is written. Two within the same brackets are still a norm."""
+    if "\\|" not in tex:
+        return tex
+    groups: list[list[int]] = [[]]
+    closed = []
+    for found in _BRACKET_OR_BARS.finditer(tex):
+        if found[0] == "\\|":
+            groups[-1].append(found.start())
+        elif found[0] in "([{":
+            groups.append([])
+        elif found[0] in ")]}" and groups[1:]:
+            closed.append(groups.pop())
+    lone = {bars[0] for bars in [*closed, *groups] if len(bars) == 1}
+    return "".join(letter for at, letter in enumerate(tex) if at not in lone)
 
 
 def title_nodes(title: str) -> Nodes:

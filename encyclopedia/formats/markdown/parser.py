@@ -5,15 +5,17 @@ from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.ruler import RuleOptionsType
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from encyclopedia.errors import ReadError
-from encyclopedia.formats.markdown import block_rules, inline_rules
-from encyclopedia.tree import DEEPEST, Kind, Node, Nodes, append, paragraphs, words
+from encyclopedia.formats.markdown import block_rules, dialect_rules, inline_rules, notes, bare_tags
+from encyclopedia.formats.markdown.directives import listing
+from encyclopedia.formats.markdown.nesting import too_deep
+from encyclopedia.tree import DEEPEST, Kind, Node, Nodes, append, paragraphs, run_in, words
 
-_Environment = dict[str, Any]
-
-_FOOTNOTE_DEFINITION = re.compile(r"^ {0,3}\[\^([^\s\[\]]+)\]:", re.MULTILINE)
+_HEADING_ATTRIBUTES = re.compile(r" \{(?:[#.][^\W\d][^{}]*|-)\}$")
+_BOX = re.compile(r"\[([ xX])\]\s")
 _CONTAINERS: dict[str, Kind] = {
     "p": "paragraph",
     "blockquote": "quote",
@@ -47,51 +49,137 @@ def _parser() -> MarkdownIt:
     parser.enable(["table", "strikethrough"])
     blocks, inline = parser.block.ruler, parser.inline.ruler
     blocks.at("table", block_rules.table, {"alt": ["paragraph", "reference"]})
-    blocks.at("reference", block_rules.definition)
-    interrupted = ["paragraph", "reference", "blockquote", "list"]
-    blocks.before("table", "formula", block_rules.formula, {"alt": interrupted})
+    blocks.at("reference", notes.link_definition)
+    interrupts: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    blocks.at("fence", dialect_rules.fence, interrupts)
+    blocks.at("blockquote", dialect_rules.alert, interrupts)
+    for block in (
+        block_rules.formula,
+        dialect_rules.colon_fence,
+        dialect_rules.target,
+        dialect_rules.box,
+        notes.footnote,
+    ):
+        blocks.before("table", block.__name__, block, interrupts)
+    blocks.before("paragraph", "definition_list", dialect_rules.definition_list)
     for rule in (
         inline_rules.math,
         inline_rules.bare_address,
         inline_rules.curated_mark,
         inline_rules.footnote,
+        inline_rules.reference,
         inline_rules.tex_emphasis,
         inline_rules.line_break,
+        inline_rules.tag,
+        inline_rules.single_tildes,
+        inline_rules.attributes,
     ):
         inline.before("escape", rule.__name__, rule)
+    parser.core.ruler.before("inline", "marks", _take_marks)
     return parser
 
 
-def blocks(text: str, *, curated: bool) -> Nodes:
-    notes = set(_FOOTNOTE_DEFINITION.findall(text))
-    environment: _Environment = {"curated": curated, "footnotes": notes}
-    return _tree(_parser().parse(text, environment), environment)
+def blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:
+    reader = _Reader(notes, curated=curated)
+    tree = bare_tags.paired_blocks(reader.blocks(text), text)
+    return tree + reader.footnotes(tree)
 
 
-def inline(text: str, *, curated: bool, cell: bool = False) -> Nodes:
-    return _inline(text, {"curated": curated, "cell": cell})
+def inline(text: str, *, curated: bool, cell: bool = False, notes: str = "") -> Nodes:
+    """Its footnotes follow it, each on a line of its own."""
+    reader = _Reader(notes, curated=curated)
+    tree = reader.inline(text, cell=cell)
+    return tree + [one for note in reader.footnotes(tree) for one in (Node("break"), *run_in(note))]
 
 
-def _inline(text: str, environment: _Environment) -> Nodes:
-    return _tree(_parser().parseInline(text, environment), environment)
+def definitions(text: str) -> dict[str, notes.Defined]:
+    """The footnotes and link definitions of a whole file, by their keys."""
+    reader, parser = _Reader("", curated=False), _parser()
+    parser.block.parse(text, parser, reader.environment, [])
+    defined: dict[str, notes.Defined] = reader.environment["defined"]
+    return defined
 
 
-def _tree(tokens: list[Token], environment: _Environment) -> Nodes:
-    stack = [Node("item")]
-    for token in tokens:
-        if token.nesting > 0:
-            stack.append(_container(token))
-            if len(stack) > DEEPEST:
-                raise ReadError(f"the text nests more than {DEEPEST} deep", "flatten it")
-        elif token.nesting < 0:
-            node = stack.pop()
-            is_prose = node.kind in ("paragraph", "line")
-            stack[-1].children += paragraphs(node.children, node.kind) if is_prose else [node]
-        elif token.type == "inline":
-            stack[-1].children += _tree(token.children or [], environment)
-        else:
-            append(stack[-1].children, _leaf(token, environment))
-    return stack[0].children
+def _take_marks(state: StateCore) -> None:
+    """A heading's attributes and an item's box are no part of its words."""
+    tokens = state.tokens
+    for at, token in enumerate(tokens):
+        if token.type == "heading_open":
+            tokens[at + 1].content = _HEADING_ATTRIBUTES.sub("", tokens[at + 1].content)
+        elif token.type == "list_item_open" and tokens[at + 1].type == "paragraph_open":
+            first = tokens[at + 2]
+            if box := _BOX.match(first.content):
+                first.content, first.meta["ticked"] = first.content[3:], box[1] != " "
+
+
+class _Reader:
+    def __init__(self, outside: str, *, curated: bool) -> None:
+        self.environment: dict[str, Any] = {"curated": curated, "defined": {}, "references": {}}
+        self._outside: list[Node] = []
+        self._own: list[Node] = []
+        if outside:
+            self.environment["notes"] = self._outside
+            self.blocks(outside)
+        self.environment["notes"] = self._own
+
+    def blocks(self, text: str) -> Nodes:
+        return self._tree(_parser().parse(text, self.environment), cell=False)
+
+    def inline(self, text: str, *, cell: bool = False) -> Nodes:
+        return self._tree(_parser().parseInline(text, {**self.environment, "cell": cell}), cell)
+
+    def footnotes(self, tree: Nodes) -> Nodes:
+        return notes.gathered(tree, self._outside, self._own) if self._outside or self._own else []
+
+    def _tree(self, tokens: list[Token], cell: bool) -> Nodes:
+        stack: list[tuple[Token | None, Nodes]] = [(None, [])]
+        for token in tokens:
+            if token.nesting > 0:
+                stack.append((token, []))
+                if len(stack) > DEEPEST:
+                    raise too_deep()
+            elif token.nesting < 0:
+                opener, children = stack.pop()
+                assert opener
+                stack[-1][1].extend(self._closed(opener, children))
+            elif token.type == "inline":
+                if "ticked" in token.meta:
+                    stack[-1][1].append(Node("task", number=int(token.meta["ticked"])))
+                stack[-1][1].extend(self._tree(token.children or [], cell))
+            else:
+                append(stack[-1][1], self._leaf(token, cell))
+        return bare_tags.paired(stack[0][1])
+
+    def _closed(self, opener: Token, children: Nodes) -> Nodes:
+        if build := opener.meta.get("build"):
+            built: Nodes = build(self.inline(opener.meta["title"]), children)
+            return built
+        node = _container(opener)
+        node.children = children if opener.block else bare_tags.paired(children)
+        return paragraphs(children, node.kind) if node.kind in ("paragraph", "line") else [node]
+
+    def _leaf(self, token: Token, cell: bool) -> Node | str:
+        match token.type:
+            case "node":
+                node: Node = token.meta["node"]
+                if node.children and (node.kind == "entry" or (node.kind == "ref" and node.title)):
+                    node.children = self.inline(words(node.children))
+                return node
+            case "code_inline":
+                return Node("code", text=token.content.replace("\\|", "|" if cell else "\\|"))
+            case "cell":
+                return Node("cell", self.inline(token.content, cell=True), token.info)
+            case "code_block":
+                return listing(token.content, "")
+            case "image":
+                described = words(self._tree(token.children or [], cell))
+                source, title = token.attrs["src"], token.attrs.get("title", "")
+                return Node("image", [described] if described else [], str(source), str(title))
+            case "hardbreak":
+                return Node("break")
+            case "hr":
+                return Node("rule")
+        return "\n" if token.type == "softbreak" else token.content
 
 
 def _container(token: Token) -> Node:
@@ -103,30 +191,3 @@ def _container(token: Token) -> Node:
     if kind in ("bullets", "numbers"):
         return Node(kind, text=token.markup, number=int(token.attrs.get("start", 1)))
     return Node(kind)
-
-
-def _leaf(token: Token, environment: _Environment) -> Node | str:
-    match token.type:
-        case "node":
-            node: Node = token.meta["node"]
-            if node.kind == "entry" and node.children:
-                node.children = inline(words(node.children), curated=True)
-            return node
-        case "code_inline":
-            code = token.content.replace("\\|", "|") if environment.get("cell") else token.content
-            return Node("code", text=code)
-        case "cell":
-            return Node("cell", _inline(token.content, {**environment, "cell": True}), token.info)
-        case "fence" if token.info.strip() in ("math", "{math}") and token.content.strip():
-            return Node("formula", text=token.content.strip())
-        case "fence" | "code_block":
-            return Node("listing", text=token.content.removesuffix("\n"), title=token.info.strip())
-        case "image":
-            described = words(_tree(token.children or [], environment))
-            source, title = token.attrs["src"], token.attrs.get("title", "")
-            return Node("image", [described] if described else [], str(source), str(title))
-        case "hardbreak":
-            return Node("break")
-        case "hr":
-            return Node("rule")
-    return "\n" if token.type == "softbreak" else token.content

@@ -20,15 +20,19 @@ _OTHER_MARK = re.compile(
     r"[\\`*$_~<&\[\]{:\n](?:(?<=[\\`*$])|(?<=~)~|(?<=<)\S|(?<=&)\S|(?<=\[)[\[^]|(?<=\])\("
     r"|(?<=\{)\{|(?<=:)//|(?<=\n)\s|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=[<&])\Z)"
 )
+# A role, a reference, a hard break or a struck word.
+_DIALECT = re.compile(r"[}@\n~](?:(?<=\})`|(?<=@)[a-zA-Z]{2,3}-|(?<=[ \t]\n)|(?<=\S~))")
 _BLOCK = re.compile(
-    r"(?:(?P<hashes>#{1,6}) (?P<heading>[^\s#][^\n#]*+)"
-    r"|\$\$\n(?P<formula>(?:[^\s$][^\n$]*+\n)++)\$\$"
+    r"(?:(?P<hashes>#{1,6}) (?P<heading>[^\s#][^\n#]*+(?<!\}))"
+    r"|\$\$\n(?P<formula>(?:[^\s$#][^\n$#]*+(?<! )\n)++)\$\$"
     r"|(?P<paragraph>(?:(?:[^\W\d_]|\*\*?[^\W_]|`[^`]|\$[^$])[^\n]*+(?:\n(?!\n)|(?=\n\n)|\Z))++)"
     r")(?:\n\n+|\n?\Z)"
 )
 
 
 def inline(text: str) -> Nodes | None:
+    if _DIALECT.search(text):
+        return None
     nodes: Nodes = []
     for index, part in enumerate(_SIMPLE_MARK.split(text)):
         if index % 2 == 0:

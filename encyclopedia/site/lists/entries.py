@@ -14,7 +14,7 @@ from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
-from encyclopedia.support.text import natural_key
+from encyclopedia.support.collation import collation_key, initial
 from encyclopedia.writers.plain import opening, plain, spoken
 
 _NO_LETTER = "#"
@@ -30,7 +30,7 @@ class Group(Struct, frozen=True):
 def alphabetical(pages: tuple[Page, ...]) -> list[Page]:
     def key(page: Page) -> tuple[object, ...]:
         curated = page.content.curated
-        return natural_key(_filing_title(curated.title)), curated.id
+        return collation_key(_filing_title(curated.title)), curated.id
 
     return sorted(pages, key=key)
 
@@ -79,9 +79,12 @@ def make_index(theme: Theme, given: Listing) -> Made:
         by_letter[letter] += items
     groups = [
         Group(f"letter-{'other' if letter == _NO_LETTER else letter.lower()}", letter, items)
-        for letter, items in sorted(by_letter.items())
+        for letter, items in sorted(by_letter.items(), key=lambda group: collation_key(group[0]))
     ]
     anchors = {group.heading: group.anchor for group in groups}
+    # A site in another alphabet has no use for twenty-six empty letters.
+    letters = [letter for letter in anchors if letter != _NO_LETTER]
+    latin = string.ascii_uppercase if not letters or any(map(str.isascii, letters)) else ""
     renderer = listing.renderer(given)
     described = with_titles(theme.site.description, given.context.links) or theme.site.title
     files = listing.render(
@@ -89,7 +92,7 @@ def make_index(theme: Theme, given: Listing) -> Made:
         given,
         "lists/index.html",
         groups=groups,
-        rail=[(one, anchors.get(one, "")) for one in sorted({*string.ascii_uppercase, *anchors})],
+        rail=[(one, anchors.get(one, "")) for one in sorted({*latin, *anchors}, key=collation_key)],
         glossed=len(given.data) <= listing.MOST_GLOSSED,
         description=renderer.curated(theme.site.description),
         summary=plain(opening(renderer.composer.curated(described))),
@@ -98,9 +101,7 @@ def make_index(theme: Theme, given: Listing) -> Made:
 
 
 def _letter(item: Item) -> str:
-    initial = natural_key(_filing_title(item.title)[:1])[:1]
-    # Scripts without capitals have too many initials to give each a heading.
-    return initial.upper()[0] if initial.islower() else _NO_LETTER
+    return initial(_filing_title(item.title)) or _NO_LETTER
 
 
 def make_groups(theme: Theme, given: Listing) -> Made:

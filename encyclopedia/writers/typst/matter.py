@@ -18,7 +18,7 @@ _LANGUAGE = re.compile(r"[a-z]{2,3}\b")
 
 
 def title(writer: PageWriter, text: str) -> str:
-    return writer.inline(title_nodes(" ".join(text.split())))
+    return writer.title(title_nodes(" ".join(text.split())))
 
 
 def front(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> str:

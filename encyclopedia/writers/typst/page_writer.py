@@ -12,13 +12,22 @@ from encyclopedia.page.article import Section
 from encyclopedia.page.sections import Blocks
 from encyclopedia.support.text import digest
 from encyclopedia.tree import Node, Nodes, words
+from encyclopedia.writers.direction import direction, has_right_to_left
 from encyclopedia.writers.typst.breaks import breakable, word_parts
 from encyclopedia.writers.typst.equations import formula
 from encyclopedia.writers.typst.syntax import array, boolean, call, content, string
 
 _WEB = re.compile(r"(?:https?|ftp)://|mailto:", re.IGNORECASE)
 _LONGEST_ADDRESS = 8000  # Typst refuses a longer one
-_MARKS = {"strong": "strong", "em": "emph", "s": "strike"}
+_MARKS = {
+    "strong": "strong",
+    "em": "emph",
+    "s": "strike",
+    "del": "strike",
+    "ins": "underline",
+    "sub": "sub",
+    "sup": "super",
+}
 _FINE_PRINT = ("used-in", "status")
 _SHORT_BLOCK = 400  # characters
 
@@ -40,12 +49,17 @@ class PageWriter:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
         self.warnings: list[tuple[str, str]] = []  # cause and fix
+        self._direction = "ltr"
 
     def entry(self, entry_id: str, page: Blocks) -> str:
         body = content([self.blocks(page.opening), *(self._section(*one) for one in page.sections)])
-        return call(
-            "entry", string(entry_id), self.inline(page.heading), self.inline(page.kicker), body
-        )
+        title = self.title(page.heading)
+        return call("entry", string(entry_id), title, self.inline(page.kicker), body)
+
+    def title(self, nodes: Nodes) -> str:
+        """Unicode's isolates give it its own direction, also within a line of an index."""
+        leftward = has_right_to_left(words(nodes)) and direction(nodes) == "rtl"
+        return self.inline(["\u2067", *nodes, "\u2069"] if leftward else nodes)
 
     def _section(self, section: Section, blocks: Nodes) -> str:
         heading = string(section.heading)
@@ -74,7 +88,7 @@ class PageWriter:
 
     def blocks(self, nodes: Nodes) -> str:
         blocks = list(_only_nodes(nodes))
-        written = [self._block(block) for block in blocks]
+        written = [self._directed(block) for block in blocks]
         # A stamp stays on the page of what it stamps, and a notice on that of the definition.
         for at, (block, following) in enumerate(pairwise(blocks)):
             clings = following.kind in ("source", "notice")
@@ -82,6 +96,14 @@ class PageWriter:
             if clings and short:
                 written[at] = call("with-next", written[at])
         return content(written)
+
+    def _directed(self, block: Node) -> str:
+        """In its own direction, if that is not the one around it."""
+        outer = self._direction
+        if outer == "rtl" or has_right_to_left(words([block])):
+            self._direction = direction([block]) or outer
+        own, code, self._direction = self._direction, self._block(block), outer
+        return code if own == outer else _running(own, code)
 
     def _block(self, node: Node) -> str:
         match node.kind:
@@ -91,6 +113,8 @@ class PageWriter:
             case "quote" | "notice":
                 style = "notice" if node.kind == "notice" else "quotation"
                 return call(style, self.blocks(node.children))
+            case "note":
+                return call("block", call("text", self.blocks(node.children), size="0.88em"))
             case "bullets" | "numbers":
                 items = [self.blocks(item.children) for item in _only_nodes(node.children)]
                 if node.kind == "bullets":
@@ -157,7 +181,11 @@ class PageWriter:
         if isinstance(node, str):
             return breakable(node.replace("\n", " "))
         match node.kind:
-            case "strong" | "em" | "s":
+            case "task":
+                return call(
+                    "text", string("☑" if node.number else "☐"), font=string("DejaVu Sans Mono")
+                )
+            case kind if kind in _MARKS:
                 return call(_MARKS[node.kind], self.inline(node.children))
             case "code":
                 return call("code", breakable(node.text))
@@ -214,6 +242,10 @@ class PageWriter:
             raise ReadError(self._setting.refused[code])
         self._setting.risky[code] = None
         return code
+
+
+def _running(way: str, code: str) -> str:
+    return f"block(width:100%,{{set text(dir:{way});set align(start);{code}}})"
 
 
 def _only_nodes(nodes: Nodes) -> Iterator[Node]:

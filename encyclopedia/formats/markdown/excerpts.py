@@ -1,0 +1,64 @@
+"""Any Markdown text to the tree: by the quick reader if it can, and else by the parser."""
+
+import re
+
+from encyclopedia.formats.markdown import quick
+from encyclopedia.formats.markdown.comments import without_comments
+from encyclopedia.formats.markdown.dialects import DEFINITION, as_definition
+from encyclopedia.support.text import composed, tidy
+from encyclopedia.tree import Nodes
+
+_INSET = re.compile(r" +(?:(?:[-+*]|\d+[.)]) |\$\$|\\\[|\\begin|(?:```+|~~~+) ?(?:\{|math)|:::)")
+_EMPTY_BLOCK = "[//]: #"
+
+
+def tidy_markdown(text: str) -> str:
+    """As `tidy`, but two spaces that end a line are a hard break."""
+    if "  \n" not in text:
+        return tidy(text)
+    lines = text.split("\n")
+    return composed(
+        "\n".join(
+            line.rstrip() + "  " * (line.endswith("  ") and bool(line.strip() and below.strip()))
+            for line, below in zip(lines, [*lines[1:], ""], strict=True)
+        )
+    )
+
+
+def parse_excerpt(text: str, notes: str = "") -> Nodes:
+    """An item or an equation from within a list is indented, but is no code."""
+    inset = _INSET.match(text) or "\\tag" in text
+    return parse_blocks(_dedented(text) if inset else text, curated=False, notes=notes)
+
+
+def parse_term(text: str, term: str, meaning: str, notes: str = "") -> Nodes:
+    """An item of a definition list or of a `{glossary}`."""
+    listed = any(map(DEFINITION.match, (text := _dedented(text)).split("\n")))
+    return parse_blocks(
+        text if listed else as_definition(term, meaning), curated=False, notes=notes
+    )
+
+
+def parse_blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:
+    """`curated` text may hold `[[links]]` and `{{values}}`. `notes` are as `Record.notes`."""
+    if not notes and (nodes := quick.blocks(text)) is not None:
+        return nodes
+    from encyclopedia.formats.markdown import parser
+
+    text = without_comments(_dedented(text) if curated else text, _EMPTY_BLOCK)
+    return parser.blocks(text, curated=curated, notes=without_comments(notes))
+
+
+def parse_inline(text: str, *, curated: bool, notes: str = "") -> Nodes:
+    """A line of curated text, or else a table's cell."""
+    if not notes and "\\|" not in text and (nodes := quick.inline(text.strip())) is not None:
+        return nodes
+    from encyclopedia.formats.markdown import parser
+
+    text, notes = without_comments(text).strip(), without_comments(notes)
+    return parser.inline(text, curated=curated, cell=not curated, notes=notes)
+
+
+def _dedented(text: str) -> str:
+    indent = len(text) - len(text.lstrip(" \t"))
+    return re.sub(rf"(?m)^[ \t]{{1,{indent}}}", "", text) if indent else text

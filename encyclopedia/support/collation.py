@@ -1,0 +1,74 @@
+"""The order of titles: the Unicode collation algorithm's, with numbers by their value."""
+
+import re
+import string
+import unicodedata
+from bisect import bisect_right
+from functools import cache, lru_cache
+from typing import Any
+
+_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$" + string.digits + string.ascii_lowercase
+_RANKS = {character: chr(rank) for rank, character in enumerate(_ORDER, 1)}
+_ASCII = str.maketrans(_RANKS)
+_TYPOGRAPHIC = str.maketrans("\u2018\u2019“”\u2013\u2014", "''\"\"--")
+_LAST = "\U0010ffff"
+_OWN_LETTERS = "ґї"  # in every language that has them, though the default table sees accents
+_NUMBER = re.compile(r"[0-9]{1,18}")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+@lru_cache(maxsize=2**15)
+def collation_key(title: str) -> tuple[str, str]:
+    """Accents only break ties, and case does not count."""
+    folded = unicodedata.normalize("NFC", title.casefold())
+    ranked = _NUMBER.sub(lambda number: number[0].zfill(18), folded)
+    if ranked.isascii():
+        return ranked.translate(_ASCII), folded
+    ranked = ranked.translate(_TYPOGRAPHIC).translate(_ASCII)
+    ranked = _BEYOND_ASCII.sub(lambda found: _rank(found[0]), ranked)
+    return ranked, unicodedata.normalize("NFD", folded)
+
+
+def initial(title: str) -> str:
+    """The letter that a title is filed under, or "" if it starts with none of an alphabet."""
+    letter = unicodedata.normalize("NFC", title[:4].casefold())[:1]
+    # Chinese and Japanese have too many initials to give each a heading.
+    if not letter.isalpha() or unicodedata.east_asian_width(letter) == "W":
+        return ""
+    rank = collation_key(letter)[0]
+    if len(rank) == 1 or (rank and rank[1] < "\x80"):
+        return _ORDER[ord(rank[0]) - 1].upper()
+    base = unicodedata.normalize("NFKD", letter)[0]
+    return (base if collation_key(base)[0] == rank else letter).upper()[0]
+
+
+@cache
+def _rank(character: str) -> str:
+    """Each weight is told from the ASCII character below it, so that ASCII needs no table."""
+    base, *marks = list(unicodedata.normalize("NFKD", character))
+    if character in _OWN_LETTERS:
+        return _rank(base) + _LAST
+    if base.isascii() and all(map(unicodedata.combining, marks)):
+        return base.lower().translate(_ASCII)
+    known, ranks = _ascii_weights(), []
+    for weight in _weights(character):
+        below = bisect_right(known, weight)
+        ranks.append(chr(below) + ("" if weight in known else chr(0x10000 + weight)))
+    return "".join(ranks)
+
+
+def _weights(character: str) -> list[int]:
+    elements = _collator().collation_elements(unicodedata.normalize("NFD", character))
+    return [primary for primary, *_ in elements if primary]
+
+
+@cache
+def _ascii_weights() -> list[int]:
+    return [_weights(character)[0] for character in _ORDER]
+
+
+@cache
+def _collator() -> Any:
+    from pyuca.collator import Collator_10_0_0
+
+    return Collator_10_0_0()
