@@ -14,7 +14,8 @@ _SETTINGS = (f"user.name={_NAME}", f"user.email={_ADDRESS}", "commit.gpgSign=0",
 
 def git(folder: Path, *arguments: str) -> str:
     command = ["git", *(part for one in _SETTINGS for part in ("-c", one)), *arguments]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+    done = subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return done.stdout.decode(errors="replace").replace("\r\n", "\n")
 
 
 def commit_all(folder: Path, changes: Iterable[Mapping[str, str]]) -> list[str]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import psutil
@@ -23,21 +25,50 @@ _ERRATA = "errata/part-0.md"
 
 
 class Timing(NamedTuple):
-    seconds: float
-    megabytes: float
+    seconds: float = 0
+    cpu: float = 0  # seconds, with all child processes
+    megabytes: float = 0
 
 
-def run(corpus: Path, command: str, *, expect: int = 0, weigh: bool = False) -> Timing:
+def timed(
+    command: Sequence[str],
+    folder: Path,
+    *,
+    weigh: bool = False,
+    expect: Container[int] = (0,),
+    env: Mapping[str, str] | None = None,
+) -> Timing:
     """Weighing slows a run, so it is never the one whose time is reported."""
-    started, peak = time.perf_counter(), 0
-    arguments = [sys.executable, str(_GENERATE), command]
-    process = subprocess.Popen(arguments, cwd=corpus, stdout=subprocess.DEVNULL)
-    while weigh and process.poll() is None:
-        peak = max(peak, _memory(process.pid))
-        time.sleep(0.02)
-    if process.wait() != expect:
-        raise SystemExit(f"{command} in {corpus} exited with {process.returncode}")
-    return Timing(time.perf_counter() - started, peak / 1e6)
+    with TemporaryFile() as said:
+        started, used, peak = time.perf_counter(), _cpu_of_children(), 0
+        process = subprocess.Popen(
+            command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=said
+        )
+        while weigh and process.poll() is None:
+            peak = max(peak, _memory(process.pid))
+            time.sleep(0.02)
+        if process.wait() not in expect:
+            said.seek(0)
+            last = said.read()[-4000:].decode(errors="replace")
+            raise SystemExit(f"{' '.join(command)} exited with {process.returncode}:\n{last}")
+    return Timing(time.perf_counter() - started, _cpu_of_children() - used, peak / 1e6)
+
+
+def run(
+    folder: Path, *arguments: str, weigh: bool = False, expect: Container[int] = (0,)
+) -> Timing:
+    """One of our commands."""
+    return timed([sys.executable, str(_GENERATE), *arguments], folder, weigh=weigh, expect=expect)
+
+
+def forget_builds(folder: Path) -> None:
+    for name in ("site", ".encyclopedia-cache"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _memory(pid: int) -> int:
@@ -59,8 +90,18 @@ Trial = Callable[[bool], Timing]
 def best(runs: int, trials: Mapping[str, Trial]) -> dict[str, Timing]:
     """The trials take turns, so that a slow spell of the machine falls on all alike."""
     weighed = {name: trial(True).megabytes for name, trial in trials.items()}
-    rounds = [{name: trial(False).seconds for name, trial in trials.items()} for _ in range(runs)]
-    return {name: Timing(min(one[name] for one in rounds), weighed[name]) for name in trials}
+    rounds = [{name: trial(False) for name, trial in trials.items()} for _ in range(runs)]
+    return {
+        name: Timing(
+            min(one[name].seconds for one in rounds), min(one[name].cpu for one in rounds), weight
+        )
+        for name, weight in weighed.items()
+    }
+
+
+def command(folder: Path, *arguments: str) -> Trial:
+    """One that reports. It may exit 1, as `check` does when it finds something."""
+    return lambda weigh: run(folder, *arguments, weigh=weigh, expect=(0, arguments[0] == "check"))
 
 
 class Corpus:
@@ -69,9 +110,6 @@ class Corpus:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._expected = json.loads((folder / "expected.json").read_bytes())
-
-    def command(self, name: str, *, expect: int = 0) -> Trial:
-        return lambda weigh: run(self.folder, name, expect=expect, weigh=weigh)
 
     def rebuild(self, weigh: bool) -> Timing:
         timing = run(self.folder, "build", weigh=weigh)
@@ -82,8 +120,7 @@ class Corpus:
         return timing
 
     def cold(self, weigh: bool) -> Timing:
-        for name in ("site", ".encyclopedia-cache"):
-            shutil.rmtree(self.folder / name, ignore_errors=True)
+        forget_builds(self.folder)
         return self.rebuild(weigh)
 
     def after_erratum(self, weigh: bool) -> Timing:

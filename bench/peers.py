@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-import subprocess
-import time
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.measure import Timing, Trial
+from bench.measure import Timing, Trial, timed
 
 _SETUPS = Path(__file__).with_name("setups")
 
@@ -33,32 +31,26 @@ def trials(name: str, corpus: Path, scratch: Path) -> dict[str, Trial]:
     peer, folder = PEERS[name], scratch / name
     pages = folder / peer.pages
 
-    def cold() -> float:
+    def cold() -> Timing:
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(_SETUPS / peer.setup, folder)
         shutil.copytree(corpus / "pages", pages, dirs_exist_ok=True)
-        seconds = _build(peer, folder)
+        timing = _build(peer, folder)
         if len(list(folder.glob("site/**/*.html"))) < len(list(pages.glob("*.md"))):
             raise SystemExit(f"{name} left out some pages")
-        return seconds
+        return timing
 
-    def rebuild() -> float:
+    def rebuild() -> Timing:
         edited = pages / "entry-1.md"
         edited.write_bytes(edited.read_bytes() + b"\nAn afterthought.\n")
         return _build(peer, folder)
 
     return {
-        f"{name} cold": lambda weigh: Timing(0 if weigh else cold(), 0),
-        f"{name} rebuild": lambda weigh: Timing(0 if weigh else rebuild(), 0),
+        f"{name} cold": lambda weigh: Timing() if weigh else cold(),
+        f"{name} rebuild": lambda weigh: Timing() if weigh else rebuild(),
     }
 
 
-def _build(peer: _Peer, folder: Path) -> float:
+def _build(peer: _Peer, folder: Path) -> Timing:
     # Or Hugo would find its typeset formulas in the user's cache, and no build would be cold.
-    environment = os.environ | {"HUGO_CACHEDIR": str(folder / "cache")}
-    started = time.perf_counter()
-    done = subprocess.run(peer.command, cwd=folder, env=environment, capture_output=True)
-    if done.returncode:
-        said = (done.stdout + done.stderr).decode(errors="replace")
-        raise SystemExit(f"{' '.join(peer.command)} failed:\n{said}")
-    return time.perf_counter() - started
+    return timed(peer.command, folder, env=os.environ | {"HUGO_CACHEDIR": str(folder / "cache")})
