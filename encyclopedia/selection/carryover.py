@@ -16,7 +16,7 @@ from encyclopedia.selection.stamping import Stamped
 from encyclopedia.sources.files import Files, Paths
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.change import Change
-from encyclopedia.stamps.version import Version
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.support.cache import key_of
 
 # All other fields of the catalogue count for every entry, so a new one cannot be overlooked.

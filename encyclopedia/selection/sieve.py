@@ -8,7 +8,7 @@ from encyclopedia.sources.files import Files
 from encyclopedia.sources.repository import Commit
 from encyclopedia.sources.snapshot import Snapshot
 from encyclopedia.stamps.change import Change
-from encyclopedia.stamps.version import Version
+from encyclopedia.stamps.file_version import Version
 
 
 class Sieve:

@@ -8,7 +8,7 @@ from encyclopedia.kinds.kind import Found
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.version import Version
+from encyclopedia.stamps.file_version import Version
 
 
 def warn_of_uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> None:

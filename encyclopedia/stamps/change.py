@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from encyclopedia.stamps import shapes
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.regions import changed_regions
 from encyclopedia.stamps.shapes import Block
 from encyclopedia.stamps.twins import paired
-from encyclopedia.stamps.version import Version
 
 
 class Place(NamedTuple):

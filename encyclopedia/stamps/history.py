@@ -8,10 +8,10 @@ from encyclopedia.errors import ReadError
 from encyclopedia.model import Span
 from encyclopedia.sources.repository import Commit, Repository
 from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.known import Known, Origin
 from encyclopedia.stamps.shapes import WHOLE_FILE, Block
 from encyclopedia.stamps.trail import Trail
-from encyclopedia.stamps.version import Version
 
 _LOOK_AHEAD = 16  # commits
 

@@ -8,8 +8,8 @@ from msgspec import Raw, msgpack
 from encyclopedia.model import Frozen, Span
 from encyclopedia.sources.repository import Commit
 from encyclopedia.sources.snapshot import File, Snapshot
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.shapes import WHOLE_FILE, Block
-from encyclopedia.stamps.version import Version
 from encyclopedia.support.cache import Cache, key_of
 
 _MOST_BUILDS = 3  # for each path

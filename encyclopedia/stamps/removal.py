@@ -4,8 +4,8 @@ from contextlib import closing
 
 from encyclopedia.model import Stamp
 from encyclopedia.sources.snapshot import Snapshot
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.shapes import Block
-from encyclopedia.stamps.version import Version
 
 
 def find_removal(snapshot: Snapshot, since: str, path: str, block: Block) -> Stamp | None:

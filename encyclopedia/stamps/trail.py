@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from encyclopedia.model import Span
 from encyclopedia.stamps.change import Change, Place
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.shapes import Block, bytes_of, lines_of
-from encyclopedia.stamps.version import Version
 
 __all__ = ["Block", "Trail"]
 

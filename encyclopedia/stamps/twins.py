@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from encyclopedia.stamps.version import Version
+from encyclopedia.stamps.file_version import Version
 
 # How many lines before and after two copies must agree, from the surest pairing to the last resort.
 _SURROUNDINGS = ((8, 8), (3, 3), (3, 0), (0, 3), (1, 1), (1, 0), (0, 1), (0, 0))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from encyclopedia.model import Stamp
 from encyclopedia.sources.repository import Repository
 from encyclopedia.sources.snapshot import File, Snapshot
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.history import Traced, Wanted, trace
 from encyclopedia.stamps.known import Known, Origin
 from encyclopedia.stamps.shapes import WHOLE_FILE, Block
 from encyclopedia.stamps.trail import Trail
-from encyclopedia.stamps.version import Version
 from encyclopedia.support.cache import Cache
 from encyclopedia.support.workers import WorkerPool
 

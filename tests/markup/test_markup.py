@@ -156,7 +156,11 @@ def test_entry_links():
 
 def test_values():
     page, markdown = curate(r"{{f1}} {{other}} `{{f1}}` $\frac{{f1}}{2} = {{ share }}$")
-    assert page.elements[1][1] == {"class": "value", "href": "#value-f1", "title": "study/r.json at 1b3d105, 2026-09-10"}
+    assert page.elements[1][1] == {
+        "class": "value",
+        "href": "#value-f1",
+        "title": "study/r.json at 1b3d105, 2026-09-10",
+    }
     assert page.text == "0.857 {{other}} {{f1}} 0.8572=10%"
     assert markdown.endswith(r"$\frac{0.857}{2} = {\text{10\%}}$")
 

@@ -6,9 +6,9 @@ import pytest
 
 from encyclopedia.formats import markdown
 from encyclopedia.formats.lines import cut
+from encyclopedia.stamps.file_version import Version
 from encyclopedia.stamps.shapes import Block
 from encyclopedia.stamps.trail import Trail
-from encyclopedia.stamps.version import Version
 
 PLAIN = ("", "", "", "text N", "# A N", "## B N", "### C N", "* item N", "  more N", "| N | a |")
 SLIPS = ("```", "<!--", "-->", "---", "===", " ", "| N | open", "|---|---|", "text", "## B")

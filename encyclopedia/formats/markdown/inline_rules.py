@@ -4,7 +4,7 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
-from encyclopedia.formats.markdown import roles, bare_tags
+from encyclopedia.formats.markdown import bare_tags, roles
 from encyclopedia.formats.markdown.addresses import trimmed_address
 from encyclopedia.formats.markdown.curated import ENTRY_LINK, VALUE
 from encyclopedia.formats.markdown.dialects import FORMULA_LABEL, REFERENCE

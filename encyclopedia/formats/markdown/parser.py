@@ -9,7 +9,7 @@ from markdown_it.ruler import RuleOptionsType
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from encyclopedia.formats.markdown import block_rules, dialect_rules, inline_rules, notes, bare_tags
+from encyclopedia.formats.markdown import bare_tags, block_rules, dialect_rules, inline_rules, notes
 from encyclopedia.formats.markdown.directives import listing
 from encyclopedia.formats.markdown.nesting import too_deep
 from encyclopedia.tree import DEEPEST, Kind, Node, Nodes, append, paragraphs, run_in, words
