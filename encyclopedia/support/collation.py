@@ -12,7 +12,8 @@ _RANKS = {character: chr(rank) for rank, character in enumerate(_ORDER, 1)}
 _ASCII = str.maketrans(_RANKS)
 _TYPOGRAPHIC = str.maketrans("\u2018\u2019“”\u2013\u2014", "''\"\"--")
 _LAST = "\U0010ffff"
-_OWN_LETTERS = "ґї"  # in every language that has them, though the default table sees accents
+# Letters of their own in every language that has them, where the default table sees accents.
+_LETTER_BEFORE = {"\u0491": "\u0433", "\u0457": "\u0456"}
 _NUMBER = re.compile(r"[0-9]{1,18}")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
@@ -46,8 +47,8 @@ def initial(title: str) -> str:
 def _rank(character: str) -> str:
     """Each weight is told from the ASCII character below it, so that ASCII needs no table."""
     base, *marks = list(unicodedata.normalize("NFKD", character))
-    if character in _OWN_LETTERS:
-        return _rank(base) + _LAST
+    if character in _LETTER_BEFORE:
+        return _rank(_LETTER_BEFORE[character]) + _LAST
     if base.isascii() and all(map(unicodedata.combining, marks)):
         return base.lower().translate(_ASCII)
     known, ranks = _ascii_weights(), []

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.model import Record
 
 _MAY_HIDE = re.compile(r"<!--|^ {0,3}(?:\[(?://|comment)\]:|%)", re.MULTILINE)
 _MARK = re.compile(
@@ -39,6 +42,15 @@ def without_comments(text: str, divider: str = "") -> str:
             kept.append(text[copied:start].rstrip(" ") if spaced else text[copied:start])
             copied = end + (0 if before.strip() else len(after) - len(after.lstrip()))
     return "".join([*kept, text[copied:]]).rstrip("\n")
+
+
+def uncommented(record: Record) -> Record:
+    """To be shown as source, as in a difference. Its digest and its stamps stay."""
+    if record.syntax != "markdown" or not _MAY_HIDE.search(f"{record.text}\n{record.notes}"):
+        return record
+    fields = tuple((without_comments(a), without_comments(b)) for a, b in record.fields)
+    text, notes = without_comments(record.text), without_comments(record.notes)
+    return replace(record, text=text, notes=notes, fields=fields)
 
 
 def _line_from(text: str, position: int) -> str:
