@@ -15,10 +15,10 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add(
         "--from",
-        dest="ledger",
+        dest="source",
         type=Path,
-        metavar="LEDGER.md",
-        help="draft an entry for each claim",
+        metavar="PATH",
+        help="draft the entries from a repository's folder, or from a ledger",
     )
     add("--example", action="store_true", help="the example, with repositories to play in")
 
@@ -28,7 +28,7 @@ def run(arguments: Namespace, report: Report) -> Output:
     if catalog.name != CATALOG.name:
         raise refusal(shown(catalog), f"init writes {CATALOG}", "rename it afterwards")
     folder = arguments.folder or catalog.parent
-    start(folder, arguments.ledger, arguments.example, report)
+    told = start(folder, arguments.source, arguments.example, report)
     enter = "" if folder.resolve() == Path.cwd().resolve() else f"cd {shown(folder)} && "
-    lines = [f"Wrote {shown(folder / CATALOG)}", f"Next: {enter}encyclopedia build"]
+    lines = [*told, f"Wrote {shown(folder / CATALOG)}", f"Next: {enter}encyclopedia build"]
     return options.summary(arguments, lines)

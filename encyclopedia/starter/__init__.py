@@ -5,10 +5,10 @@ from pathlib import Path
 from encyclopedia.catalog.keys import json_schema
 from encyclopedia.errors import Report, refusal
 from encyclopedia.starter import example as shipped_example
-from encyclopedia.starter.drafting import draft_catalog
 from encyclopedia.starter.placing import place
 
 _SCHEMA = "entries.schema.json"
+_SIDE_FOLDER = "entries.d"
 _IGNORED = ("site", ".encyclopedia-cache")
 _EMPTY = """\
 # Each entry names the records that belong on its page. `encyclopedia build` quotes them from git.
@@ -45,18 +45,25 @@ conditions = ["Say here when it holds."]
 """
 
 
-def start(folder: Path, ledger: Path | None, example: bool, report: Report) -> list[Path]:
-    """Write a starting point into `folder`, whole or not at all. Returns what is new in it."""
-    if example and ledger:
+def start(folder: Path, source: Path | None, example: bool, report: Report) -> list[str]:
+    """Write a starting point into `folder`, whole or not at all. Returns what to say of a draft."""
+    if example and source:
         raise refusal("", "--example brings its own ledger", "give either --from or --example")
-    catalog, files, bundles = _EMPTY, {}, {}
+    catalog, files, bundles, told = _EMPTY, {}, {}, []
     if example:
         catalog, files = shipped_example.catalog(), shipped_example.side_files()
         bundles = shipped_example.BUNDLES
-    elif ledger:
-        catalog = draft_catalog(ledger, folder, report)
+    elif source:
+        from encyclopedia.starter.drafting import draft_catalog
+
+        # A book's own figures/ would be taken for the figures of entries.
+        is_crowded = any(any(folder.glob(pattern)) for pattern in shipped_example.SIDE_FILES)
+        files = {f"{_SIDE_FOLDER}/.gitkeep": b""} if is_crowded else {}
+        catalog, found, left = draft_catalog(source, folder, _SIDE_FOLDER * is_crowded, report)
+        told = [*(f"Found {one}" for one in found), *(f"Left out {one}" for one in left)]
     ignored = "".join(f"/{name}/\n" for name in (*_IGNORED, *bundles))
     conveniences = {".gitignore": ignored.encode(), _SCHEMA: json_schema().encode()}
     # The catalogue goes last: where it stands, the rest does.
     files["entries.toml"] = f"#:schema ./{_SCHEMA}\n{catalog}".encode()
-    return place(folder, bundles, files, if_absent=conveniences)
+    place(folder, bundles, files, if_absent=conveniences)
+    return told

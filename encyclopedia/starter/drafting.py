@@ -1,94 +1,162 @@
-"""A catalogue drafted from a committed ledger, with an entry for each claim."""
+"""A catalogue drafted from what a repository has committed."""
 
-import json
 import os
+import posixpath
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from encyclopedia.errors import Problem, ReadError, Report, refusal
-from encyclopedia.formats import format_of
-from encyclopedia.kinds.ledger.claims import ROLES, Claim, read_ledger
-from encyclopedia.sources.git import GitError, ask_git, run_git
-from encyclopedia.starter import naming
-from encyclopedia.support.text import decode, plain_utf8, split_lines
+from encyclopedia.errors import Report, refusal
+from encyclopedia.starter import errata, labelled, ledger_rows, naming, result_files
+from encyclopedia.starter.contents import Book, find_book
+from encyclopedia.starter.front_matter import front_matter
+from encyclopedia.starter.holdings import Holdings, open_holdings
+from encyclopedia.starter.origin import Origin, locate
+from encyclopedia.starter.sketches import Sketch, Value, table
+from encyclopedia.support import limits
+from encyclopedia.support.text import counted
 
 _ADVICE = """\
-# Drafted from a ledger. Shorten the titles, give each entry a definition, and merge entries by
-# listing several rows in one. Settle the ids before the first release: citations use them.
+# Drafted by `encyclopedia init`. Mend the titles, give each entry a definition, and merge entries
+# by listing several records in one. Settle the ids before the first release: citations use them.
 """
+_URL = '# url = "https://example.org/encyclopedia/"   # where it is published; citations need it\n'
 _TABLE_FIX = "a ledger is a Markdown table: | ID | Claim | Class |, then |---|---|---|, then rows"
+_NOTHING_FIX = (
+    "commit labelled theorems or equations, a glossary, a ledger named CLAIMS.md, or results/;\n"
+    "or name a ledger: encyclopedia init --from FILE"
+)
+_PAPERS = re.compile(r"(?:papers?|articles?|manuscripts?|\w*docs?|notes|reports?)/", re.IGNORECASE)
 
 
-def draft_catalog(ledger: Path, folder: Path, report: Report) -> str:
-    repository, path = _locate(ledger)
-    claims = _claims(_committed_text(ledger, repository, path, report), str(ledger), report)
-    name = naming.slug(repository.name) or "study"
-    tables = [
-        _ADVICE,
-        _table("[site]", title=repository.name),
-        _table("[repos]", **{name: _way_to(repository, folder)}),
-        _table("[ledger]", repo=name, file=path),
-    ]
-    chapters = ask_git(repository, "ls-tree", "-z", "--name-only", "HEAD", "--", "chapters/")
-    if ".md\0" in chapters:
-        tables.append(_table("[book]", repo=name, chapters=["chapters/*.md"]))
-    for entry_id, (row_id, rows) in zip(naming.ids(list(claims)), claims.items(), strict=True):
-        corrects = any(ROLES.get(word) == "corrects" for row in rows for word in row.classes)
-        kind, title = "correction" if corrects else "result", naming.title(rows[0])
-        tables.append(_table("[[entry]]", id=entry_id, kind=kind, title=title, ledger=[row_id]))
-    return "\n".join(tables)
+class Drafted(NamedTuple):
+    catalog: str
+    found: list[str]  # phrases for the summary
+    left: list[str]
 
 
-def _locate(ledger: Path) -> tuple[Path, str]:
-    """The top of its repository, and its path from there."""
-    if not ledger.is_file():
-        cause = "this is a folder" if ledger.is_dir() else "there is no such file"
-        raise refusal(str(ledger), cause, "name the ledger's file, such as claims/LEDGER.md")
-    real = ledger.resolve()
-    try:
-        top, prefix = (
-            os.fsdecode(run_git(real.parent, "rev-parse", option)).removesuffix("\n")
-            for option in ("--show-toplevel", "--show-prefix")
-        )
-    except GitError as error:
-        fix = "records are read from commits: run `git init` in its folder, and commit it"
-        cause = f"cannot find the ledger's repository: {error}"
-        raise refusal(str(ledger), cause, fix if "not a git" in cause else "") from None
-    return Path(top), prefix + real.name
+def draft_catalog(source: Path, folder: Path, side_files: str, report: Report) -> Drafted:
+    """From a folder, or from one ledger and what surrounds it. It will stand in `folder`."""
+    origin = locate(source, report)
+    with open_holdings(
+        naming.slug(origin.folder.name) or "study", origin.folder, report
+    ) as holdings:
+        name, book = holdings.name, find_book(holdings)
+        ledger = origin.ledger or ledger_rows.find_ledger(holdings, book.chapters if book else [])
+        glossary = None if origin.ledger else labelled.find_glossary(holdings)
+        sketches = _sketches(holdings, origin, book, ledger, glossary)
+        if not sketches and origin.ledger:
+            raise refusal(str(source), "the committed ledger holds no claim", _TABLE_FIX)
+        if not sketches:
+            raise refusal(str(source), "nothing committed here can be made an entry", _NOTHING_FIX)
+        if len(sketches) > limits.ENTRIES:
+            cause = f"it would give {len(sketches):,} entries, and the limit is {limits.ENTRIES:,}"
+            raise refusal(str(source), cause, "name a folder inside it")
+        errata.attach_errata(holdings, sketches)
+        front, watched = front_matter(holdings, book), _watched(holdings, book)
+        site: dict[str, Value] = {
+            "title": front.title,
+            "authors": [*front.authors],
+            "description": front.description,
+            "files": side_files,
+            "empty_sections": False,
+            "headings": {"equation": "Statement"} if _with("equations", sketches) else {},
+        }
+        tables = [_ADVICE, table("[site]", site) + _URL]
+        tables.append(table("[repos]", {name: _way_to(origin.folder, folder)}))
+        if book or glossary:
+            patterns: list[Value] = [*book.patterns] if book else []
+            own: dict[str, Value] = {
+                "title": front.title,
+                "chapters": patterns,
+                "glossary": glossary or "",
+            }
+            tables.append(table("[book]", {"repo": name, **own}))
+        if ledger:
+            tables.append(table("[ledger]", {"repo": name, "file": ledger}))
+        if watched:
+            tables.append(table("[[watch]]", {"repo": name, "files": [*watched]}))
+        found = list(_found(sketches, book, ledger, glossary))
+        return Drafted("\n".join([*tables, *_entries(sketches)]), found, holdings.left)
 
 
-def _committed_text(ledger: Path, repository: Path, path: str, report: Report) -> str:
-    try:
-        data = run_git(repository, "cat-file", "blob", f"HEAD:{path}")
-    except GitError:
-        fix = f"records are read from commits: in {repository}, `git add` and `git commit` it"
-        raise refusal(str(ledger), "the ledger is not committed yet", fix) from None
-    try:
-        text = decode(data)
-        edited = plain_utf8(ledger.read_bytes()) != plain_utf8(data)
-    except ReadError as error:
-        raise refusal(str(ledger), error.cause, error.fix, error.line) from None
-    except OSError as error:
-        raise refusal(str(ledger), f"cannot read it: {error.strerror}") from None
-    if edited:
-        cause = "the ledger has uncommitted changes; the drafts follow the committed text"
-        report.warn(str(ledger), None, cause, "commit it, and add entries for any new rows")
-    return text
+def _sketches(
+    holdings: Holdings, origin: Origin, book: Book | None, ledger: str | None, glossary: str | None
+) -> list[Sketch]:
+    sketches = list(ledger_rows.claim_sketches(holdings, ledger)) if ledger else []
+    if origin.ledger:
+        return sketches
+    chapters = book.chapters if book else []
+    sketches += labelled.statement_sketches(holdings, chapters, _papers(holdings, chapters))
+    if glossary:
+        sketches += list(labelled.term_sketches(holdings, glossary, sketches))
+    sketches = sketches or list(result_files.result_sketches(holdings))
+    result_files.leave_unlinked_results(holdings, sketches)
+    return sketches
 
 
-def _claims(text: str, file: str, report: Report) -> dict[str, list[Claim]]:
-    ledger = read_ledger(format_of(file).scan(split_lines(text)).tables)
-    for note in ledger.notes:
-        report.warn(file, note.line, note.cause, note.fix)
-    claims = {}
-    for row_id, rows in ledger.by_id.items():
-        if row_id.strip("[] ").casefold() in ROLES:
-            cause = f'"{row_id}" is a class, not a claim, so its row gets no entry'
-            report.add(Problem("note", file, rows[0].spans[0][0], cause))
-        else:
-            claims[row_id] = rows
-    if not claims:
-        raise refusal(file, "the committed ledger holds no claim", _TABLE_FIX)
-    return claims
+def _papers(holdings: Holdings, chapters: list[str]) -> list[str]:
+    """The other files with statements. One that lies among the chapters is unpublished."""
+    folders, papers = {posixpath.dirname(path) for path in chapters}, []
+    for path in holdings.prose:
+        if path not in chapters and (count := len(holdings.document(path).statements)):
+            if posixpath.dirname(path) in folders:
+                holdings.left.append(
+                    f"{counted(count, 'statement')} of {path}, which is no chapter"
+                )
+            else:
+                papers.append(path)
+    return papers
+
+
+def _watched(holdings: Holdings, book: Book | None) -> list[str]:
+    """The README, and the folders of papers and manuals that hold no chapter."""
+    chapters = book.chapters if book else []
+    taken, patterns = {path.partition("/")[0] for path in chapters}, []
+    for path in holdings.prose:
+        top, suffix = path.partition("/")[0], posixpath.splitext(path)[1]
+        if _PAPERS.match(path) and top not in taken:
+            patterns.append(f"{top}/**/*{suffix}")
+        elif top == path and path.lower().startswith("readme.") and path not in chapters:
+            patterns.append(path)
+    return list(dict.fromkeys(patterns))
+
+
+def _entries(sketches: list[Sketch]) -> Iterator[str]:
+    ids = naming.distinct_ids([sketch.ids for sketch in sketches])
+    titles = naming.distinct_titles([sketch.titles for sketch in sketches])
+    group = sketches[0].group if len({sketch.group for sketch in sketches}) == 1 else None
+    for entry_id, title, sketch in zip(ids, titles, sketches, strict=True):
+        if group != (group := sketch.group) and group.isprintable():
+            yield f"# {group}\n"
+        values: dict[str, Value] = {"id": entry_id, "kind": sketch.kind, "title": title}
+        values |= {"glossary": sketch.glossary, **sketch.keys}
+        if "equations" in values and sketch.kind not in ("result", "correction"):
+            values["strict"] = False  # or a statement that lacks its title goes under See also
+        yield table("[[entry]]", values)
+
+
+def _with(key: str, sketches: list[Sketch]) -> int:
+    return sum(len(sketch.keys.get(key, ())) for sketch in sketches)
+
+
+def _found(
+    sketches: list[Sketch], book: Book | None, ledger: str | None, glossary: str | None
+) -> Iterator[str]:
+    if book:
+        yield f"{counted(len(book.chapters), 'chapter')}, in the order of {book.source}"
+    for count, what, where in (
+        (_with("ledger", sketches), "claim", f" in {ledger}"),
+        (_with("results", sketches), "result file", ""),
+        (_with("equations", sketches), "labelled statement", ""),
+        (_with("lean", sketches), "Lean declaration", ""),
+        (sum(bool(sketch.glossary) for sketch in sketches), "term", f" in {glossary}"),
+    ):
+        if count:
+            yield counted(count, what) + where
+    if count := sum("errata" in sketch.keys for sketch in sketches):
+        yield f"errata for {counted(count, 'entry', 'entries')}"
 
 
 def _way_to(repository: Path, folder: Path) -> str:
@@ -96,9 +164,3 @@ def _way_to(repository: Path, folder: Path) -> str:
         return Path(os.path.relpath(repository.resolve(), folder.resolve())).as_posix()
     except ValueError:  # they are on different drives
         return repository.as_posix()
-
-
-def _table(header: str, /, **values: str | list[str]) -> str:
-    # JSON's strings and lists are also TOML's, but for the one character that TOML alone escapes.
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items()]
-    return "\n".join([header, *lines, ""]).replace("\x7f", "\\u007f")

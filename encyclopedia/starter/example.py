@@ -4,7 +4,7 @@ from encyclopedia.support.disk import read_text
 from encyclopedia.support.resources import SHIPPED
 
 _EXAMPLE = SHIPPED / "example"
-_SIDE_FILES = ("volumes/*.toml", "examples.toml", "figures/*", "tsk_map.toml", "lean-checks.json")
+SIDE_FILES = ("volumes/*.toml", "examples.toml", "figures/*", "tsk_map.toml", "lean-checks.json")
 BUNDLES = {name: _EXAMPLE / f"{name}.bundle" for name in ("study", "book")}
 
 
@@ -17,5 +17,5 @@ def catalog() -> str:
 
 
 def side_files() -> dict[str, bytes]:
-    paths = sorted(path for pattern in _SIDE_FILES for path in _EXAMPLE.glob(pattern))
+    paths = sorted(path for pattern in SIDE_FILES for path in _EXAMPLE.glob(pattern))
     return {path.relative_to(_EXAMPLE).as_posix(): path.read_bytes() for path in paths}

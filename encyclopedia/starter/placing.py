@@ -18,8 +18,7 @@ def place(
     bundles: Mapping[str, Path],
     files: Mapping[str, bytes],
     if_absent: Mapping[str, bytes],
-) -> list[Path]:
-    """Returns the new files and folders at the top of `folder`."""
+) -> None:
     absent = {name: data for name, data in if_absent.items() if not os.path.lexists(folder / name)}
     files = {**absent, **files}
     names = list(dict.fromkeys([*bundles, *(path.partition("/")[0] for path in files)]))
@@ -37,7 +36,6 @@ def place(
         raise refusal(str(folder), f"cannot write here: {error.strerror}", _ELSEWHERE) from None
     except ReadError as error:
         raise refusal(str(folder), f"cannot clone the example: {error}", error.fix) from None
-    return [folder / name for name in names]
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:

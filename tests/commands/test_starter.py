@@ -12,6 +12,7 @@ from encyclopedia.errors import EncyclopediaError, Report
 from encyclopedia.formats import markdown
 from encyclopedia.kinds.ledger.claims import Claim, read_ledger
 from encyclopedia.starter import naming, start
+from encyclopedia.starter.ledger_rows import claim_titles
 from encyclopedia.support.text import split_lines
 
 LEDGER = (
@@ -71,8 +72,8 @@ def test_nothing_is_overwritten_or_added_beside_a_clash(project, taken):
 
 def test_an_own_gitignore_stays(project):
     write_files(project.path, {".gitignore": "mine\n"})
-    written = start(project.path, None, False, Report())
-    assert [path.name for path in written] == ["entries.schema.json", "entries.toml"]
+    start(project.path, None, False, Report())
+    assert sorted(read_tree(project.path)) == [".gitignore", "entries.schema.json", "entries.toml"]
     assert read_tree(project.path)[".gitignore"] == b"mine\n"
 
 
@@ -110,9 +111,9 @@ def test_drafts_cover_every_claim_and_build(tmp_path):
         ("c-2-hot", "correction", "C-2: Hot tea cools faster"),
         ("c-2-iced", "result", "C-2: Iced tea warms"),
         ("c-10", "result", "C-10: First wording"),
-        ("c-10-2", "correction", "Much the same id"),
-        ("claim", "result", "A row with no id"),
-        ("claim-2", "result", "Чай остывает"),
+        ("much-the-same-id", "correction", "Much the same id"),
+        ("a-row-with-no-id", "result", "A row with no id"),
+        ("claim", "result", "Чай остывает"),
     ]
     project.run("build")
     assert sorted(stamp["lines"][0] for stamp in ledger_stamps(project)) == [*range(3, 10), 13]
@@ -122,7 +123,7 @@ def test_drafts_cover_every_claim_and_build(tmp_path):
     ("committed", "uncommitted", "cause"),
     [
         ({"other.md": "x"}, {}, "there is no such file"),
-        ({"L.md/inside.md": "x"}, {}, "this is a folder"),
+        ({"L.md/inside.md": "x"}, {}, "nothing committed here can be made an entry"),
         ({"other.md": "x"}, {"L.md": LEDGER}, "not committed yet"),
         ({}, {"L.md": LEDGER}, "not committed yet"),
         (None, {"L.md": LEDGER}, "git init"),
@@ -159,12 +160,12 @@ def test_any_rows_get_distinct_valid_ids_and_short_titles(seed):
         return "".join(rng.choices(pieces, k=rng.randrange(7)))
 
     row_ids = list(dict.fromkeys(words().replace("\0", "") for _ in range(1500)))
-    ids = naming.ids(row_ids)
+    ids = naming.distinct_ids([[row_id] for row_id in row_ids])
     assert len(set(ids)) == len(row_ids)
     assert all(re.fullmatch(ID_PATTERN, one) for one in ids)
     for row_id in row_ids:
-        title = naming.title(Claim(row_id, "", [], (("ID", row_id), ("Claim", words())), ()))
-        assert title.strip() and len(title) < 125 and title.isprintable()
+        title = claim_titles(Claim(row_id, "", [], (("ID", row_id), ("Claim", words())), ()))[0]
+        assert title.strip() and len(title) < 200 and "…" not in title and title.isprintable()
 
 
 @needs_shared

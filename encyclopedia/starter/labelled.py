@@ -1,0 +1,126 @@
+"""An entry for each labelled statement, and for each term of a glossary."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+
+from encyclopedia.formats.lines import cut
+from encyclopedia.formats.statements import Statement
+from encyclopedia.model import EntryKind
+from encyclopedia.proofs.theorems import theorems
+from encyclopedia.starter import phrases
+from encyclopedia.starter.holdings import Holdings
+from encyclopedia.starter.naming import label_words
+from encyclopedia.starter.sketches import Sketch, Value
+from encyclopedia.starter.statement_titles import Titles, bare_label, kind_name
+from encyclopedia.support.text import counted
+from encyclopedia.writers.plain import spoken
+
+_KINDS: dict[EntryKind, str] = {
+    "concept": "Definition Axiom Assumption Hypothesis Notation Convention Situation Equation",
+    "instrument": "Algorithm Construction Criterion Method",
+    "reference": "Example Examples Eg Egs Remark Remarks Exercise Problem Question Note Solution",
+}
+_KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+_GLOSSARY_MARKS = ("\\newglossaryentry", "\\longnewglossaryentry", "{glossary}", ".. glossary::")
+
+
+def statement_sketches(
+    holdings: Holdings, chapters: Sequence[str], papers: Sequence[str]
+) -> Iterator[Sketch]:
+    """An equation inside a theorem is shown with it, and a paper's copy of a statement is left."""
+    paths = [*chapters, *papers]
+    headings = Counter(one.text for path in paths for one in holdings.document(path).headings)
+    declared = cache(lambda: _declarations(holdings))
+    seen: dict[str, list[str]] = defaultdict(list)  # the texts under each label
+    copies = 0
+    elsewhere: set[str] = set()
+    for path in (path for path in paths if holdings.document(path).statements):
+        document, titles = holdings.document(path), Titles(holdings, path, headings)
+        for statement, labels in _outermost(document.statements):
+            text, namesakes = cut(document.lines, statement.span), seen[statement.label]
+            if namesakes and path in papers and any(_is_copy(text, one) for one in namesakes):
+                copies += 1
+                continue
+            namesakes.append(text)
+            names = statement.declarations
+            lean: list[Value] = [declared()[name] for name in names if name in declared()]
+            elsewhere.update(name for name in names if name not in declared())
+            yield Sketch(
+                _KIND_OF.get(kind_name(statement), "result"),
+                _ids(statement, path),
+                titles.of(statement),
+                {"equations": [f"{holdings.name}:{path}#{statement.label}"], "lean": lean},
+                path,
+                names=tuple(labels),
+            )
+    if copies:
+        holdings.left.append(f"{counted(copies, 'statement')} that a second file repeats")
+    if elsewhere:
+        count = counted(len(elsewhere), "Lean declaration")
+        holdings.left.append(f"{count} that no file here defines, such as {min(elsewhere)}")
+
+
+def find_glossary(holdings: Holdings) -> str | None:
+    """Any file may open paragraphs in bold, so it takes a name or a directive to be one."""
+    named = set(holdings.named(r".*(gloss?ar|terminology).*|terms\.\w+"))
+    marked = (
+        path
+        for path in holdings.prose
+        if path in named or any(mark in holdings.text(path) for mark in _GLOSSARY_MARKS)
+    )
+    counts = {path: len(holdings.document(path).terms) for path in marked}
+    found = sorted(filter(counts.__getitem__, counts), key=lambda path: -counts[path])
+    holdings.left += [f"the terms of {path}, a second glossary" for path in found[1:]]
+    return next(iter(found), None)
+
+
+def term_sketches(holdings: Holdings, path: str, others: Sequence[Sketch]) -> Iterator[Sketch]:
+    """A term that a definition is named for joins that entry."""
+    concepts = {one.titles[0].casefold(): one for one in reversed(others) if one.kind == "concept"}
+    for name in dict.fromkeys(term.name for term in holdings.document(path).terms if term.name):
+        if twin := concepts.pop(name.casefold(), None):
+            twin.glossary = name
+        else:
+            titles = [phrases.capitalized(name), f"{phrases.capitalized(name)} (term)"]
+            yield Sketch("concept", [spoken(name), f"term {spoken(name)}"], titles, {}, path, name)
+
+
+def _outermost(statements: Sequence[Statement]) -> list[tuple[Statement, list[str]]]:
+    """Each with its labels, and with those of the equations inside it."""
+    found: list[tuple[Statement, list[str]]] = []
+    for one in statements:
+        if (
+            found
+            and one.kind == "equation"
+            and one.span[1] <= found[-1][0].span[1]
+            and one.span != found[-1][0].span
+        ):
+            found[-1][1].extend(one.labels)
+        else:
+            found.append((one, [*one.labels]))
+    return found
+
+
+def _is_copy(text: str, other: str) -> bool:
+    """A paper is often kept in a version for each journal, which differ a little."""
+    return SequenceMatcher(None, text.split(), other.split()).quick_ratio() > 0.7
+
+
+def _ids(statement: Statement, path: str) -> list[str]:
+    """From its label, which outlasts its wording."""
+    bare, whole = " ".join(bare_label(statement.label)), " ".join(label_words(statement.label))
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    is_telling = len(bare) > 2 and bare[0].isalpha()
+    return [*([bare, whole] if is_telling else []), f"{stem} {bare}", f"{stem} {whole}"]
+
+
+def _declarations(holdings: Holdings) -> dict[str, str]:
+    """The selector of each Lean declaration, by its full name."""
+    return {
+        one.name: f"{holdings.name}:{path}#{one.name}"
+        for path in reversed(holdings.named(r".*\.lean"))
+        for one in theorems(holdings.text(path))
+    }

@@ -1,0 +1,126 @@
+"""Titles from an author's sentences: short, and never cut off in the middle of a phrase."""
+
+import re
+from collections.abc import Iterator
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats.markdown.math import MATH
+from encyclopedia.formulas.linear import linear
+from encyclopedia.formulas.mathml import typeset
+from encyclopedia.tree import Nodes, descendants
+from encyclopedia.writers.plain import flattened
+
+LONGEST = 88
+_LONGEST_FORMULA = 160  # as TeX
+_ASIDE = re.compile(r"(?:^| )\([^()]*\)(?=[ ,;:.]|$)")
+_CLAUSE_END = re.compile(r"[:;](?: |$)| [—–] |—|(?<=[^\W\d]{4}|.{3}[$)])[.?!](?= [A-Z]|$)")
+_JOINT = re.compile(
+    r",? (?:while|whereas|because|but|so that) |, (?:and|so|which|with|e\.g\.|i\.e\.) "
+)
+_SETTING = re.compile(r"(?:At|In|On|Under|For|With|Given|After|Across) (?:[^,]+, |.+? (?=the \w))")
+_VERB = re.compile(
+    r" (?:[a-z-]+ly (?:and )?)*(?:is|are|was|were|has|have|does|do|can|cannot|will|must|may"
+    r"|(?:beat|predict|exceed|improve|reduce|increase|decrease|yield|give|produce|select|recover"
+    r"|restore|degrade|supplie|rise|fall|grow|track|follow|hold|equal|match"
+    r"|outperform|require|make|take)e?s) "
+)
+_PREPOSITION = re.compile(
+    r"(?<!ed)(?<!ing),? (?:at|in|on|under|for|with|without|across|from|by|via|into|when|over) "
+)
+_DANGLING = re.compile(
+    r"\b(?:an?|the|of|to|and|or|is|are|as|that|its|no|not|per|than|at|on|in|for|with|by|vs)$|[^\w$)%]$"
+)
+
+
+def as_title(nodes: Nodes) -> str:
+    """Plain text with `$formulas$`, or "" if it refers to something or cannot be typeset."""
+    if any(node.kind in ("ref", "listing", "footnote") for node in descendants(nodes)):
+        return ""
+    pieces = []
+    for piece in flattened(nodes):
+        if isinstance(piece, str):
+            pieces.append(piece.replace("$", "＄") if piece.count("$") > 1 else piece)
+        elif _is_typeset(tex := " ".join(piece.text.split())):
+            pieces.append(f"${tex}$")
+        else:
+            return ""
+    return " ".join("".join(c if c.isprintable() else " " for c in "".join(pieces)).split())
+
+
+def length(title: str) -> int:
+    """As a reader sees it."""
+    return len(MATH.sub(lambda found: linear(found[0].strip("$")), title))
+
+
+def capitalized(title: str) -> str:
+    """But not a word such as "n-type" or "tang_qproj", whose case may matter."""
+    return title[0].upper() + title[1:] if re.match(r"[a-z]{2,}(?![\w(.])|a ", title) else title
+
+
+def is_dangling(text: str) -> bool:
+    """Whether its last word calls for another."""
+    return bool(_DANGLING.search(text[-12:]))
+
+
+def shortened(sentence: str, longest: int = LONGEST) -> str:
+    """Its first clause if that is short; else its subject, or a start that can stand alone."""
+    formulas: list[str] = []
+
+    def hide(found: re.Match[str]) -> str:
+        formulas.append(found[0])
+        return f"${len(formulas) - 1}$"
+
+    for start in _starts(MATH.sub(hide, sentence.replace("…", "").replace("...", ""))):
+        title = re.sub(r"\$(\d+)\$", lambda found: _formula(formulas, found), start.strip(" ,."))
+        if re.search(r"\w", title) and length(title) <= longest and _is_closed(start):
+            return capitalized(title)
+    return ""
+
+
+def _formula(formulas: list[str], found: re.Match[str]) -> str:
+    return formulas[int(found[1])] if int(found[1]) < len(formulas) else found[0]
+
+
+def _starts(text: str) -> Iterator[str]:
+    """From the whole clause down to its least part."""
+    for whole in (text, _ASIDE.sub("", text).strip()):
+        ends = (end.start() for end in _CLAUSE_END.finditer(whole))
+        clause = whole[: next((end for end in ends if _is_phrase(whole[:end], 3)), len(whole))]
+        yield clause
+    setting = _SETTING.match(clause)
+    main = clause[setting.end() :] if setting else clause
+    for part in (clause, main):
+        # Before its verb, a comma is more likely one of a list.
+        starts = _before(_JOINT, part, 4)
+        yield from (start for start in starts if "," not in start or _VERB.search(start))
+    yield main
+    if (verb := _VERB.search(main)) and _is_phrase(main[: verb.start()], 2):
+        yield (main := main[: verb.start()])
+    yield from _before(re.compile(", "), main, 3)[-1:]
+    yield from _before(_PREPOSITION, main, 3)
+
+
+def _before(boundary: re.Pattern[str], text: str, words: int) -> list[str]:
+    """The longest first."""
+    starts = (text[: found.start()] for found in boundary.finditer(text, 0, 4 * LONGEST))
+    return [start for start in starts if _is_phrase(start, words)][::-1]
+
+
+def _is_phrase(text: str, words: int) -> bool:
+    return len(text.split()) >= words and _is_closed(text) and not is_dangling(text)
+
+
+def _is_closed(text: str) -> bool:
+    paired = all(text.count(left) == text.count(right) for left, right in ("()", "[]", "“”"))
+    return paired and text.count('"') % 2 == 0
+
+
+def _is_typeset(tex: str) -> bool:
+    try:
+        return (
+            0 < len(tex) <= _LONGEST_FORMULA
+            and "$" not in tex
+            and bool(typeset(tex, display=False))
+        )
+    except ReadError:
+        return False

@@ -1,0 +1,46 @@
+"""Entries that are being drafted, and their TOML."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from encyclopedia.model import EntryKind
+
+Value = str | bool | list["Value"] | dict[str, "Value"]
+_WIDTH = 100
+
+
+@dataclass
+class Sketch:
+    """An entry whose id and title are settled once all entries are known."""
+
+    kind: EntryKind
+    ids: list[str]  # the best first; it gets the first that no other entry wants
+    titles: list[str]  # likewise
+    keys: dict[str, list[Value]] = field(default_factory=dict)  # its selectors
+    group: str = ""  # the file that it comes from
+    glossary: str = ""
+    names: tuple[str, ...] = ()  # the labels or the id by which an erratum may name it
+
+
+def table(header: str, values: Mapping[str, Value]) -> str:
+    """Without the values that are empty."""
+    lines = [header]
+    for key, value in values.items():
+        line = f"{key} = {_written(value)}"
+        if len(line) > _WIDTH and isinstance(value, list) and len(value) > 1:
+            line = "\n".join([f"{key} = [", *(f"  {_written(one)}," for one in value), "]"])
+        if value or value is False:
+            lines.append(line)
+    return "\n".join(lines) + "\n"
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written, value))}]"
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_written(one)}" for key, one in value.items()) + " }"
+    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"
+    # JSON's strings are also TOML's, but for the one character that TOML alone escapes.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
