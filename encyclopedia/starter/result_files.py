@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from urllib.parse import unquote
 
+from encyclopedia.data.reading import SUFFIXES, read
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.markdown import parse_inline
 from encyclopedia.kinds.ledger.claims import Claim
@@ -16,7 +17,6 @@ from encyclopedia.starter.sketches import Sketch, Value
 from encyclopedia.support.text import counted
 from encyclopedia.tree import descendants
 
-_DATA = re.compile(r"\.(?:json|jsonl|ndjson|csv|tsv|ya?ml|toml)$", re.IGNORECASE)
 _RESULTS = re.compile(r"(?:^|/)(?:results?|measurements|metrics)(?:/|[-_.][^/]*$)", re.IGNORECASE)
 
 
@@ -26,7 +26,7 @@ def linked_results(holdings: Holdings, ledger: str, rows: Iterable[Claim]) -> li
     for cell in (cell for row in rows for _, cell in row.fields if "." in cell):
         for node in descendants(parse_inline(cell, curated=False)):
             target = unquote(re.split("[?#]", node.text)[0])
-            if node.kind in ("link", "code") and _DATA.search(target):
+            if node.kind in ("link", "code") and target.lower().endswith(SUFFIXES):
                 paths.append(holdings.beside(ledger, target) or holdings.beside("", target))
     readable = (path for path in dict.fromkeys(paths) if path and _is_readable(holdings, path))
     return [{"repo": holdings.name, "file": path} for path in readable]
@@ -50,7 +50,9 @@ def leave_unlinked_results(holdings: Holdings, sketches: Iterable[Sketch]) -> No
 
 
 def _results(holdings: Holdings) -> list[str]:
-    return [path for path in holdings.paths if _DATA.search(path) and _RESULTS.search(path)]
+    return [
+        path for path in holdings.paths if path.lower().endswith(SUFFIXES) and _RESULTS.search(path)
+    ]
 
 
 def _is_readable(holdings: Holdings, path: str) -> bool:
@@ -63,6 +65,4 @@ def _is_readable(holdings: Holdings, path: str) -> bool:
 
 
 def _read(holdings: Holdings, path: str, files: Files) -> None:
-    from encyclopedia.data.reading import read
-
     read(files.text(holdings.file(path)), path)
