@@ -30,7 +30,7 @@ class Gap(NamedTuple):
     def __str__(self) -> str:
         """For the page, and so without a path of this machine."""
         if self.repository:
-            named = self.wanted if isinstance(self.wanted, str) else self.wanted.file
+            named = getattr(self.wanted, "file", self.wanted)
             record = f'{self.kind.label} "{named}"'
             return f'{record} is in the repository "{self.repository}", which this build lacks.'
         error = self.error

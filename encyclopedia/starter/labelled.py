@@ -9,7 +9,7 @@ from functools import cache
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import EntryKind
-from encyclopedia.proofs.theorems import theorems
+from encyclopedia.proofs.declarations import declarations
 from encyclopedia.starter import phrases
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.naming import label_words
@@ -122,5 +122,5 @@ def _declarations(holdings: Holdings) -> dict[str, str]:
     return {
         one.name: f"{holdings.name}:{path}#{one.name}"
         for path in reversed(holdings.named(r".*\.lean"))
-        for one in theorems(holdings.text(path))
+        for one in declarations(holdings.text(path))
     }

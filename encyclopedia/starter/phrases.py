@@ -12,6 +12,7 @@ from encyclopedia.writers.plain import flattened
 
 LONGEST = 88
 _LONGEST_FORMULA = 160  # as TeX
+_INVISIBLE = re.compile(r"\\(?:ensuremath|xspace)\b|\\math(?:open|close)\{\}|(?<!\\)\\[,;!]\s*$")
 _ASIDE = re.compile(r"(?:^| )\([^()]*\)(?=[ ,;:.]|$)")
 _CLAUSE_END = re.compile(r"[:;](?: |$)| [—–] |—|(?<=[^\W\d]{4}|.{3}[$)])[.?!](?= [A-Z]|$)")
 _JOINT = re.compile(
@@ -40,7 +41,7 @@ def as_title(nodes: Nodes) -> str:
     for piece in flattened(nodes):
         if isinstance(piece, str):
             pieces.append(piece.replace("$", "＄") if piece.count("$") > 1 else piece)
-        elif _is_typeset(tex := " ".join(piece.text.split())):
+        elif _is_typeset(tex := " ".join(_INVISIBLE.sub(" ", piece.text).split())):
             pieces.append(f"${tex}$")
         else:
             return ""

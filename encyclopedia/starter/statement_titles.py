@@ -36,7 +36,7 @@ _OPENS_A_CASE = re.compile(
 _MORE_THAN_A_SENTENCE = re.compile(r"[\w$]\.\s+[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
 _RELATION = re.compile(r"(?::|\\vcentcolon\s*)?(?:=|\\(?:equiv|coloneqq|simeq|[lg]eq?)\b)")
 _FOR_BOOKMARKS = re.compile(r"\\texorpdfstring\{((?:[^{}]|\{[^{}]*\})*)\}\{[^{}]*\}")
-_LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 48, 36, 420
+_LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 56, 36, 420
 
 
 def kind_name(statement: Statement) -> str:
@@ -63,7 +63,9 @@ class Titles:
 
     def of(self, statement: Statement) -> list[str]:
         """The best, and then longer forms of it in case another statement has it too."""
-        kind, topic = kind_name(statement), self._topic(statement)
+        kind = kind_name(statement)
+        # Exercises close a chapter, and so stand under a heading that is not about them.
+        topic = self._chapter if kind == "Exercise" else self._topic(statement)
         by_label = f"{kind.lower()} {'-'.join(bare_label(statement.label)) or statement.label}"
         for title in filter(None, self._names(statement)):
             if phrases.length(title) <= phrases.LONGEST:
@@ -85,7 +87,12 @@ class Titles:
         elif kind != "Equation" and len(source) < _LONGEST_SOURCE:
             yield self._sentence(statement, source)
         words = bare_label(statement.label)
-        if len(words) > 1 and max(map(len, words)) > 4 and self._are_words(words):
+        if (
+            len(words) > 1
+            and len(words[0]) > 2
+            and max(map(len, words)) > 4
+            and self._are_words(words)
+        ):
             yield " ".join(self._vocabulary[word.lower()] for word in words)
 
     def _term(self, statement: Statement, source: str) -> str:

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from encyclopedia.formats.document import Document
 from encyclopedia.impact.unclaimed import ERRATA_PATH
-from encyclopedia.model import Span
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.sketches import Sketch
 from encyclopedia.support.text import tidy
 
 _NAME = re.compile(r"\w(?:[\w:'-]|\.(?=\w))*(?<![:-])")
-_ITEM = re.compile(r"\s*(?:[-*+|]|\d+[.)]|\\item\b)")
+_END = r"(?![\w\x27-]|[:.]\w)"
 _SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")
 
 
@@ -43,33 +42,34 @@ def _subjects(
     for label in document.references:
         referred[label.line].append(label.name)
     subjects: dict[str, list[int]] = defaultdict(list)
-    seen: set[Span] = set()
-    for number, line in enumerate(lines, 1):
-        # A label such as "main" is also a word, so it counts only in a reference.
-        codes = (word for word in _NAME.findall(line) if word in known and not word.isalpha())
-        names = referred.get(number) or list(codes)
-        for block in document.blocks_at([number]) if names else ():
-            start, span = number, block.span
-            if block.shape == "passage" and not _ITEM.match(lines[span[0] - 1]):
-                around = [s.span for s in document.sections if s.span[0] < number <= s.span[1]]
-                is_titled = len(around) > 1 or (around and document.sections[0].level > 1)
-                start, span = (around[-1][0], around[-1]) if is_titled else (start, span)
-            if span not in seen:
-                seen.add(span)
-                for name in dict.fromkeys(name for name in names if name in known):
-                    subjects[name].append(start)
+    for item in document.items:
+        for number in (
+            at for first, last in item.runs or [item.span] for at in range(first, last + 1)
+        ):
+            # A label such as "main" is also a word, so it counts only in a reference.
+            words = _NAME.findall(lines[number - 1])
+            names = referred.get(number) or [w for w in words if w in known and not w.isalpha()]
+            for name in dict.fromkeys(name for name in names if name in known):
+                subjects[name].append(item.span[0] if item.shape == "section" else number)
+            if names:
+                break
     return subjects
 
 
 def _matches(name: str, numbers: list[int], lines: Sequence[str]) -> Iterator[str]:
     """The name alone if it can be, so that a later erratum about it is taken in too."""
-    alone = rf"(?<![\w:-]){_escaped(name)}(?![\w'-]|[:.]\w)"
+    alone = rf"(?<![\w:-]){_escaped(name)}{_END}"
     holding = {at for at, line in enumerate(lines, 1) if name in line and re.search(alone, line)}
     if holding == set(numbers):
         yield alone
     else:
-        starts = (_escaped(lines[number - 1].strip()) for number in numbers)
-        yield from dict.fromkeys(rf"^\s*{start}\s*$" for start in starts)
+        yield from dict.fromkeys(_opening(lines[number - 1].strip(), name) for number in numbers)
+
+
+def _opening(line: str, name: str) -> str:
+    """A line up to the name, so that the rest may be reworded. A heading may not hold it."""
+    before, found, _ = line.partition(name)
+    return rf"^\s*{_escaped(before + found)}" + (_END if found else r"\s*$")
 
 
 def _escaped(text: str) -> str:
