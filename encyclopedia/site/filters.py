@@ -21,6 +21,7 @@ from encyclopedia.paths import frozen_path, markdown_path
 from encyclopedia.site.data_tables import table_rows
 from encyclopedia.support.text import counted, listed, short_commit
 from encyclopedia.support.word_diff import word_diff
+from encyclopedia.writers.direction import language_direction
 from encyclopedia.writers.html import entry_link
 from encyclopedia.writers.places import ID
 from encyclopedia.writers.plain import opening
@@ -188,6 +189,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "chapter_anchor": wording.chapter_anchor,
     "chapter_name": wording.chapter_name,
     "counted": counted,
+    "direction": language_direction,
     "fields_of_test": fields_of_test,
     "further_cells": further_cells,
     "gloss": gloss,

@@ -58,12 +58,12 @@ def _subjects(
 
 def _matches(name: str, numbers: list[int], lines: Sequence[str]) -> Iterator[str]:
     """The name alone if it can be, so that a later erratum about it is taken in too."""
-    alone = rf"(?<![\w:-]){_escaped(name)}{_END}"
-    holding = {at for at, line in enumerate(lines, 1) if name in line and re.search(alone, line)}
-    if holding == set(numbers):
-        yield alone
-    else:
-        yield from dict.fromkeys(_opening(lines[number - 1].strip(), name) for number in numbers)
+    holding = [(at, line) for at, line in enumerate(lines, 1) if name in line]
+    for alone in (_escaped(f"{{{name}}}"), rf"(?<![\w:-]){_escaped(name)}{_END}"):
+        if {at for at, line in holding if re.search(alone, line)} == set(numbers):
+            yield alone
+            return
+    yield from dict.fromkeys(_opening(lines[number - 1].strip(), name) for number in numbers)
 
 
 def _opening(line: str, name: str) -> str:

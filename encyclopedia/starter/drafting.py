@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from encyclopedia.errors import Report, refusal
-from encyclopedia.starter import errata, labelled, ledger_rows, naming, result_files
+from encyclopedia.starter import attaching, labelled, ledger_rows, naming, result_files
 from encyclopedia.starter.contents import Book, find_book
 from encyclopedia.starter.front_matter import front_matter
 from encyclopedia.starter.holdings import Holdings, open_holdings
@@ -53,7 +53,7 @@ def draft_catalog(source: Path, folder: Path, side_files: str, report: Report) -
         if len(sketches) > limits.ENTRIES:
             cause = f"it would give {len(sketches):,} entries, and the limit is {limits.ENTRIES:,}"
             raise refusal(str(source), cause, "name a folder inside it")
-        errata.attach_errata(holdings, sketches)
+        attaching.attach_errata(holdings, sketches)
         front, watched = front_matter(holdings, book), _watched(holdings, book)
         site: dict[str, Value] = {
             "title": front.title,

@@ -94,7 +94,7 @@ def _code(row_id: str) -> str:
 def _ids(row_id: str, selector: str, title: str) -> list[str]:
     if code := _code(row_id):
         return [one if re.search("[a-zA-Z]", one) else f"claim {one}" for one in (code, selector)]
-    words = spoken(title) if row_id else ""
+    words = spoken(title)
     if not re.search("[a-zA-Z]{3}", words):
         return ["claim"]
     # A number in it may be corrected, and an id is for good.
