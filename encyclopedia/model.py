@@ -383,3 +383,4 @@ class Edition(Frozen):
     catalog_sha256: str = ""
     catalog_commit: str | None = None
     corrections: tuple[Correction, ...] = ()  # newest first
+    removed: tuple[Page, ...] = ()  # each entry that left the catalogue, as it was last released

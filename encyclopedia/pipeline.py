@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from encyclopedia.errors import EncyclopediaError
-from encyclopedia.impact.usage import scan_book
+from encyclopedia.impact.usage import scan_prose
 from encyclopedia.model import Edition
 from encyclopedia.page.edition import compose_edition
+from encyclopedia.page.surroundings import with_impact
 from encyclopedia.project import Project
 from encyclopedia.selection.carryover import carry_over, finish
 from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.locations import Located
 from encyclopedia.selection.stamping import read_assets, stamp_entries
 from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.site.output.folder import open_folder
@@ -41,8 +43,10 @@ def read_edition(project: Project, workers: int = 1) -> tuple[Edition, Assets]:
     stamped = stamp_entries(files, drafts.values(), workers)
     entries = finish(files, carried, drafts, stamped)
     warn_of_uncommitted_edits(files, drafts.values())
-    usage = scan_book(files, [entry.content for entry in entries.values()])
-    edition = compose_edition(files, archive, entries, usage)
+    usage = scan_prose(
+        files, {name: Located(e.content, e.locations) for name, e in entries.items()}
+    )
+    edition = with_impact(compose_edition(files, archive, entries), usage, archive)
     assets: list[Assets] = [entry.assets for entry in entries.values()]
     assets += [file.images for file, _ in archive.everything]
     return edition, {path: asset for some in assets for path, asset in some.items()}

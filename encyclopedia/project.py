@@ -9,15 +9,17 @@ from pathlib import Path
 from encyclopedia.catalog.load import Catalog, load_catalog, no_catalog
 from encyclopedia.errors import EncyclopediaError, Problem, ReadError, Report, nearest, refusal
 from encyclopedia.impact.readings import outdated_readings
-from encyclopedia.impact.usage import Usage, scan_book
+from encyclopedia.impact.usage import Usage, scan_prose
 from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.upgrade import kept_ids
 from encyclopedia.selection.drafts import Draft
+from encyclopedia.selection.locations import located
 from encyclopedia.sources.book_files import book_repo
 from encyclopedia.sources.directory import SourceOptions, Sources
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import FOLDER_NAME, Cache, prepare_private_folder
 from encyclopedia.support.disk import locked, shown
 
@@ -57,16 +59,33 @@ class Project:
 
     def scan_book(self, drafts: Mapping[str, Draft], *, worktree: bool = False) -> Usage:
         """For the entries as they stand, and as the book last read them."""
-        files, contents = self.files, [draft.content for draft in drafts.values()]
+        files, sources = self.files, self.sources
+        if worktree:
+            for repo in self._prose_repos():
+                with suppress(ReadError):  # the scan reports it
+                    sources = sources.as_on_disk(repo)
+            files = self.files_of(sources, self.report)
+        former = outdated_readings(self.archive, [draft.content for draft in drafts.values()])
+        return scan_prose(files, located(drafts), former)
+
+    def _prose_repos(self) -> set[str]:
+        repos = {table.repo for table in self.catalog.watch}
         with suppress(ReadError):  # the scan reports it
-            if worktree and (repo := book_repo(files)):
-                files = self.files_of(self.sources.as_on_disk(repo), self.report)
-        return scan_book(files, [*outdated_readings(self.archive, contents), *contents])
+            repos.add(book_repo(self.files) or "")
+        return repos - {""}
 
     def require_book(self, usage: Usage) -> None:
-        """For the commands that cannot do without the book, if there is one."""
-        if usage.absent and (problem := self.files.placed(usage.absent)):
-            self.report.add(problem)
+        """For the commands that cannot do without the book and the watched files."""
+        self.report.add(*filter(None, map(self.files.placed, usage.prose.absent)))
+
+    def is_within(self, file: File, written: str) -> bool:
+        """A file or folder, named from its repository's top, with that name, or from here."""
+        path, snapshot = Path(written.replace("\\", "/")), self.sources.get(file.repo)
+        on_disk = snapshot.disk_path(file.path)
+        forms = (file.path, str(file), file.path.removeprefix(snapshot.repository.prefix))
+        return any(Path(form).is_relative_to(path) for form in forms) or bool(
+            on_disk and on_disk.is_relative_to(path.resolve())
+        )
 
     def own_folders(self) -> list[Path]:
         """Where no site may be written."""

@@ -4,6 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from operator import itemgetter
+
+from msgspec.structs import replace
 
 from encyclopedia.book.chapters import chapter_of
 from encyclopedia.book.row_names import RowNames
@@ -25,7 +28,7 @@ class Wanted(Frozen):
     id: str
     title: str
     terms: tuple[str, ...] = ()
-    row_ids: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
 
 
 class ChapterScan(Frozen):
@@ -39,13 +42,18 @@ class ChapterScan(Frozen):
     citations: list[tuple[str, int, str]] = []  # key without "enc:", line, section
     row_names: list[tuple[str, int, str, str]] = []  # entry id, line, section, word
     mentions: dict[str, tuple[str, ...]] = {}  # by entry id, in reading order
+    headings: list[tuple[int, str]] = []  # each with its line
+
+    def section_at(self, line: int) -> str:
+        above = bisect_right(self.headings, line, key=itemgetter(0))
+        return self.headings[above - 1][1] if above else ""
 
 
 def scan_chapters(texts: Mapping[str, str], wanted: Sequence[Wanted]) -> dict[str, ChapterScan]:
     """Scan chapters by path. Raises TermError for a bad or runaway term."""
     if not texts:
         return {}
-    rows = RowNames((entry.id, row) for entry in wanted for row in entry.row_ids)
+    rows = RowNames((entry.id, row) for entry in wanted for row in entry.row_names)
     titles = Titles((entry.id, entry.title) for entry in wanted)
     scans: dict[str, ChapterScan] = {}
     sections: list[tuple[str, str, set[str]]] = []  # path, heading, the entries it mentions
@@ -87,15 +95,13 @@ def _read_chapter(
     starts = [1, *(heading.line for heading in headings)]
     names = ["", *(heading.text for heading in headings)]
 
-    def section(line: int) -> str:
-        return names[bisect_right(starts, line) - 1]
-
+    scan = ChapterScan(chapter, headings=[(heading.line, heading.text) for heading in headings])
     keys, prose = take_citations(document)
     named = rows.find(document.prose.with_code)
-    scan = ChapterScan(
-        chapter,
-        [(key, line, section(line)) for key, line in keys],
-        [(entry, line, section(line), word) for entry, line, word in named],
+    scan = replace(
+        scan,
+        citations=[(key, line, scan.section_at(line)) for key, line in keys],
+        row_names=[(entry, line, scan.section_at(line), word) for entry, line, word in named],
     )
     lines = prose.split("\n")
     parts = (

@@ -19,6 +19,10 @@ COMMANDS = {  # name: (what it does, an example of its arguments)
         "--worktree",
     ),
     "ack": ("record that the book was reread against an entry", "auroc --in chapters/ch05.md"),
+    "dismiss": (
+        "record that a correction needs no entry, or that a number is right",
+        'ERRATA.md:12 --why "a typo"',
+    ),
     "init": ("start a catalogue that builds", "demo --example"),
     "pdf": ("write the encyclopedia as a book", "--entries auroc f1 --out appendix.pdf"),
     "lean-check": (

@@ -10,6 +10,7 @@ from encyclopedia.support.word_diff import Piece, word_diff
 _SHORT = 60  # up to this length a value is shown whole, before and after
 _PREVIEW = 200
 _MOST_DIFFERENCES = 20
+_BRIEF_DIFFERENCES = 5
 
 
 def change_json(change: Change) -> dict[str, object]:
@@ -21,6 +22,7 @@ def change_json(change: Change) -> dict[str, object]:
         "fields": {d.field: {"old": d.old, "new": d.new} for d in change.differences},
         "commit": change.stamp.commit if change.stamp else None,
         "corrects": change.corrects,
+        "severity": change.severity,
     }
 
 
@@ -32,10 +34,12 @@ def described(change: Change) -> str:
     return f'{kind} "{change.record}" {change.change}' + (": a refutation" if refutes else "")
 
 
-def shown_differences(change: Change) -> tuple[list[tuple[str, list[Piece]]], str]:
+def shown_differences(
+    change: Change, *, brief: bool = False
+) -> tuple[list[tuple[str, list[Piece]]], str]:
     """What to show of each difference, and a word on those left out."""
-    most = _MOST_DIFFERENCES if change.change == "changed" else 3
-    shown = [(d.field, _pieces(d, change)) for d in change.differences[:most]]
+    most = 3 if change.change != "changed" else _BRIEF_DIFFERENCES if brief else _MOST_DIFFERENCES
+    shown = [(" ".join(d.field.split()), _pieces(d, change)) for d in change.differences[:most]]
     rest = len(change.differences) - len(shown)
     return shown, f"and {rest:,} more; --json has them all" if rest else ""
 
@@ -52,10 +56,10 @@ def _pieces(difference: Difference, change: Change) -> list[Piece]:
     return word_diff(old, new)
 
 
-def differences_text(change: Change) -> Iterator[str]:
-    shown, more = shown_differences(change)
+def differences_text(change: Change, *, brief: bool = False) -> Iterator[str]:
+    shown, more = shown_differences(change, brief=brief)
     for field, pieces in shown:
-        yield f"    {inert(field)}: {''.join(map(_piece_text, pieces))}".rstrip()
+        yield f"    {inert(f'{field}: ')}{''.join(map(_piece_text, pieces))}".rstrip()
     if more:
         yield f"    {more}"
 

@@ -1,111 +1,169 @@
-"""Where the book cites, names or mentions each entry."""
+"""Where the book and the watched files cite, name, refer to or mention each entry."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal, NamedTuple
 
+from encyclopedia.book.row_names import names_of_rows
 from encyclopedia.book.scan import ChapterScan, Wanted, scan_chapters
 from encyclopedia.book.terms import TermError, term_pattern
 from encyclopedia.errors import Note, Problem, ReadError
 from encyclopedia.formats import format_of
-from encyclopedia.model import Chapter, Content, Link, Use
+from encyclopedia.impact.cross_references import CrossReferences
+from encyclopedia.impact.watched import ProseFiles, prose_files
+from encyclopedia.model import Chapter, Content, Use
+from encyclopedia.selection.locations import Located
 from encyclopedia.sources import book_files
-from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import key_of
 from encyclopedia.support.text import natural_key
 
+Why = Literal["cites", "names", "refers"]
+
 
 class Reliance(NamedTuple):
-    """A line of the book that cites an entry or names one of its ledger rows."""
+    """A line that cites an entry, names one of its rows, or refers to one of its labels."""
 
     file: File
     line: int
     entry: str
-    word: str  # the row's id, or "" for a citation
+    word: str  # the row's name or the label, or "" for a citation
     text: str = ""  # of the line, with single spaces
+    why: Why = "cites"
+
+    @property
+    def how(self) -> str:
+        """The words between the line and the entry's id."""
+        phrases = {"names": f"names {self.word}, a row of", "refers": f"refers to {self.word}, in"}
+        return phrases.get(self.why, "cites")
 
 
-class Usage(NamedTuple):
-    scans: dict[File, ChapterScan]  # in reading order
-    links: Mapping[str, Link]
-    glossary: str
-    absent: RepositoryError | None = None  # why the book's repository did not open
+@dataclass(frozen=True)
+class Usage:
+    files: Files
+    entries: Mapping[str, Located]
+    prose: ProseFiles
+    references: CrossReferences
+    scans: dict[File, ChapterScan]  # the book in reading order, then the watched files
 
     @property
     def chapters(self) -> tuple[Chapter, ...]:
-        return tuple(scan.chapter for scan in self.scans.values())
+        return tuple(self.scans[file].chapter for file in self.prose.book if file in self.scans)
 
-    def uses(self) -> dict[str, list[Use]]:
+    def uses(self, among: Iterable[File]) -> dict[str, list[Use]]:
         uses: dict[str, list[Use]] = {}
-        for file, scan in self.scans.items():
-            cited = [(self.links[key].id, at) for key, _, at in scan.citations if key in self.links]
+        glossary, links = book_files.book_table(self.files).glossary, self.files.catalog.links
+        stated = self._statements()
+        for file in filter(self.scans.__contains__, among):
+            scan = self.scans[file]
+            cited = [(links[key].id, at) for key, _, at in scan.citations if key in links]
+            named = [(entry, at) for entry, _, at, _ in scan.row_names]
+            referred = [(entry, scan.section_at(line)) for line, entry, _ in self._referred(file)]
             # The glossary names everything, so a mention there says nothing.
-            is_glossary = file.path.endswith(self.glossary)
-            sections = {} if is_glossary else {k: list(v) for k, v in scan.mentions.items()}
-            for entry_id, at in [*cited, *((entry, at) for entry, _, at, _ in scan.row_names)]:
+            mentions = {} if file.path.endswith(glossary) else scan.mentions
+            sections = {entry: list(headings) for entry, headings in mentions.items()}
+            for entry_id, at in [*cited, *named, *referred, *stated.get(file, ())]:
                 sections.setdefault(entry_id, []).append(at)
             citing = {entry_id for entry_id, _ in cited}
             for entry_id, headings in sections.items():
-                named = tuple(sorted(set(headings) - {""}, key=natural_key))
-                uses.setdefault(entry_id, []).append(Use(scan.chapter, named, entry_id in citing))
+                shown = tuple(sorted(set(headings) - {""}, key=natural_key))
+                uses.setdefault(entry_id, []).append(Use(scan.chapter, shown, entry_id in citing))
         return uses
 
     def reliances(self) -> list[Reliance]:
-        """In reading order, and one for each line and entry."""
+        """In reading order, and one for each line and entry. Its own records do not count."""
         found: dict[tuple[File, int, str], Reliance] = {}
+        own_lines, links = cache(self._own_lines), self.files.catalog.links
         for file, scan in self.scans.items():
-            cited = [
-                (line, self.links[key].id, "")
-                for key, line, _ in scan.citations
-                if key in self.links
-            ]
-            named = [(line, entry_id, word) for entry_id, line, _, word in scan.row_names]
-            for line, entry_id, word in sorted(cited + named):
-                found.setdefault((file, line, entry_id), Reliance(file, line, entry_id, word))
+            own: list[tuple[int, str, Why, str]] = []
+            own += [(n, links[key].id, "cites", "") for key, n, _ in scan.citations if key in links]
+            own += [(line, entry, "names", word) for entry, line, _, word in scan.row_names]
+            own += [(line, entry, "refers", label) for line, entry, label in self._referred(file)]
+            lines = self.files.document(file).lines if own else ()
+            for line, entry, why, word in sorted(own):
+                if lines[line - 1] not in own_lines(entry, file):
+                    text = " ".join(lines[line - 1].split())
+                    found.setdefault(
+                        (file, line, entry), Reliance(file, line, entry, word, text, why)
+                    )
         return list(found.values())
 
     def unknown_citations(self) -> Iterator[Reliance]:
         for file, scan in self.scans.items():
             for key, line, _ in scan.citations:
-                if key not in self.links:
+                if key not in self.files.catalog.links:
                     yield Reliance(file, line, key, "")
 
+    def _statements(self) -> dict[File, list[tuple[str, str]]]:
+        """The entry and the section of each labelled statement, by its file."""
+        found: dict[File, list[tuple[str, str]]] = {}
+        for entry, (_, locations) in self.entries.items() if self.references.holders else ():
+            for kind, name, file, spans in locations:
+                if kind == "equation" and name in self.references.holders and file in self.scans:
+                    section = self.scans[file].section_at(spans[0][0])
+                    found.setdefault(file, []).append((entry, section))
+        return found
 
-def scan_book(files: Files, contents: Iterable[Content]) -> Usage:
-    """The rows of `contents` are sought. Give former ones too, for a row that was removed."""
-    usage = Usage({}, files.catalog.links, book_files.book_table(files).glossary)
+    def _referred(self, file: File) -> Iterator[tuple[int, str, str]]:
+        for line, label, entries in self.references.in_file(file):
+            for entry in entries:
+                own = (at for at in self.entries[entry].locations if at.file == file)
+                spans = (span for at in own if at.kind != "reference" for span in at.spans)
+                if not any(first <= line <= last for first, last in spans):
+                    yield line, entry, label
+
+    def _own_lines(self, entry: str, file: File) -> set[str]:
+        """By their text, which holds for a file that is being edited too."""
+        content, locations = self.entries[entry]
+        kinds = {"ledger", *(at.kind for at in locations if at.file[:2] == file[:2])}
+        return {
+            line for one in content.records if one.kind in kinds for line in one.text.split("\n")
+        }
+
+
+def scan_prose(
+    files: Files, entries: Mapping[str, Located], former: Iterable[Content] = ()
+) -> Usage:
+    """The rows of `former` revisions are sought too, since a line may name one that was removed."""
+    prose, scans = prose_files(files), {}
     try:
-        if book_files.book_repo(files) is not None:
-            return usage._replace(scans=_scans(files, _wanted(files, contents)))
-    except RepositoryError as error:
-        return usage._replace(absent=error)
+        contents = [*former, *(entry.content for entry in entries.values())]
+        scans = _scans(files, prose.all, _wanted(files, contents)) if prose.all else {}
     except TermError as error:
         files.report.add(*_faulty_terms(files, error))
     except ReadError as error:
         in_catalog = files.catalog.problem("error", ("book",), error.cause, error.fix)
         files.report.add(files.placed(error) or in_catalog)
-    return usage
+    return Usage(files, entries, prose, CrossReferences(files, entries, prose.all), scans)
 
 
 def _wanted(files: Files, contents: Iterable[Content]) -> list[Wanted]:
     rows: dict[str, set[str]] = {entry_id: set() for entry_id in files.catalog.listings}
     for content in contents:
         if link := files.catalog.links.get(content.curated.id):
-            rows[link.id].update([r.name for r in content.records if r.kind == "ledger"])
+            rows[link.id].update(names_of_rows(content))
     entries = (listing.entry for listing in files.catalog.listings.values())
     return [Wanted(e.id, e.title, e.book_terms, tuple(sorted(rows[e.id]))) for e in entries]
 
 
-def _scans(files: Files, wanted: list[Wanted]) -> dict[File, ChapterScan]:
+def _scans(files: Files, prose: list[File], wanted: list[Wanted]) -> dict[File, ChapterScan]:
     memo, sought = files.cache.memo("chapters", ChapterScan), key_of(wanted)
-    keys = {file: key_of(sought, file.path, file.blob) for file in book_files.chapters(files)}
+    keys = {file: key_of(sought, file.path, file.blob) for file in prose}
     for file in (file for file in keys if not format_of(file.path).understood):
-        cause = "chapters in this format cannot be read; as Markdown, citations in it may be missed"
-        files.warn(file, [Note(cause, "convert it, or leave it out of [book] chapters")])
-    texts = {file.path: files.text(file) for file in keys if not memo.get(keys[file])}
-    fresh = scan_chapters(texts, wanted)
-    return {file: memo.get(key) or memo.put(key, fresh[file.path]) for file, key in keys.items()}
+        cause = "prose in this format cannot be read; as Markdown, citations in it may be missed"
+        files.warn(file, [Note(cause, "convert it, or leave it out of [book] and [[watch]]")])
+    for _, group in groupby(
+        (file for file in keys if not memo.get(keys[file])), attrgetter("repo")
+    ):
+        unread = list(group)
+        fresh = scan_chapters({file.path: files.text(file) for file in unread}, wanted)
+        for file in unread:
+            memo.put(keys[file], fresh[file.path])
+    return {file: scan for file, key in keys.items() if (scan := memo.get(key))}
 
 
 def _faulty_terms(files: Files, first: TermError) -> Iterator[Problem]:

@@ -12,8 +12,9 @@ def definition_of(content: Content) -> str:
     """As Markdown, with its values and the titles of its links filled in."""
     text = content.curated.definition
     if not text:
-        quoted = next((one.text for one in content.records if one.kind == "definition"), "")
-        return _HEADWORD.sub("", quoted)
+        if not (quoted := next((one for one in content.records if one.kind == "definition"), None)):
+            return ""
+        return quoted.fields[0][1] if quoted.fields else _HEADWORD.sub("", quoted.text)
     if "{{" in text:
         printed = {name: record.note for name, record in content.values.items()}
         text = VALUE.sub(lambda found: printed.get(found[1], found[0]), text)

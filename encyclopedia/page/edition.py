@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Edition, Link, Page
 from encyclopedia.page.past import Past
 from encyclopedia.revisions.ancestry import warnings_of_pins
@@ -12,12 +11,10 @@ from encyclopedia.sources.files import Files
 from encyclopedia.support.text import natural_key
 
 
-def compose_edition(
-    files: Files, archive: Archive, entries: Mapping[str, Finished], usage: Usage
-) -> Edition:
+def compose_edition(files: Files, archive: Archive, entries: Mapping[str, Finished]) -> Edition:
     catalog = files.catalog
     contents = {entry_id: entry.content for entry_id, entry in entries.items()}
-    uses, backlinks = usage.uses(), _backlinks(entries, catalog.links)
+    backlinks = _backlinks(entries, catalog.links)
     past = Past(files, archive, contents)
     pages = tuple(
         past.with_history(
@@ -25,7 +22,7 @@ def compose_edition(
                 entry.content,
                 entry.related,
                 tuple(backlinks.get(entry_id, ())),
-                tuple(uses.get(entry_id, ())),
+                (),
             )
         )
         for entry_id, entry in entries.items()
@@ -37,7 +34,7 @@ def compose_edition(
         catalog.site,
         pages,
         frozen,
-        usage.chapters,
+        (),
         tuple(catalog.reading_map),
         files.sources.pins(),
         catalog.sha256,

@@ -26,12 +26,14 @@ def linked_entries(listing: Listing, files: Files) -> dict[str, Link]:
 
 
 def related_entries(listing: Listing, files: Files) -> tuple[Link, ...]:
+    """`depends` is checked on the way."""
     links = files.catalog.links
-    for index, name in enumerate(listing.entry.related):
-        if name not in links:
-            cause = f'no related entry "{name}"'
-            fix = nearest(name, links, "ids") or "add that entry, or remove it here"
-            files.report.add(listing.problem("warning", ("related", index), cause, fix))
+    for key, what in (("related", "related entry"), ("depends", "entry to depend on,")):
+        for index, name in enumerate(getattr(listing.entry, key)):
+            if name not in links:
+                fix = nearest(name, links, "ids") or "add that entry, or remove it here"
+                cause = f'no {what} "{name}"'
+                files.report.add(listing.problem("warning", (key, index), cause, fix))
     return tuple(dict.fromkeys(links[name] for name in listing.entry.related if name in links))
 
 

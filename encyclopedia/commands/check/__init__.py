@@ -2,76 +2,130 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
-from encyclopedia.commands import options
+from encyclopedia.commands import options, todo
 from encyclopedia.commands.check.findings import Finding, check_json, github_annotations
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import EncyclopediaError, Report, nearest
-from encyclopedia.impact.readings import Readings
+from encyclopedia.impact.dependencies import nearest_of_each
+from encyclopedia.impact.outstanding import Outstanding
+from encyclopedia.impact.readings import Stale
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.kinds import kind_of
-from encyclopedia.model import Content
 from encyclopedia.project import Project, open_project
-from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.selection.drafts import Draft, select_entries
+from encyclopedia.sources.snapshot import File
 from encyclopedia.support.terminal import inert
+from encyclopedia.support.text import counted
+
+_MOST_WARNINGS = 20  # of one kind
 
 
 def add_options(parser: ArgumentParser) -> None:
     options.add_worktree(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
+    help_text = "also fail on open corrections, superseded numbers and affected entries"
+    parser.add_argument("--strict", action="store_true", help=help_text)
 
 
 def run(arguments: Namespace, report: Report) -> Output:
-    findings = []
+    faults: list[Finding] = []
+    warnings: list[Finding] = []
     try:
         with open_project(options.request(arguments), report, read_only=True) as project:
-            findings = _check(project, worktree=arguments.worktree)
+            faults, warnings = _check(project, worktree=arguments.worktree)
     except EncyclopediaError as error:
         report.add(*error.problems)
-    failed = bool(findings or report.count("error"))
+    if arguments.strict:
+        faults, warnings = faults + warnings, []
+    failed = bool(faults or report.count("error"))
     if arguments.json:
-        return options.as_json(check_json(findings, report.problems), failed=failed)
-    lines = [inert(f"{one.label}:{one.line.line}: {one.message}") for one in findings]
+        return options.as_json(check_json(faults, warnings, report.problems), failed=failed)
+
+    lines = [inert(f"{one.label}:{one.line}: {one.message}") for one in faults]
     if os.environ.get("GITHUB_ACTIONS") == "true":
-        lines += github_annotations(findings, report.problems)
-    return Output(lines + ["All is in order."] * (not failed and not arguments.quiet), failed)
+        lines += github_annotations(faults, warnings, report.problems)
+    _warn(warnings, report)
+    if not (failed or arguments.quiet):
+        things = counted(len(warnings), "thing")
+        left = f"No line is stale, but corrections leave {things} to do: run `status`."
+        lines.append(left if warnings else "All is in order.")
+    return Output(lines, failed)
 
 
-def _check(project: Project, *, worktree: bool) -> list[Finding]:
-    """Lines of the book that are at fault. Faults of the catalogue go to the report."""
+def _warn(warnings: list[Finding], report: Report) -> None:
+    for _, group in groupby(warnings, lambda one: one.kind):
+        own = list(group)
+        for one in own[:_MOST_WARNINGS]:
+            report.warn(one.label, one.line, one.message)
+        if own[_MOST_WARNINGS:]:
+            more = f"and {len(own) - _MOST_WARNINGS:,} more like the last"
+            report.warn("", None, more, "`encyclopedia status --all` lists them")
+
+
+def _check(project: Project, *, worktree: bool) -> tuple[list[Finding], list[Finding]]:
+    """What fails, and what only `--strict` fails on. Faults of the catalogue go to the report."""
     drafts = select_entries(project.files)
+    project.report.add(*(problem for draft in drafts.values() for problem in draft.problems))
     project.require_book(usage := project.scan_book(drafts, worktree=worktree))
     project.archive.verify()
+    contents = [draft.content for draft in drafts.values()]
+    project.report.add(*warnings_of_pins(project.sources, project.archive, contents))
     _note_records_set_aside(project, drafts.values())
-    label, findings = project.files.label, []
-    for line in usage.unknown_citations():
-        hint = nearest(line.entry, project.catalog.links, "ids")
-        message = f'unknown citation "enc:{line.entry}"' + (f"; {hint}" if hint else "")
-        findings.append(Finding("unknown", line, label(line.file), message))
-    lines = usage.reliances()
-    readings = Readings(project.archive, lines)
-    for line in lines:
-        content = drafts[line.entry].content
-        read = readings.known(content.curated, str(line.file))
-        if read and read != content.revision:
-            findings.append(
-                Finding("stale", line, label(line.file), _stale(project, line, content, read))
-            )
-    order = {file: index for index, file in enumerate(usage.scans)}
-    return sorted(findings, key=lambda finding: (order[finding.line.file], finding.line.line))
+
+    left, order = (
+        Outstanding(usage, drafts, project.archive),
+        {file: at for at, file in enumerate(usage.scans)},
+    )
+    lines = [(line, "unknown", _unknown(project, line)) for line in usage.unknown_citations()]
+    lines += [(line, "stale", _stale(line, stale)) for line, stale in left.stale]
+    faults = [
+        _at(project, kind, line.file, line.line, message, {"entry": line.entry})
+        for line, kind, message in sorted(lines, key=lambda one: (order[one[0].file], one[0].line))
+    ]
+    return faults, list(_left_to_do(project, left))
 
 
-def _stale(project: Project, line: Reliance, content: Content, read: str) -> str:
-    former = project.archive.frozen(content.curated, read)
-    corrected = former and any(change.corrects for change in compare(former, content))
-    how = f"names {line.word}, a row of" if line.word else "cites"
-    what = "was refuted or corrected" if corrected else "has changed"
+def _at(
+    project: Project, kind: str, file: File, line: int, message: str, more: dict[str, object]
+) -> Finding:
+    return Finding(
+        kind, project.files.label(file), line, message, more | todo.place_json(file, line)
+    )
+
+
+def _unknown(project: Project, line: Reliance) -> str:
+    hint = nearest(line.entry, project.catalog.links, "ids")
+    return f'unknown citation "enc:{line.entry}"' + (f"; {hint}" if hint else "")
+
+
+def _stale(line: Reliance, stale: Stale) -> str:
+    what = "was refuted or corrected" if stale.severity == "correction" else "has changed"
     return (
-        f'{how} "{line.entry}", which {what} since revision {read} was read;'
+        f'{line.how} "{line.entry}", which {what} since revision {stale.read} was read;'
         f" reread it, then run: encyclopedia ack {line.entry}"
     )
+
+
+def _left_to_do(project: Project, left: Outstanding) -> Iterator[Finding]:
+    for item in left.unclaimed:
+        message = (
+            f"open correction: {todo.unclaimed_words(item)}; attach it to an entry, or dismiss it"
+        )
+        file, (line, _) = item.correction.file, item.correction.span
+        yield _at(project, "unclaimed", file, line, message, todo.unclaimed_json(item))
+    for one in left.numbers:
+        message = f"{todo.number_words(one)}; mend the line, or dismiss it"
+        yield _at(project, "number", one.file, one.line, message, todo.number_json(one))
+    for affected in nearest_of_each(left.affected):
+        place = project.catalog.listings[affected.entry].problem("warning", (), "")
+        message = f"{todo.affected_words(affected)}, which was corrected;"
+        message += f" reread it, then run: encyclopedia ack {affected.entry}"
+        fields = {"path": place.file, "line": place.line} | todo.affected_json(affected)
+        yield Finding("affected", place.file, place.line, message, fields)
 
 
 def _note_records_set_aside(project: Project, drafts: Iterable[Draft]) -> None:

@@ -4,21 +4,26 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from encyclopedia.errors import Problem
-from encyclopedia.impact.usage import Reliance
 from encyclopedia.sources.git import ask_git
 
 
 class Finding(NamedTuple):
-    kind: Literal["stale", "unknown"]
-    line: Reliance
+    kind: str  # stale, unknown, unclaimed, number or affected
     label: str  # of its file
+    line: int | None
     message: str
+    fields: dict[str, object]  # for JSON
 
 
-def check_json(findings: Sequence[Finding], problems: Sequence[Problem]) -> dict[str, object]:
+def check_json(
+    failures: Sequence[Finding], warnings: Sequence[Finding], problems: Sequence[Problem]
+) -> dict[str, object]:
+    def found(findings: Sequence[Finding]) -> list[dict[str, object]]:
+        return [one.fields | {"kind": one.kind, "message": one.message} for one in findings]
+
     def faults(*severities: str) -> list[dict[str, object]]:
         return [
             {"kind": p.severity, "path": p.file, "line": p.line, "message": p.cause, "fix": p.fix}
@@ -26,34 +31,20 @@ def check_json(findings: Sequence[Finding], problems: Sequence[Problem]) -> dict
             if p.severity in severities
         ]
 
-    lines = [
-        {
-            "kind": finding.kind,
-            "repo": finding.line.file.repo,
-            "path": finding.line.file.path,
-            "line": finding.line.line,
-            "entry": finding.line.entry,
-            "message": finding.message,
-        }
-        for finding in findings
-    ]
-    failures = [*faults("error"), *lines]
-    return {
-        "format": 1,
-        "ok": not failures,
-        "findings": failures,
-        "notes": faults("warning", "note"),
-    }
+    errors = [*faults("error"), *found(failures)]
+    notes = faults("warning", "note") + [{"fix": ""} | one for one in found(warnings)]
+    return {"format": 1, "ok": not errors, "findings": errors, "notes": notes}
 
 
-def github_annotations(findings: Sequence[Finding], problems: Sequence[Problem]) -> Iterator[str]:
+def github_annotations(
+    failures: Sequence[Finding], warnings: Sequence[Finding], problems: Sequence[Problem]
+) -> Iterator[str]:
     for problem in problems:
         level = "notice" if problem.severity == "note" else problem.severity
         yield _annotation(level, problem.file, problem.line, f"{problem.cause}\n{problem.fix}")
-    for found in findings:
-        yield _annotation(
-            "error", found.label, found.line.line, found.message, found.line.file.path
-        )
+    for level, findings in (("error", failures), ("warning", warnings)):
+        for one in findings:
+            yield _annotation(level, one.label, one.line, one.message, str(one.fields["path"]))
 
 
 def _annotation(level: str, label: str, line: int | None, message: str, path: str = "") -> str:

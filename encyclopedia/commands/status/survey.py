@@ -1,21 +1,27 @@
 """What changed since the last release or a given commit, and what it touches."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError, Report, refusal
-from encyclopedia.impact.readings import Readings
-from encyclopedia.impact.unclaimed import Unclaimed, find_unclaimed
-from encyclopedia.impact.usage import Reliance, scan_book
+from encyclopedia.impact.dependencies import Affected, nearest_of_each
+from encyclopedia.impact.numbers.still_printed import StillPrinted
+from encyclopedia.impact.outstanding import Outstanding, Since
+from encyclopedia.impact.readings import outdated_readings
+from encyclopedia.impact.unclaimed import Unclaimed
+from encyclopedia.impact.usage import Reliance, Usage, scan_prose
 from encyclopedia.model import Change, Content
 from encyclopedia.project import Project
+from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.severity import RANK, gravest
+from encyclopedia.revisions.steps import Step
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entries
+from encyclopedia.selection.locations import located
 from encyclopedia.selection.stamping import stamp_entries
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.removal import find_removal
 from encyclopedia.support.text import short_commit
 
@@ -25,8 +31,10 @@ class Status(NamedTuple):
     changes: list[Change]
     reread: list[Reliance]
     unclaimed: list[Unclaimed]
+    numbers: list[StillPrinted]
+    affected: list[Affected]
     moved: int
-    labels: dict[File, str]
+    files: Files
 
 
 class _State(NamedTuple):
@@ -42,50 +50,62 @@ def _selected(files: Files) -> _State:
 
 def status(project: Project, since: Mapping[str, str]) -> Status:
     project.report.stop_on_errors()
-    if not since and not project.archive.lock:
-        return Status("", [], [], [], 0, {})
     # A record that is absent is a change to tell of, and no reason to stop.
     faults = Report()
     new = _selected(project.files_of(project.sources, faults))
-    drafts, unopened = new.drafts, repository_faults(new.files, new.drafts)
+    unopened = repository_faults(new.files, new.drafts)
     project.report.add(*(problem for problem in unopened if problem.severity == "error"))
     project.report.stop_on_errors()
+
     commits = _commits_named(project, since) if since else _commits_released(project)
-    old = (
-        _selected(project.files_of(project.sources.earlier(commits), Report())) if commits else new
-    )
-
+    old = new
+    if commits:
+        old = _selected(project.files_of(project.sources.earlier(commits), Report()))
     former = (
-        {name: draft.content for name, draft in old.drafts.items()} if since else _released(project)
+        {name: one.content for name, one in old.drafts.items()} if since else _released(project)
     )
-    changed = [
-        drafts[name] for name in former if former[name].revision != drafts[name].content.revision
-    ]
-    changes = [
-        _with_removal(change, old, new)
-        for content, _ in stamp_entries(new.files, changed)
-        for change in compare(former[content.curated.id], content)
-    ]
-    if not since:
+    steps = _steps(former, old, new)
+    changes = [change for step in steps.values() for change in step.changes]
+    if former and not since:
         changes += _new_and_removed_entries(project, former)
-    reread = _reread(project, new, [former[draft.listing.entry.id] for draft in changed], since)
-    quoted = [found for draft in drafts.values() for found in draft.found]
-    unclaimed = find_unclaimed(old.files, new.files, quoted) if old is not new else []
 
+    contents = [draft.content for draft in new.drafts.values()]
+    if not since:
+        project.report.add(*warnings_of_pins(project.sources, project.archive, contents))
+    earlier = (
+        [step.old for step in steps.values()]
+        if since
+        else outdated_readings(project.archive, contents)
+    )
+    usage = _usage(project, new, earlier)
+    left = Outstanding(usage, new.drafts, project.archive, Since(*old, steps) if since else None)
+    named = ", ".join(f"{name} {short_commit(commit)}" for name, commit in commits.items())
+    found = Status(
+        named if since else "the last release" * bool(project.archive.entries),
+        sorted(changes, key=_gravest_first(changes)),
+        _reread(left, steps),
+        left.unclaimed,
+        left.numbers,
+        nearest_of_each(left.affected),
+        _count_moves(old, new),
+        new.files,
+    )
     project.report.stop_on_errors()
     if not since:
         errors = (problem for problem in faults.problems if problem.severity == "error")
         project.report.add(*(replace(problem, severity="warning") for problem in errors))
-    files = [*(line.file for line in reread), *(item.file for item in unclaimed)]
-    words = ", ".join(f"{name} {short_commit(commit)}" for name, commit in commits.items())
-    return Status(
-        words if since else "the last release",
-        sorted(changes, key=_refutations_first(changes)),
-        reread,
-        unclaimed,
-        _count_moves(old, new),
-        {file: new.files.label(file) for file in files},
-    )
+    return found
+
+
+def _steps(former: Mapping[str, Content], old: _State, new: _State) -> dict[str, Step]:
+    """Of each entry that has changed."""
+    drafts, steps = new.drafts, {}
+    changed = [drafts[n] for n in former if former[n].revision != drafts[n].content.revision]
+    for content, _ in stamp_entries(new.files, changed):
+        before = former[name := content.curated.id]
+        changes = [_with_removal(change, old, new) for change in compare(before, content)]
+        steps[name] = Step(before, content, changes, name, "")
+    return steps
 
 
 def _commits_named(project: Project, since: Mapping[str, str]) -> dict[str, str]:
@@ -105,22 +125,17 @@ def _commits_released(project: Project) -> dict[str, str]:
     pins = project.archive.lock.repos if project.archive.lock else {}
     commits = {}
     for snapshot in project.sources.survey()[0]:
-        if (pin := pins.get(snapshot.name)) and pin.commit != snapshot.commit:
-            if commit := snapshot.repository.find_commit(pin.commit):
-                commits[snapshot.name] = commit
-            else:
-                cause = f'"{snapshot.name}" lacks the released commit {short_commit(pin.commit)}'
-                cause += ", so its moves and unclaimed records are not listed"
-                fix = "fetch it; if the history was rewritten, the next release mends this"
-                project.report.warn(project.archive.lock_path.name, None, cause, fix)
+        pin = pins.get(snapshot.name)
+        has_moved = pin and pin.commit != snapshot.commit
+        if pin and has_moved and (commit := snapshot.repository.find_commit(pin.commit)):
+            commits[snapshot.name] = commit
     return commits
 
 
 def _released(project: Project) -> dict[str, Content]:
     former = {}
     for entry_id, listing in project.catalog.listings.items():
-        last = project.archive.last_release(entry_id, listing.entry.aliases)
-        if last and (content := project.archive.content(last[0], last[1].revision)):
+        if content := project.last_released(entry_id, listing.entry.aliases):
             former[entry_id] = content
     return former
 
@@ -150,31 +165,38 @@ def _with_removal(change: Change, old: _State, new: _State) -> Change:
     return change
 
 
-def _reread(
-    project: Project, new: _State, former: list[Content], since: Mapping[str, str]
-) -> list[Reliance]:
-    if not former:
-        return []
-    usage = scan_book(new.files, [*former, *(draft.content for draft in new.drafts.values())])
-    if usage.absent:
-        cause = f"{usage.absent.cause}, so the lines to reread are not listed"
-        project.report.warn(project.catalog.main.name, None, cause, usage.absent.fix)
-    changed = {usage.links[content.curated.id].id for content in former}
-    lines = [line for line in usage.reliances() if line.entry in changed]
-    readings = Readings(project.archive, lines)
-
-    def was_reread(line: Reliance) -> bool:
-        content = new.drafts[line.entry].content
-        return readings.read(content.curated, str(line.file)) == content.revision
-
-    return [line for line in lines if since or not was_reread(line)]
+def _usage(project: Project, new: _State, former: Iterable[Content]) -> Usage:
+    usage = scan_prose(new.files, located(new.drafts), former)
+    for error in usage.prose.absent:
+        cause = f"{error.cause}, so the lines to reread are not listed"
+        project.report.warn(project.catalog.main.name, None, cause, error.fix)
+    return usage
 
 
-def _refutations_first(changes: list[Change]) -> Callable[[Change], tuple[bool, bool, str]]:
-    """Entries with a refuted row, then those with an erratum, then the rest."""
-    corrected = {change.entry for change in changes if change.corrects}
-    refuted = {change.entry for change in changes if change.corrects and change.kind == "ledger"}
-    return lambda change: (change.entry not in refuted, change.entry not in corrected, change.entry)
+def _reread(left: Outstanding, steps: Mapping[str, Step]) -> list[Reliance]:
+    """Those that rely on a correction come first."""
+    if left.since:
+        since = {
+            name: gravest(one.severity for one in step.changes) for name, step in steps.items()
+        }
+        lines = [(line, since.get(line.entry, "editorial")) for line in left.reliances]
+    else:
+        lines = [(line, stale.severity) for line, stale in left.stale]
+    corrected = {line[:2] for line, severity in lines if severity == "correction"}
+    stale = (line for line, severity in lines if severity != "editorial")
+    return sorted(stale, key=lambda line: line[:2] not in corrected)
+
+
+def _gravest_first(changes: list[Change]) -> Callable[[Change], tuple[object, ...]]:
+    """Entries with a refuted row, then those with an erratum, then by their gravest change."""
+
+    def rank(change: Change) -> int:
+        return -RANK[change.severity] - change.corrects * (1 + (change.kind == "ledger"))
+
+    ranks: dict[str, int] = {}
+    for change in changes:
+        ranks[change.entry] = min(rank(change), ranks.get(change.entry, 0))
+    return lambda change: (ranks[change.entry], change.entry, rank(change))
 
 
 def _count_moves(old: _State, new: _State) -> int:

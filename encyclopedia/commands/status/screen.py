@@ -1,0 +1,116 @@
+"""`status` for a terminal: gravest first, and folded to about one screen."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from encyclopedia.commands import todo
+from encyclopedia.commands.changes import described, differences_text
+from encyclopedia.commands.status import summary
+from encyclopedia.commands.status.attaching import attaching_toml
+from encyclopedia.commands.status.survey import Status
+from encyclopedia.model import Change
+from encyclopedia.sources.snapshot import File
+from encyclopedia.support.terminal import inert, paint
+from encyclopedia.support.text import counted
+
+_SCREEN = 48  # lines
+_MOST_FOR_AN_ENTRY = 10
+_MOST_ADVISED = 50  # open corrections; more would not fit a screen anyway
+
+
+class _Part(NamedTuple):
+    title: str
+    items: list[list[str]]  # the lines of each
+
+
+def as_screen(status: Status, *, fold: bool) -> list[str]:
+    entries = summary.by_entry(status)
+    grave = {entry for entry, own in entries if own[0].severity == "correction"}
+    parts = [
+        _Part("Corrected", [_entry(*one, fold) for one in entries if one[0] in grave]),
+        _Part(summary.OPEN, list(_open(status, fold))),
+        _Part(
+            summary.PRINTED,
+            [
+                _line(
+                    status,
+                    one.file,
+                    one.line,
+                    todo.number_words(one),
+                    todo.around(one.text, one.at),
+                )
+                for one in status.numbers
+            ],
+        ),
+        _Part(
+            summary.REREAD,
+            [
+                _line(status, line.file, line.line, how, words)
+                for line, how, words in summary.passages(status)
+            ],
+        ),
+        _Part(summary.AFFECTED, [[inert(todo.affected_words(one))] for one in status.affected]),
+        _Part("Changed", [_entry(*one, fold) for one in entries if one[0] not in grave]),
+    ]
+    parts = [part for part in parts if part.items]
+    lines = [paint(summary.headline(status), "bold"), *filter(None, [summary.left_to_do(status)])]
+    notes = summary.footnotes(status)
+    counts = (
+        _fitting(parts, _SCREEN - len(lines) - len(notes))
+        if fold
+        else [len(p.items) for p in parts]
+    )
+    for (title, items), count in zip(parts, counts, strict=True):
+        lines += "", paint(title, "bold"), *(line for item in items[:count] for line in item)
+        if count < len(items):
+            lines.append(paint(f"and {len(items) - count:,} more; --all shows them", "dim"))
+    return [*lines, *[""] * bool(notes), *notes]
+
+
+def _fitting(parts: list[_Part], room: int) -> list[int]:
+    """How many items of each part to show: one at least, and then the shortest part gets more."""
+    sizes = [list(accumulate(map(len, part.items))) for part in parts]
+    counts = [1] * len(parts)
+    room -= sum(3 + own[0] for own in sizes)
+    while fitting := [
+        (own[count - 1], index, own[count] - own[count - 1])
+        for index, (own, count) in enumerate(zip(sizes, counts, strict=True))
+        if count < len(own) and own[count] - own[count - 1] <= room
+    ]:
+        _, index, size = min(fitting)
+        counts[index] += 1
+        room -= size
+    return counts
+
+
+def _entry(entry: str, changes: list[Change], fold: bool) -> list[str]:
+    lines = [paint(entry, "cyan")]
+    for shown, change in enumerate(changes):
+        if fold and len(lines) >= _MOST_FOR_AN_ENTRY:
+            return [*lines, paint(f"  and {counted(len(changes) - shown, 'more change')}", "dim")]
+        stamp, words = change.stamp, described(change)
+        at = f"  {stamp.repo} {stamp.commit[:10]}, {stamp.date}" if stamp else ""
+        what = paint(words, "red") if change.severity == "correction" else inert(words)
+        lines += f"  {what}{paint(at, 'dim')}", *differences_text(change, brief=fold)
+    return lines
+
+
+def _open(status: Status, fold: bool) -> Iterator[list[str]]:
+    for index, one in enumerate(status.unclaimed):
+        kind, _, file, (line, _), *_ = one.correction
+        lines = [
+            inert(f"{(place := f'{status.files.label(file)}:{line}')}: {todo.unclaimed_words(one)}")
+        ]
+        if kind != "reference" and not (
+            fold and index and (index > _MOST_ADVISED or not one.concerns)
+        ):
+            entry = next(iter(one.concerns), None)
+            advice = f"  to attach it to {entry or 'an entry'} (or: encyclopedia dismiss {place})"
+            toml = attaching_toml(status.files, one.correction, entry)
+            lines += paint(advice, "dim"), *(inert(f"    {text}") for text in toml)
+        yield lines
+
+
+def _line(status: Status, file: File, line: int, what: str, words: str) -> list[str]:
+    return [inert(f"{status.files.label(file)}:{line}: {what}"), paint(f"  | {words}", "dim")]

@@ -1,0 +1,68 @@
+"""What the screen and the comment of `status` have in common."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from encyclopedia.commands import todo
+from encyclopedia.commands.status.survey import Status
+from encyclopedia.impact.usage import Reliance
+from encyclopedia.model import Change
+from encyclopedia.support.text import counted
+
+OPEN = "Open corrections"
+PRINTED = "Superseded numbers, still printed"
+REREAD = "Lines to reread"
+AFFECTED = "Entries that rest on a correction"
+
+
+class Passage(NamedTuple):
+    """A line to reread, once for all the entries that it relies on."""
+
+    first: Reliance
+    how: str
+    words: str
+
+
+def headline(status: Status) -> str:
+    if not status.since:
+        return "Nothing is released yet: run `release`, or compare commits with --since."
+    count = len({change.entry for change in status.changes})
+    entries = counted(count, "entry", "entries") if count else "No entry"
+    return f"{entries} changed since {status.since}."
+
+
+def left_to_do(status: Status) -> str:
+    counts = [
+        (len(status.unclaimed), "open correction", ""),
+        (len(status.numbers), "superseded number", ""),
+        (len(passages(status)), "line to reread", "lines to reread"),
+        (len(status.affected), "entry affected", "entries affected"),
+    ]
+    words = [counted(*count) for count in counts if count[0]]
+    return f"To do: {', '.join(words)}." if words else ""
+
+
+def by_entry(status: Status) -> list[tuple[str, list[Change]]]:
+    """Each entry that reads otherwise, with the changes that make it so."""
+    changes = (change for change in status.changes if change.severity != "editorial")
+    return [(entry, list(own)) for entry, own in groupby(changes, lambda change: change.entry)]
+
+
+def passages(status: Status) -> list[Passage]:
+    found = []
+    for _, group in groupby(status.reread, lambda line: (line.file, line.line)):
+        first, *others = group
+        how = f"{first.how} {todo.some((first.entry, *(line.entry for line in others)))}"
+        at = first.text.find(first.word or "enc:")
+        found.append(Passage(first, how, todo.around(first.text, max(at, 0))))
+    return found
+
+
+def footnotes(status: Status) -> list[str]:
+    notes = []
+    if editorial := [change.entry for change in status.changes if change.severity == "editorial"]:
+        entries = todo.some(tuple(dict.fromkeys(editorial)))
+        notes.append(f"{counted(len(editorial), 'editorial change')}, in {entries}.")
+    if status.moved:
+        notes.append(f"{counted(status.moved, 'record')} moved without changing.")
+    return notes

@@ -1,0 +1,74 @@
+"""What a correction leaves to do, in the words and the JSON that `status` and `check` share."""
+
+import re
+
+from encyclopedia.impact.dependencies import Affected
+from encyclopedia.impact.numbers.still_printed import StillPrinted
+from encyclopedia.impact.unclaimed import Unclaimed
+from encyclopedia.sources.snapshot import File
+from encyclopedia.support.text import listed
+
+_MOST_NAMED = 4
+_KINDS = {"ledger": "refuted row", "reference": "rewritten passage under"}
+
+
+def place_json(file: File, line: int) -> dict[str, object]:
+    return {"repo": file.repo, "path": file.path, "line": line}
+
+
+def unclaimed_json(one: Unclaimed) -> dict[str, object]:
+    kind, name, file, span, *_ = one.correction
+    return {"kind": kind, "record": name, **place_json(file, span[0]), "concerns": one.concerns}
+
+
+def number_json(one: StillPrinted) -> dict[str, object]:
+    old, new, *_ = one.number
+    erratum = one.cause.erratum
+    return place_json(one.file, one.line) | {
+        "printed": one.printed,
+        "entry": one.cause.entry,
+        "old": old.written,
+        "new": new.written if new else None,
+        "erratum": place_json(erratum.file, erratum.span[0]) if erratum else None,
+    }
+
+
+def affected_json(one: Affected) -> dict[str, object]:
+    return {"entry": one.entry, "through": one.through}
+
+
+def unclaimed_words(one: Unclaimed) -> str:
+    kind, name, *_ = one.correction
+    words = f'{_KINDS.get(kind, kind)} "{around(" ".join(name.split()), 0, 60)}"'
+    return f"{words} concerns {some(one.concerns)}" if one.concerns else words
+
+
+def number_words(one: StillPrinted) -> str:
+    old, new, *_ = one.number
+    was = "" if old.written == one.printed else f" ({old.written})"
+    erratum = one.cause.erratum
+    where = f"{erratum.file}:{erratum.span[0]}" if erratum else one.cause.entry
+    if new:
+        return f"prints {one.printed}{was}, which is now {new.written} in {where}"
+    return f"prints {one.printed}{was}, {'withdrawn at' if erratum else 'no longer in'} {where}"
+
+
+def affected_words(one: Affected) -> str:
+    *between, corrected = one.through
+    return f"{one.entry} rests on {corrected}" + (
+        f", through {' → '.join(between)}" if between else ""
+    )
+
+
+def some(names: tuple[str, ...]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{rest:,} more"] if rest > 1 else names)
+
+
+def around(text: str, at: int, width: int = 90) -> str:
+    """The whole words of a line that stand near an offset."""
+    start = max(min(at - width // 2, len(text) - width), 0)
+    part = text[start : start + width]
+    if start:
+        part = "… " + re.sub(r"^\S{0,20} ", "", part)
+    return re.sub(r" \S{0,20}$", "", part) + " …" if start + width < len(text) else part

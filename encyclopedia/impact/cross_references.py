@@ -1,0 +1,150 @@
+"""Which entries the references of a text lead to, by the labels inside their records."""
+
+import posixpath
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of
+from encyclopedia.formats.document import Label
+from encyclopedia.model import Frozen, Span
+from encyclopedia.selection.locations import Located, Location
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+
+_Path = tuple[str, str]  # a file in any version
+_line = attrgetter("line")
+
+
+class _Labels(Frozen, array_like=True):
+    marks: list[Label] = []  # by line, as are the references
+    references: list[Label] = []
+    prefixes: dict[str, str] = {}
+    proofs: dict[int, list[Span]] = {}  # by the first line of their statement
+
+
+class Referral(NamedTuple):
+    line: int
+    label: str  # as written
+    entries: Sequence[str]  # that which quotes the least around the label comes first
+
+
+class CrossReferences:
+    def __init__(self, files: Files, entries: Mapping[str, Located], prose: Sequence[File]) -> None:
+        self._files, self._entries, self._prose = files, entries, prose
+        self._labels: dict[File, _Labels] = {}
+        self._referrals: dict[File, list[Referral]] = {}
+
+    def in_file(self, file: File) -> list[Referral]:
+        """Its references that lead to an entry, by line."""
+        if file not in self._referrals:
+            references = self._labels_of(file).references if self.holders else ()
+            found = (Referral(line, name, self._target(file, name)) for name, line in references)
+            self._referrals[file] = [one for one in found if one.entries]
+        return self._referrals[file]
+
+    def within(self, file: File, spans: Iterable[Span]) -> Iterator[Referral]:
+        referrals = self.in_file(file)
+        for first, last in spans if referrals else ():
+            start = bisect_left(referrals, first, key=_line)
+            yield from referrals[start : bisect_right(referrals, last, key=_line)]
+
+    def from_statement(self, location: Location) -> Iterator[Referral]:
+        """Those of a statement and of its proofs."""
+        if location.spans and self.in_file(location.file):
+            proofs = self._labels_of(location.file).proofs.get(location.spans[0][0], [])
+            yield from self.within(location.file, [*location.spans, *proofs])
+
+    @cached_property
+    def holders(self) -> dict[str, dict[_Path, list[str]]]:
+        """By label and by the file that defines it: the entries whose records hold it."""
+        found: dict[str, dict[_Path, dict[str, int]]] = {}
+        for entry, (_, locations) in self._entries.items():
+            for kind, name, file, spans in locations:
+                if spans and kind != "reference" and (marks := self._labels_of(file).marks):
+                    first, last = spans[0][0], spans[-1][1]
+                    inside = marks[
+                        bisect_left(marks, first, key=_line) : bisect_right(marks, last, key=_line)
+                    ]
+                    for label in [mark.name for mark in inside]:
+                        size = 0 if label == name else last - first + 1
+                        found.setdefault(label, {}).setdefault(file[:2], {})[entry] = size
+        self._add_lost_labels(found)
+        return {
+            label: {path: sorted(sizes, key=sizes.__getitem__) for path, sizes in by_path.items()}
+            for label, by_path in found.items()
+        }
+
+    def _add_lost_labels(self, found: dict[str, dict[_Path, dict[str, int]]]) -> None:
+        """A line that refers to a statement which is gone relies on it all the more."""
+        for entry, (content, locations) in self._entries.items():
+            for selector in (
+                self._files.catalog.listings[entry].entry.equations if content.gaps else ()
+            ):
+                place, _, label = selector.rpartition("#")
+                if all(location.name != label for location in locations):
+                    repo, _, path = place.partition(":")
+                    found.setdefault(label, {}).setdefault((repo, path), {})[entry] = 0
+
+    @cached_property
+    def _definers(self) -> dict[str, list[_Path]]:
+        """Of each label that an entry holds: every file that defines one of that name."""
+        found = {label: dict.fromkeys(by_path) for label, by_path in self.holders.items()}
+        for file in self._prose:
+            for mark in self._labels_of(file).marks:
+                if mark.name in found:
+                    found[mark.name][file[:2]] = None
+        return {label: list(paths) for label, paths in found.items()}
+
+    def _target(self, file: File, written: str) -> Sequence[str]:
+        """A label means the one in its own file, or else in the nearest that has it."""
+        paths = self._definers.get(written, [])
+        if file[:2] in paths:
+            return self.holders[written].get(file[:2], ())
+        for prefix, document in self._labels_of(file).prefixes.items():
+            if prefix and written.startswith(prefix):
+                by_path = self.holders.get(written[len(prefix) :], {})
+                name = posixpath.basename(document)
+                named = [path for path in by_path if _stem(path[1]) == name]
+                # A document of many files gives its prefix to them all.
+                if named or (by_path and name not in self._stems):
+                    return by_path[(named or list(by_path))[0]]
+        if not paths:
+            return ()
+        return self.holders[written].get(max(paths, key=partial(_nearness, file)), ())
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {_stem(file.path) for file in self._prose if self._labels_of(file).marks}
+
+    def _labels_of(self, file: File) -> _Labels:
+        if file not in self._labels:
+            self._labels[file] = _Labels()
+            with suppress(ReadError):  # whoever needs the file reports it
+                if format_of(file.path).understood:
+                    scan = partial(_scan, self._files, file)
+                    self._labels[file] = self._files.recall("cross-references", _Labels, file, scan)
+        return self._labels[file]
+
+
+def _scan(files: Files, file: File) -> _Labels:
+    document = files.document(file)
+    marks, references = (
+        sorted(one, key=_line) for one in (document.label_marks, document.references)
+    )
+    spans = set(document.labels.values()) if references else ()
+    proofs = {span[0]: own for span in sorted(spans) if (own := document.proofs_of(span))}
+    return _Labels(marks, references, document.external_prefixes, proofs)
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _nearness(file: File, other: _Path) -> tuple[bool, int]:
+    folders = [posixpath.dirname(file.path), posixpath.dirname(other[1])]
+    return file.repo == other[0], len(posixpath.commonpath([one.lstrip("/") for one in folders]))

@@ -1,0 +1,1 @@
+"""Numbers that a correction supersedes, and the lines that still print them."""

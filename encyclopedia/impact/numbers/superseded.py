@@ -1,0 +1,111 @@
+"""The numbers that a change takes out of an entry, or that an erratum withdraws."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
+from encyclopedia.impact.numbers.setting import Setting, neighbours, setting_in
+from encyclopedia.impact.numbers.withdrawn import Replacement, withdrawn
+from encyclopedia.model import Change, Content, Difference
+
+_TOPIC_REACH = 300  # characters
+_LONGEST_ALIGNED = 400  # numbers; aligning more would take too long
+_NOTHING = Setting(frozenset(), frozenset(), frozenset())
+
+
+class Superseded(NamedTuple):
+    old: Numeral
+    new: Numeral | None
+    setting: Setting
+    in_data: bool = False  # where 85.8 may be a share or a percentage
+
+
+def by_erratum(text: str, *, outright: bool) -> list[Superseded]:
+    return [_in_text(text, *pair) for pair in withdrawn(text, outright=outright)]
+
+
+def by_change(change: Change, now: Content) -> list[Superseded]:
+    """An erratum that is reworded or dropped supersedes nothing: its old numbers were old."""
+    if change.severity == "editorial" or change.kind in ("curated", "entry", "erratum", "lean"):
+        return []
+    topic = words_of(now.curated.title)
+    if change.kind == "measurement":
+        found = list(_in_data(change, now))
+    else:
+        found = [one for part in change.differences for one in _in_field(part, change)]
+        kept = {
+            one.value
+            for record in now.records
+            if record.name == change.record
+            for one in numerals(record.text)
+        }
+        found = [one for one in found if one.old.value not in kept]
+    return [one._replace(setting=one.setting.with_topic(topic)) for one in found]
+
+
+def _in_text(text: str, old: Numeral, new: Numeral | None) -> Superseded:
+    around = text[max(old.start - _TOPIC_REACH, 0) : old.end + _TOPIC_REACH]
+    return Superseded(old, new, setting_in(text, old.start, old.end).with_topic(words_of(around)))
+
+
+def _in_field(part: Difference, change: Change) -> Iterator[Superseded]:
+    # A cell that holds only a number is known by its header and its row.
+    names = words_of(f"{part.field} {change.record}") if len(part.old or "") < 40 else []
+    for pair in _taken_out(part.old or "", part.new or ""):
+        one = _in_text(part.old or "", *pair)
+        yield one._replace(setting=one.setting.with_names(names))
+
+
+def _taken_out(old: str, new: str) -> Iterator[Replacement]:
+    before, after = list(numerals(old)), list(numerals(new))
+    values = [one.value for one in before], [one.value for one in after]
+    successors: dict[int, Numeral] = {}
+    if len(before) + len(after) <= _LONGEST_ALIGNED:
+        for how, a, b, c, d in SequenceMatcher(None, *values, autojunk=False).get_opcodes():
+            if how == "replace" and b - a == d - c:
+                successors.update(zip(range(a, b), after[c:d], strict=True))
+    kept = set(values[1])
+    return ((one, successors.get(at)) for at, one in enumerate(before) if one.value not in kept)
+
+
+def _in_data(change: Change, now: Content) -> Iterator[Superseded]:
+    own = _about(change.record, now)
+    changed = [(one, old) for one in change.differences if (old := _alone(one.old))]
+    changed = [(one, old) for one, old in changed if one.field != "printed as"]
+    rows: dict[tuple[str, ...], list[Numeral]] = {}
+    for part, old in changed:
+        rows.setdefault(part.row, []).append(old)
+    for part, old in changed:
+        names = words_of(" ".join([*part.row, part.column or part.field]).replace("_", " "))
+        beside = neighbours(rows[part.row] if len(rows[part.row]) < 20 else ())
+        setting = own._replace(neighbours=beside).with_names(names)
+        yield Superseded(old, _alone(part.new), setting, in_data=True)
+
+
+def _about(name: str, now: Content) -> Setting:
+    """What the author says of a value where the text prints it, or of a data file in its note."""
+    records = [record for record in now.records if record.name == name]
+    if name not in now.values:
+        return _NOTHING.with_topic(words_of(" ".join(record.note for record in records)))
+    paths = [cell for record in records for _, cell in record.fields]
+    setting = _NOTHING.with_names(words_of(" ".join([name, *paths])))
+    mark = re.compile(rf"\{{\{{\s*{re.escape(name)}\s*\}}\}}")
+    for text in _curated_texts(now):
+        for found in mark.finditer(text):
+            around = setting_in(text, *found.span())
+            setting = setting.with_names(around.close).with_topic(around.near)
+    return setting
+
+
+def _curated_texts(content: Content) -> Iterable[str]:
+    curated = content.curated
+    return curated.definition, *curated.conditions, curated.standing, curated.example
+
+
+def _alone(value: str | None) -> Numeral | None:
+    """The number that a value of data is, if it is one."""
+    text = (value or "").strip('"')
+    first = next(numerals(text), None) if len(text) < 40 else None
+    return first if first and first.start <= 1 and first.end == len(text) else None

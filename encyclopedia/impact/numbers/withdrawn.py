@@ -1,0 +1,135 @@
+"""The numbers that an erratum withdraws, told by its wording from those that it gives or keeps."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from encyclopedia.impact.numbers.numerals import Numeral, numerals
+
+Replacement = tuple[Numeral, Numeral | None]  # the old number, and the new one if it is told
+
+_SENTENCE_END = re.compile(
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][*_)\"”]*\s+(?=[^a-z\d])|;\s|\n\n|\|"
+)
+_MARKUP = re.compile(
+    r"\\(?:approx|sim)\b|\\(?:text\w*|emph|math\w*|num)\b|[*_`$\"“”'{}≈]|(?<!~)~(?!~)"
+)
+_ROUGHLY = r"(?:(?:about|roughly|nearly|only|the|an?|as|be|of|at) )*[-−+]?"
+_UNIT = r" ?(?:[^\W\d][\w/-]*,? ?){0,3}?"
+_SAID = (
+    r"recorded|reported|stated|claimed|printed|published|quoted|listed|announced|said|says|gave"
+    r"|wrote|read(?<!should read)s?|mis[a-z]+ed|previous(?:ly)?|former(?:ly)?"
+    r"|original(?:ly)?|earlier|old"
+    r"|wrong(?:ly)?|incorrect(?:ly)?|erroneous(?:ly)?|withdraws?|withdrawn|retract(?:s|ed)?"
+)
+# Between two numbers: the first is the old one, or the second is.
+_THEN_NEW = re.compile(
+    rf"{_UNIT}(?:[,.(] ?)?(?:(?:it|this|which|but|and) )*(?:should (?:have )?(?:be(?:en)?|read)"
+    r"|(?:is |was )?(?:corrected|revised|changed|replaced) (?:to|by|with)|becomes|(?:is )?now"
+    rf"|is (?:in fact|really|actually)|</(?:del|s)>|~~) ?{_ROUGHLY}",
+    re.IGNORECASE,
+)
+_ARROW = re.compile(rf"{_UNIT}(?:→|-+>|=>|⇒|\\to|\\rightarrow) ?{_ROUGHLY}")
+_TO = re.compile(rf"{_UNIT}(?:to|with|by),? ?{_ROUGHLY}|,? read ")
+_FROM = re.compile(rf"\b(?:from|replaces?|changes?|for) {_ROUGHLY}\Z", re.IGNORECASE)
+_AMENDS = re.compile(r"\b(?:correct|revis|chang|replac|re-?r[au]n|recomput|fix|updat|for \d)", re.I)
+_OLD_BEFORE = re.compile(
+    rf"(?:\b(?:not|instead of|rather than|no longer|{_SAID}):? (?:value |figure )?|\(was "
+    rf"|, was |~~|<del>|<s>|\\sout){_ROUGHLY}\Z",
+    re.IGNORECASE,
+)
+_OLD_AFTER = re.compile(
+    r"(?:[^\d,.;()]{0,60}? )?(?:is|are|was|were|has been|have been) (?:now |hereby |an? )?"
+    r"(?:wrong|incorrect|withdrawn|retracted|superseded|irreproducible|invalid|typo|error|mistake"
+    r"|artefact|artifact|too (?:high|low|large|small))\b"
+    r"|[^\d,.;()]{0,60}? (?:does|did) not reproduce",
+    re.IGNORECASE,
+)
+# After the first, numbers are old until the second.
+_TURN = re.compile(
+    rf"\b(?:(?P<old>{_SAID})|(?P<new>correct(?:ed)?|right|true|actual(?:ly)?|really|now|new|should|but"
+    r"|fact|measures|gives|finds|yields|re-?(?:run|validation|measured|computed)))\b|(?P<mark>[()])",
+    re.IGNORECASE,
+)
+_KEEPS = re.compile(
+    r"\b(?:unaffected|unchanged|untouched|stands?|still|(?<!not )reproduces)\b", re.I
+)
+
+
+def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
+    """`outright` takes only those that the words beside them call wrong."""
+    found: dict[int, Replacement] = {}
+    given: list[Numeral] = []
+    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    numbers = iter(numerals(text))
+    number = next(numbers, None)
+    for start, end in pairwise(ends):
+        own: list[Numeral] = []
+        while number and number.start < end:
+            own.append(number)
+            number = next(numbers, None)
+        edges = [start, *(edge for one in own for edge in (one.start, one.end)), end]
+        gaps = [_plain(text[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+        if own and not outright:
+            for one, is_old in _by_turns(own, gaps):
+                if is_old:
+                    found[one.start] = one, None
+                else:
+                    given.append(one)
+        found.update({old.start: (old, new) for old, new in _side_by_side(own, gaps)})
+    given = [one for one in given if one.start not in found]
+    return _completed(list(found.values()), given)
+
+
+def _plain(gap: str) -> str:
+    return re.sub(r"[\s>]*\n[\s>]*|\s+", " ", _MARKUP.sub("", gap.replace("\\%", "%")))
+
+
+def _side_by_side(numbers: list[Numeral], gaps: list[str]) -> Iterator[Replacement]:
+    """Each number stands between the gap of its index and the next."""
+    arrows = [bool(_ARROW.fullmatch(gap[:200])) for gap in gaps]
+    arrows[0] = arrows[-1] = False
+    for at, number in enumerate(numbers):
+        before, after = gaps[at][-200:], gaps[at + 1][:200]
+        later = numbers[at + 1] if at + 1 < len(numbers) else None
+        # Three numbers with arrows between them are a series.
+        is_step = later and arrows[at + 1] and not (arrows[at] or arrows[at + 2])
+        is_move = _FROM.search(before) and _TO.fullmatch(after) and _AMENDS.search("0".join(gaps))
+        if later and (is_step or is_move or _THEN_NEW.fullmatch(after)):
+            yield number, later
+        elif _OLD_BEFORE.search(before):
+            earlier = numbers[at - 1] if at and len(gaps[at]) < 60 else None
+            corrected = later if re.search(r"\bbut\b", after[:30]) else earlier
+            yield number, corrected if corrected and _are_alike(number, corrected) else None
+        elif _OLD_AFTER.match(after):
+            yield number, None
+
+
+def _by_turns(numbers: list[Numeral], gaps: list[str]) -> Iterator[tuple[Numeral, bool]]:
+    """Each measured number that follows words such as "we reported", or "it is in fact"."""
+    if any(map(_KEEPS.search, gaps)):
+        return
+    states = [""]  # one for each open bracket
+    for number, gap in zip(numbers, gaps, strict=False):
+        for turn in _TURN.finditer(gap):
+            if turn[0] == "(":
+                states.append(states[-1])
+            elif turn[0] == ")":
+                states = states[:-1] or [""]
+            else:
+                states[-1] = turn.lastgroup or ""
+        if states[-1] and not number.is_count:
+            yield number, states[-1] == "old"
+
+
+def _completed(found: list[Replacement], given: list[Numeral]) -> list[Replacement]:
+    """With the new value of a number that is told at another mention, or in another sentence."""
+    news = {old.value: new for old, new in found if new}
+    if len({old.value for old, _ in found}) == 1 == len({new.value for new in given}) and not news:
+        news = {found[0][0].value: given[0]}
+    kept = {new.value for new in news.values()}
+    return [(old, new or news.get(old.value)) for old, new in found if old.value not in kept]
+
+
+def _are_alike(old: Numeral, new: Numeral) -> bool:
+    return old.percent == new.percent and old.is_count == new.is_count

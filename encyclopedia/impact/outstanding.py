@@ -1,0 +1,172 @@
+"""What is left to do: stale lines, open corrections, old numbers, and entries that rest on one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from encyclopedia.formats.lines import cut
+from encyclopedia.impact import dependencies
+from encyclopedia.impact.dependencies import Affected
+from encyclopedia.impact.errata import Erratum, find_corrections, stamps_of, words_key
+from encyclopedia.impact.numbers import superseded
+from encyclopedia.impact.numbers.still_printed import Cause, StillPrinted, still_printed
+from encyclopedia.impact.readings import Readings, Stale
+from encyclopedia.impact.rewritten import rewritten_passages
+from encyclopedia.impact.unclaimed import Quotations, Unclaimed, open_corrections
+from encyclopedia.impact.usage import Reliance, Usage
+from encyclopedia.model import Change, Stamp
+from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.steps import Step, steps
+from encyclopedia.selection.drafts import Draft
+from encyclopedia.selection.locations import located
+from encyclopedia.sources.files import Files
+from encyclopedia.stamps.walk import stamp_all
+
+
+class Since(NamedTuple):
+    """An earlier state of the repositories, and what became of each entry that has changed."""
+
+    files: Files
+    drafts: Mapping[str, Draft]
+    steps: Mapping[str, Step]
+
+
+@dataclass
+class Outstanding:
+    """All of it, or with `since` what is new. Each part is worked out when it is asked for."""
+
+    usage: Usage
+    drafts: Mapping[str, Draft]
+    archive: Archive
+    since: Since | None = None
+
+    @cached_property
+    def reliances(self) -> list[Reliance]:
+        return self.usage.reliances()
+
+    @cached_property
+    def stale(self) -> list[tuple[Reliance, Stale]]:
+        readings = Readings(self.archive, self.reliances)
+        found = (
+            (one, readings.stale(one, self.drafts[one.entry].content)) for one in self.reliances
+        )
+        return [(line, stale) for line, stale in found if stale]
+
+    @cached_property
+    def unclaimed(self) -> list[Unclaimed]:
+        """Those that concern an entry come first."""
+        new = filter(self._is_new, self._found)
+        found = open_corrections(self.usage, new, self._dismissed)
+        drafts = self.since.drafts if self.since else self.drafts
+        rewritten = rewritten_passages(self.usage.files, drafts.values())
+        found += [
+            one
+            for one in rewritten
+            if one.correction.key not in self._dismissed and self._is_new(one.correction)
+        ]
+        return sorted(found, key=lambda one: not one.concerns)
+
+    @cached_property
+    def errata(self) -> list[Erratum]:
+        """Open or not, with the passages that only an entry calls errata."""
+        starts = {(one.file, one.span[0]) for one in self._found}
+        quoted = {
+            Erratum(
+                "erratum", found.record.name, found.file, found.spans[0], found.blocks[0].shape, ""
+            )
+            for draft in self.drafts.values()
+            for found in draft.found
+            if found.file
+            and found.record.kind == "erratum"
+            and (found.file, found.spans[0][0]) not in starts
+        }
+        document = self.usage.files.document
+        return [
+            *self._found,
+            *(one._replace(text=cut(document(one.file).lines, one.span)) for one in sorted(quoted)),
+        ]
+
+    @cached_property
+    def numbers(self) -> list[StillPrinted]:
+        if not self.usage.scans:
+            return []
+        causes = [*self._changes_as_causes(), *self._errata_as_causes()]
+        spans = ((one.file, one.span) for one in self.errata)
+        found = still_printed(self.usage, causes, spans, lambda: self.reliances)
+        return [one for one in found if one.key not in self._dismissed]
+
+    @cached_property
+    def affected(self) -> list[Affected]:
+        graph = dependencies.bases(self.usage)
+        if not self.since:
+            return dependencies.unacknowledged(self.usage, graph, self.archive, self._steps)
+        corrected = [
+            n for n in self.since.steps if dependencies.revisions_since_correction(self._steps(n))
+        ]
+        return dependencies.reached(graph, corrected, lambda _entry, _base: False)
+
+    @cached_property
+    def _found(self) -> list[Erratum]:
+        return find_corrections(self.usage.files, self.usage.entries)
+
+    @property
+    def _dismissed(self) -> Mapping[str, object]:
+        return self.archive.lock.dismissed if self.archive.lock else {}
+
+    def _steps(self, entry: str) -> Sequence[Step]:
+        if self.since:
+            return [self.since.steps[entry]] if entry in self.since.steps else []
+        return steps(self.archive, self.drafts[entry].content)
+
+    def _is_new(self, correction: Erratum) -> bool:
+        return not self.since or _identity(correction) not in self._known_before
+
+    @cached_property
+    def _known_before(self) -> set[tuple[str, str]]:
+        assert self.since
+        files, drafts, _ = self.since
+        known = find_corrections(files, located(drafts))
+        known += [one.correction for one in rewritten_passages(files, drafts.values())]
+        quoted = (one.record for draft in drafts.values() for one in draft.found)
+        texts = {words_key(record.text) for record in quoted if record.kind == "erratum"}
+        return {*map(_identity, known), *(("erratum", key) for key in texts)}
+
+    def _changes_as_causes(self) -> Iterator[Cause]:
+        for entry, draft in self.drafts.items():
+            for change in (change for step in self._steps(entry) for change in step.changes):
+                numbers = superseded.by_change(change, draft.content)
+                yield Cause(numbers, entry, [entry], partial(self._landed, change, draft))
+
+    def _landed(self, change: Change, draft: Draft) -> Stamp | None:
+        files = self.usage.files
+        for found in draft.found if not change.stamp else ():
+            if found.file and (found.record.kind, found.record.name) == (
+                change.kind,
+                change.record,
+            ):
+                stamps = stamp_all(files.sources.get(found.file.repo), found.excerpts, files.cache)
+                return max(stamps.values(), key=lambda stamp: stamp.time)
+        return change.stamp
+
+    def _errata_as_causes(self) -> Iterator[Cause]:
+        files, quotations = self.usage.files, Quotations(self.usage.files, self.usage.entries)
+        concerns = {one.correction: one.concerns for one in self.unclaimed}
+        for one in self.errata:
+            # A refuted row tells the whole story of its claim, with many numbers that stand.
+            numbers = superseded.by_erratum(one.text, outright=one.kind == "ledger")
+            if numbers and one.key not in self._dismissed and self._is_new(one):
+                quoting = quotations.of(one)
+                landed = partial(lambda own: stamps_of(files, [own])[own], one)
+                yield Cause(
+                    numbers,
+                    next(iter(quoting), None),
+                    quoting or concerns.get(one, ()),
+                    landed,
+                    one,
+                )
+
+
+def _identity(correction: Erratum) -> tuple[str, str]:
+    """A refuted row that is reworded is no new refutation."""
+    return correction.kind, correction.name if correction.kind == "ledger" else correction.key

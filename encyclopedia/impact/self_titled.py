@@ -1,0 +1,141 @@
+"""The blocks that call themselves errata, in a file that is not named for them."""
+
+import re
+from collections.abc import Iterator
+
+from encyclopedia.formats.document import Document
+from encyclopedia.formats.lines import Item
+from encyclopedia.formats.markdown.outline import without_emphasis
+
+MAY_HOLD_ONE = re.compile(
+    r"rrat[au]|RRAT[AU]|orrigend|ORRIGEND|etract|ETRACT|orrect(?:ion|ed)|ORRECT|ithdrawn|ITHDRAWN"
+)
+
+# What may stand before the word without making it a term, as "Bonferroni" would.
+_OPENING = (
+    r"(?:^|[:—–(,;.]|\s-+\s|\band\b)(?:[\W\d_]|\b(?:an?|the|one|two|three|four|five|six|some|several"
+    r"|further|another|second|third|important|minor|major|small|honest|known|dated|late|author'?s?"
+    r"|publisher'?s?|post-\w+|self|partial(?:ly)?|partly|claim|result|now|since|note)\b){0,60}+"
+)
+_CLOSING = r"(?=\s*(?:$|[^\w\s-]|-\s|--|(?:(?:on|in|of|as of) )?\d|(?:to|notice|note|log|since|after|and|v\d+)\b))"
+_CALLS_ITSELF = re.compile(
+    rf"{_OPENING}(?:errat(?:um|a)\b|corrigend(?:um|a)\b|retracted\b"
+    rf"|(?:corrections?|corrected|withdrawn){_CLOSING}|retraction(?=\W*(?:$|\d|notice\b)))"
+    r"|\bcorrections? (?:owed|to (?:the|our) (?:record|paper|book))\b"
+    r"|\b(?:is|are) (?:retracted|withdrawn)\b",
+    re.IGNORECASE,
+)
+_BOLD_LEAD = re.compile(
+    r"[^\w\\\n]{0,20}?(?:\d+[.)] +)?(?:(\*\*|__)(?=\S)(?P<marked>.{1,300}?)(?:\1|$)"
+    r"|(?:\\(?:noindent|item)\b\s*)*(?:\\textbf\{|\{\\bf(?:series)?\b)(?P<braced>[^{}]{1,300}))"
+)
+_ENVIRONMENT = re.compile(
+    r"\s*\\begin\{(?P<name>[A-Za-z]+\*?)\}\s*(?:\[(?P<title>[^\]]{1,300})\])?"
+)
+_BOX = re.compile(
+    r"(?P<indent>\s*)(?:(?P<fence>`{3,}|:{3,}) *(?:\{[\w:-]+\}(?P<title>.*)"
+    r"|\{.*\btitle=\"(?P<option>[^\"]*).*|\{?\.?(?P<class>[\w-]+)\}?\s*$)"
+    r"|(?:\.\. admonition::|(?:!!!|\?\?\?\+?) \w+) +(?P<indented>.+))"
+)
+_KEY = re.compile(
+    r"""(?<![\w"'-])["']?(?P<key>(?:[\w-]{0,60}[_-])?(?P<word>errat(?:um|a)|corrigend(?:um|a)"""
+    r"""|retract(?:ed|ion)|withdrawn|corrections?)(?:[_ -][\w .-]{0,60}?)?)["']?\s*[:=][ \t]*"""
+    r"""(?P<value>"(?:[^"\\]|\\.)*+"|.*)""",
+    re.IGNORECASE,
+)
+_NOTHING = re.compile(
+    r"""(?:false|no|null|none|0|~|""|''|\[\s*\]|\{\s*\})\s*(?:[,}\]#].*)?""", re.I
+)
+
+
+def calls_itself_erratum(title: str) -> bool:
+    return bool(_CALLS_ITSELF.search(without_emphasis(title[:400])))
+
+
+def in_prose(document: Document) -> Iterator[Item]:
+    """By a heading, by bold text that starts a line, or by the title of an environment or box."""
+    for section in document.sections:
+        first, last = section.span
+        if calls_itself_erratum(section.title) and any(map(str.strip, document.lines[first:last])):
+            yield Item(document.plain(section.title), "section", section.span)
+    shown = document.prose.with_code.split("\n")
+    for index, line in enumerate(document.lines):
+        if not MAY_HOLD_ONE.search(line, 0, 400):
+            continue
+        if (box := _BOX.match(line)) and calls_itself_erratum(title := _box_title(box)):
+            yield Item(title.strip(' "'), "lines", (index + 1, _box_end(document, index, box)))
+        elif opened := _ENVIRONMENT.match(shown[index]):
+            title, closer = opened["title"] or opened["name"], f"\\end{{{opened['name']}}}"
+            ends = (at for at in range(index, len(shown)) if closer in shown[at])
+            if calls_itself_erratum(title) and title.casefold() != "retraction":
+                yield Item(document.plain(title), "lines", (index + 1, next(ends, index) + 1))
+        elif lead := _BOLD_LEAD.match(shown[index]):
+            title = lead["marked"] or lead["braced"]
+            if calls_itself_erratum(title):
+                holding = [last for first, last in document.passages if first <= index + 1 <= last]
+                last = (
+                    min(holding, default=index + 1)
+                    if "|" not in line[: lead.start(1)]
+                    else index + 1
+                )
+                yield Item(document.plain(title).rstrip(".:"), "lines", (index + 1, last))
+
+
+def _box_title(box: re.Match[str]) -> str:
+    return box["title"] or box["option"] or box["class"] or box["indented"] or ""
+
+
+def _box_end(document: Document, index: int, box: re.Match[str]) -> int:
+    last = index + 1
+    for number in range(index + 2, len(document.lines) + 1):
+        line = document.lines[number - 1]
+        if box["fence"] and line.strip() == box["fence"]:
+            return number
+        if line.strip():
+            if not box["fence"] and not line.startswith(box["indent"] + " "):
+                break
+            last = number
+    return last
+
+
+def in_data(document: Document) -> Iterator[tuple[Item, str]]:
+    """By a key of JSON, YAML or TOML, with its value: one line may hold a whole file."""
+    for number, line in enumerate(document.lines, 1):
+        for found in _KEY.finditer(line) if MAY_HOLD_ONE.search(line) else ():
+            value, span = found["value"].strip(), (number, number)
+            if value.rstrip("-+") in ("", "[", "{", "|", ">", '""') and not line.endswith('""'):
+                span = number, _value_end(document, number)
+                value = "\n".join(document.lines[number : span[1]])
+            if _says_something(found["word"], value):
+                yield Item(found["key"], "lines", span), f"{found['key']}: {value}"
+
+
+def in_columns(document: Document) -> Iterator[Item]:
+    """The rows of a table that say something in a column of errata."""
+    for row in document.tables.rows:
+        for header, cell in row.fields:
+            if (found := _KEY.match(f"{header}:")) and _says_something(found["word"], cell):
+                yield Item(f"{header} of {row.fields[0][1]}", "row", row.spans[0])
+                break
+
+
+def _says_something(key: str, value: str) -> bool:
+    # `"correction": "bonferroni"` is a setting.
+    is_setting = key.lower().startswith("correction") and not _is_sentence(value)
+    return bool(value.strip()) and not is_setting and not _NOTHING.fullmatch(value)
+
+
+def _is_sentence(value: str) -> bool:
+    return bool(re.search(r"(?:\b[^\W\d]{2,},? ){4}", value[:2000]))
+
+
+def _value_end(document: Document, number: int) -> int:
+    """The last line that is indented under a key."""
+    opening = document.lines[number - 1]
+    indent, last = len(opening) - len(opening.lstrip()), number
+    for at in range(number, len(document.lines)):
+        if (line := document.lines[at]).strip():
+            if line[: indent + 1].strip() not in ("", "-"):
+                break
+            last = at + 1
+    return last

@@ -1,0 +1,67 @@
+"""The prose that may rely on entries: the book's chapters, and the files under `[[watch]]`."""
+
+from typing import NamedTuple
+
+from encyclopedia.errors import ReadError
+from encyclopedia.sources import book_files
+from encyclopedia.sources.directory import RepositoryError
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+
+
+class ProseFiles(NamedTuple):
+    book: list[File]  # in reading order
+    watched: list[File]
+    absent: list[RepositoryError]  # why a repository of theirs did not open
+
+    @property
+    def all(self) -> list[File]:
+        return [*self.book, *self.watched]
+
+
+def prose_files(files: Files) -> ProseFiles:
+    return files.once(("prose",), _find)
+
+
+def _find(files: Files) -> ProseFiles:
+    found = ProseFiles([], [], [])
+
+    def note(error: ReadError, *key: str | int) -> None:
+        if isinstance(error, RepositoryError) and (
+            key == ("book",) or error.name in files.sources.tables
+        ):
+            found.absent.append(error)
+        else:
+            own = files.catalog.problem("error", key, error.cause, error.fix)
+            files.report.add(
+                own if isinstance(error, RepositoryError) else files.placed(error) or own
+            )
+
+    try:
+        if book_files.book_repo(files) is not None:
+            found.book.extend(book_files.chapters(files))
+    except ReadError as error:
+        note(error, "book")
+    watched: dict[File, None] = {}
+    for index in range(len(files.catalog.watch)):
+        try:
+            watched.update(dict.fromkeys(_watched(files, index)))
+        except ReadError as error:
+            note(error, "watch", index)
+    in_book = set(found.book)
+    found.watched.extend(file for file in watched if file not in in_book)
+    return found
+
+
+def _watched(files: Files, index: int) -> list[File]:
+    table = files.catalog.watch[index]
+    snapshot, paths = files.sources.get(table.repo), []
+    for pattern in table.files:
+        paths += (found := snapshot.glob(pattern))
+        if not found:
+            cause = f'no file of "{table.repo}" matches "{pattern}"'
+            fix = "write it from the top of that repository, and commit the files"
+            files.report.add(
+                files.catalog.problem("warning", ("watch", index, "files"), cause, fix)
+            )
+    return [files.file(table.repo, path) for path in paths]

@@ -1,0 +1,98 @@
+"""Adds to each page what the prose, the open corrections and the other entries mean for it."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from encyclopedia.errors import ReadError
+from encyclopedia.impact import dependencies
+from encyclopedia.impact.errata import find_corrections, stamps_of
+from encyclopedia.impact.unclaimed import open_corrections
+from encyclopedia.impact.usage import Usage
+from encyclopedia.model import Edition, Impact, Link, Neighbour, Page, Stamp
+from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.steps import steps
+
+_MOST_CHAINS = 5
+
+
+def with_impact(edition: Edition, usage: Usage, archive: Archive) -> Edition:
+    links = usage.files.catalog.links
+    in_book, watched = usage.uses(usage.prose.book), usage.uses(usage.prose.watched)
+    naming, below = _open_corrections(usage, archive), dependencies.bases(usage)
+    above, chains = dependencies.dependants(below), _chains(usage, archive, below)
+    neighbours = {
+        name: Neighbour(links[name], _is_corrected(page))
+        for page in edition.pages
+        if (name := page.content.curated.id) in below or name in above
+    }
+
+    def completed(page: Page) -> Page:
+        name = page.content.curated.id
+        impact = Impact(
+            tuple(naming.get(name, ())),
+            tuple([neighbours[other] for other in below.get(name, ())]),
+            tuple([neighbours[other] for other in above.get(name, ())]),
+            tuple(chains.get(name, ())[:_MOST_CHAINS]),
+            tuple(watched.get(name, ())),
+        )
+        labels = _linked_labels(usage, name) if usage.references.holders else {}
+        content = replace(page.content, labels=labels) if labels else page.content
+        return replace(page, content=content, used_in=tuple(in_book.get(name, ())), impact=impact)
+
+    frozen = (
+        replace(one, open_corrections=tuple(naming[one.current.id]))
+        if one.current and one.current.id in naming
+        else one
+        for one in edition.frozen
+    )
+    pages = tuple(map(completed, edition.pages))
+    return replace(edition, pages=pages, frozen=tuple(frozen), chapters=usage.chapters)
+
+
+def _open_corrections(usage: Usage, archive: Archive) -> dict[str, list[Stamp]]:
+    """By the entry that they name, newest first."""
+    files, dismissed = usage.files, archive.lock.dismissed if archive.lock else {}
+    found = open_corrections(usage, find_corrections(files, usage.entries), dismissed)
+    found = [one for one in found if one.concerns]
+    try:
+        stamps = stamps_of(files, [one.correction for one in found])
+    except ReadError as error:
+        files.report.add(files.catalog.problem("error", ("repos",), error.cause, error.fix))
+        return {}
+    naming: dict[str, list[Stamp]] = {}
+    for correction, concerns in sorted(
+        found, key=lambda one: stamps[one.correction].age, reverse=True
+    ):
+        for entry in concerns:
+            naming.setdefault(entry, []).append(stamps[correction])
+    return naming
+
+
+def _chains(
+    usage: Usage, archive: Archive, graph: dependencies.Graph
+) -> Mapping[str, list[tuple[Link, ...]]]:
+    links = usage.files.catalog.links
+    chains: dict[str, list[tuple[Link, ...]]] = {}
+    found = dependencies.unacknowledged(
+        usage, graph, archive, lambda name: steps(archive, usage.entries[name].content)
+    )
+    for entry, through in found:
+        chains.setdefault(entry, []).append(tuple([links[name] for name in through]))
+    return chains
+
+
+def _is_corrected(page: Page) -> bool:
+    changes = [*page.unreleased, *(change for one in page.releases for change in one.changes)]
+    return bool(page.content.corrections) or any(one.severity == "correction" for one in changes)
+
+
+def _linked_labels(usage: Usage, entry: str) -> dict[str, Link]:
+    links, found = usage.files.catalog.links, {}
+    for at in usage.entries[entry].locations:
+        for _, label, holders in (
+            usage.references.within(at.file, at.spans) if at.kind != "reference" else ()
+        ):
+            if entry not in holders:
+                found[label] = links[holders[0]]
+    return found

@@ -1,0 +1,157 @@
+"""Corrections that no entry quotes: found wherever they stand, and open until dealt with."""
+
+import json
+import re
+
+import pytest
+from lab import ERRATA, LEDGER
+
+WATCH = '[[watch]]\nrepo = "study"\nfiles = ["notes.*"]\n\n[repos]'
+
+
+def open_ones(lab, *options):
+    found = lab.json("status", *options)["unclaimed"]
+    return [(one["path"], one["line"], one["concerns"]) for one in found]
+
+
+@pytest.fixture
+def tidy_lab(lab):
+    """Released, with nothing open."""
+    lab.call("dismiss", "--all")
+    lab.call("release")
+    assert lab.call("check", "--strict").stdout == "All is in order.\n"
+    return lab
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "\n- Page 9: C-2 is false.\n",
+        "\n## E2. Something else\n\nC-2 is false.\n",
+        "\n**Update.** C-2 is false too.\n",
+        "\n| Page | Fault |\n|---|---|\n| 9 | C-2 is false. |\n",
+    ],
+)
+def test_any_addition_to_a_file_of_errata_is_open_through_a_release(tidy_lab, addition):
+    lab = tidy_lab
+    lab.study.commit({"ERRATA.md": ERRATA + addition})
+    assert [one[2] for one in open_ones(lab, "--since", "study=HEAD~1")] == [["pruning"]]
+    lab.call("release")
+    assert [one[2] for one in open_ones(lab)] == [["pruning"]]
+    done = lab.call("check")
+    assert "open correction" in done.stderr and "All is in order" not in done.stdout
+    assert [one["kind"] for one in lab.json("check", "--strict", expect=1)["findings"]] == [
+        "unclaimed"
+    ]
+    lab.study.commit({"other.txt": "later"})
+    assert open_ones(lab, "--since", "study=HEAD~1") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("notes.md", "# Notes\n\n## Erratum (May)\n\nC-2 fails.\n", 3),
+        ("notes.md", "Intro.\n\n> **Corrigendum: the rate.** C-2\n> fails.\n", 3),
+        ("notes.md", "Some text\n**TWO CORRECTIONS OWED:** C-2 fails.\n", 2),
+        ("notes.md", "- **Retracted.** C-2 fails.\n- Other.\n", 1),
+        ("notes.md", "```{admonition} Correction\nC-2 fails.\n```\n", 1),
+        ("notes.qmd", '::: {.callout-note title="Erratum"}\nC-2 fails.\n:::\n', 1),
+        ("notes.tex", "Text.\n\\begin{remark}[Erratum]\nC-2 fails.\n\\end{remark}\n", 2),
+        ("notes.tex", "\\noindent\\textbf{Withdrawn on 2026-09-03.} C-2 fails.\n", 1),
+        ("notes.rst", "Notes\n=====\n\nErrata\n------\n\nC-2 fails.\n", 4),
+    ],
+)
+def test_a_block_that_calls_itself_an_erratum_is_one(tidy_lab, name, text, line):
+    lab = tidy_lab
+    lab.study.commit({name: text})
+    lab.edit("[repos]", WATCH)
+    assert open_ones(lab) == [(name, line, ["pruning"])]
+
+
+def test_a_term_that_holds_the_word_is_no_erratum(tidy_lab):
+    titles = [
+        "Bonferroni correction",
+        "Error correction codes",
+        "Correction factors",
+        "Retractions and sections",
+        "How to report errata",
+        "Correction for multiple testing",
+    ]
+    text = "".join(f"## {title}\n\n**{title}.** Words.\n\n" for title in titles)
+    tidy_lab.study.commit({"notes.md": text + "```\n**Erratum.** In code.\n```\n"})
+    tidy_lab.edit("[repos]", WATCH)
+    assert open_ones(tidy_lab) == []
+
+
+def test_a_key_in_a_bound_file_concerns_its_entry_and_the_page_says_so(tidy_lab):
+    lab = tidy_lab
+    lab.edit('[[entry.errata]]\nrepo = "study"\nfile = "ERRATA.md"\nmatch = "E1"\n', "")
+    lab.call("dismiss", "--all")
+    data = {"correction": "holm", "retracted": False, "best": 0.857}
+    lab.study.commit({"results/run.json": json.dumps(data, indent=1)})
+    assert open_ones(lab) == []
+    commit = lab.study.commit(
+        {"results/run.json": json.dumps({"_errata": "Secret words."} | data, indent=1)}
+    )
+    assert open_ones(lab) == [("results/run.json", 2, ["bound"])]
+    lab.call("build", "--strict")
+    for page in (lab.words("bound.html"), lab.read("bound.md")):
+        assert "Open correction" in page and commit[:7] in page
+        assert "None on record" not in page and "Secret" not in page
+    (frozen,) = lab.site.glob("bound/*.html")
+    assert "Open correction" in frozen.read_text(encoding="utf-8")
+    assert "None on record" in lab.words("pruning.html")
+
+
+def test_a_refuted_row_concerns_the_rows_that_it_names(tidy_lab):
+    row = "| C-1/C-2 at scale | Both hold, as enc:bound says. | `[refuted]` |\n"
+    tidy_lab.study.commit({"claims/LEDGER.md": LEDGER + row})
+    assert open_ones(tidy_lab) == [("claims/LEDGER.md", 8, ["bound", "pruning"])]
+    assert 'ledger = ["C-1", "C-1/C-2 at scale"]' in tidy_lab.call("status").stdout
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "\n## E3 (a+b)\n\nC-2 fails.\n",
+        "\n- It's C-2 [sic].\n",
+        "\n## E2. Something else\n\nC-2 fails.\n\nTwice.\n",
+    ],
+)
+def test_the_printed_toml_attaches_it(tidy_lab, addition):
+    lab = tidy_lab
+    lab.study.commit({"ERRATA.md": ERRATA + addition})
+    toml = re.findall(r"^    (.*)", lab.call("status").stdout, re.MULTILINE)
+    lab.edit('ledger = ["C-2"]', "\n".join(['ledger = ["C-2"]', *toml]))
+    assert open_ones(lab) == []
+    lab.call("build")
+    page = lab.words("pruning.html")
+    assert "Corrected" in page and "Other words" not in page
+
+
+def test_a_dismissal_follows_the_words_and_not_the_line(lab):
+    assert open_ones(lab) == [("ERRATA.md", 9, [])]
+    assert "nearest are at lines 3, 9" in lab.call("dismiss", "ERRATA.md:1", expect=1).stderr
+    lab.run("dismiss", expect=2)
+    lab.call("dismiss", "study/ERRATA.md:11", "--why", "only a typo")
+    assert "only a typo" in (lab.path / "entries.lock").read_text(encoding="utf-8")
+    assert lab.call("status").stdout.startswith("Nothing is released yet")
+    lab.call("release")
+    lab.study.commit({"ERRATA.md": "\n\n" + ERRATA.replace("Other words", "*Other*\nwords")})
+    assert open_ones(lab) == []
+    lab.study.replace("ERRATA.md", "words", "claims")
+    assert len(open_ones(lab)) == 1
+
+
+def test_a_rewritten_passage_under_a_reference_is_reported(lab):
+    lab.study.commit({"paper.md": "Intro.\n\nThe bound is\ntight.\n\nEnd.\n"})
+    lab.edit('ledger = ["C-2"]', 'ledger = ["C-2"]\nfirst_stated = "At `study/paper.md:3-4`."')
+    lab.call("dismiss", "--all")
+    lab.call("release")
+    lab.study.commit({"paper.md": "New.\n\nIntro.\n\nThe bound is tight.\n\nEnd.\n"})
+    assert open_ones(lab) == []
+    lab.study.replace("paper.md", "tight", "loose")
+    lab.call("release")
+    assert open_ones(lab) == [("paper.md", 5, ["pruning"])]
+    lab.call("dismiss", "paper.md:5")
+    assert open_ones(lab) == []
