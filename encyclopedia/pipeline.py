@@ -15,6 +15,7 @@ from encyclopedia.selection.carryover import carry_over, finish
 from encyclopedia.selection.drafts import select_entries
 from encyclopedia.selection.locations import Located
 from encyclopedia.selection.stamping import read_assets, stamp_entries
+from encyclopedia.selection.todays_lines import page_warnings
 from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.site.output.folder import open_folder
 from encyclopedia.site.output.runner import JobRunner
@@ -79,7 +80,7 @@ def _write_site(
             parts = updater.make(first_jobs(edition, theme), options.progress, copy_assets)
             if not updater.failed:
                 updater.make(shared_jobs(edition, theme, parts), meanwhile=project.cache.save)
-        report.add(*(project.catalog.warning(entry, note) for entry, note in updater.notes))
+        report.add(*page_warnings(project.files, edition, updater.notes))
         if options.strict and report.count("warning"):
             report.error("", None, "--strict fails on warnings", "mend them, or build without it")
         if updater.failed or (report.count("error") and not options.keep_going):

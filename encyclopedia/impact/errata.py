@@ -157,7 +157,9 @@ def _from_their_headings(document: Document) -> Iterator[Item]:
         if item.shape == "section" and above:
             whole = sections[above - 1].span
             span = (whole[0] if whole[0] > reached else item.span[0]), item.span[1]
-            filled = sum(last - first + 2 for first, last in item.runs) > item.span[1] - item.span[0] + 1
+            filled = (
+                sum(last - first + 2 for first, last in item.runs) > item.span[1] - item.span[0] + 1
+            )
             runs = () if span == whole and filled else item.runs
             item = item._replace(span=span, runs=runs, heading=item.name)
         reached = item.span[1]

@@ -17,7 +17,10 @@ _OPENING = (
     r"|further|another|second|third|important|minor|major|small|honest|known|dated|late|author'?s?"
     r"|publisher'?s?|post-\w+|self|partial(?:ly)?|partly|claim|result|now|since|note)\b){0,60}+"
 )
-_CLOSING = r"(?=\s*(?:$|[^\w\s-]|-\s|--|(?:(?:on|in|of|as of) )?\d|(?:to|notice|note|log|since|after|and|v\d+)\b))"
+_CLOSING = (
+    r"(?=\s*(?:$|[^\w\s-]|-\s|--|(?:(?:on|in|of|as of) )?\d|"
+    r"(?:to|notice|note|log|since|after|and|v\d+)\b))"
+)
 _CALLS_ITSELF = re.compile(
     rf"{_OPENING}(?:errat(?:um|a)\b|corrigend(?:um|a)\b|retracted\b"
     rf"|(?:corrections?|corrected|withdrawn){_CLOSING}|retraction(?=\W*(?:$|\d|notice\b)))"

@@ -14,7 +14,8 @@ def definition_of(content: Content) -> str:
     if not text:
         if not (quoted := next((one for one in content.records if one.kind == "definition"), None)):
             return ""
-        return quoted.fields[0][1] if quoted.fields else _HEADWORD.sub("", quoted.text)
+        text = quoted.fields[0][1] if quoted.fields else _HEADWORD.sub("", quoted.text)
+        return f"{text}\n\n{quoted.notes}" if quoted.notes else text
     if "{{" in text:
         printed = {name: record.note for name, record in content.values.items()}
         text = VALUE.sub(lambda found: printed.get(found[1], found[0]), text)

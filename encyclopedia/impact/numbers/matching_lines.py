@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
-from encyclopedia.impact.numbers.setting import REACH, Setting, agreement, setting_in
+from encyclopedia.impact.numbers.setting import REACH, Setting, Vocabulary, agreement, setting_in
 from encyclopedia.impact.numbers.superseded import Superseded
 
 _ROW = re.compile(r"[ \t>]*\||[^&\n]*+(?<!\\)&(?!\w+;)")
@@ -28,8 +28,8 @@ class Printing(NamedTuple):
 class Sought:
     """Superseded numbers, in one list for each change or erratum, found by their size."""
 
-    def __init__(self, batches: Sequence[Sequence[Superseded]]) -> None:
-        self._batches = batches
+    def __init__(self, batches: Sequence[Sequence[Superseded]], vocabulary: Vocabulary) -> None:
+        self._batches, self._vocabulary = batches, vocabulary
         numbers = ((one, batch) for batch, own in enumerate(batches) for one in own)
         self._numbers = sorted(numbers, key=lambda pair: abs(pair[0].old.value))
         self._sizes = [abs(one.old.value) for one, _ in self._numbers]
@@ -65,17 +65,22 @@ class Sought:
     ) -> bool:
         """The fewer the digits and the more values changed, the more must agree."""
         apart = {abs(one.value) for one in (printed, number.old, number.new) if one}
-        points = agreement(setting, number.setting, apart=apart) + 2 * named
-        is_rounded = not _is_exact(printed, number.old)
-        needed = {0: 5, 1: 4, 2: 2}.get(printed.digits, 1) + (
-            printed.is_count and printed.digits < 4
-        )
-        if points < needed + (is_rounded and printed.digits < 3):
+        points = agreement(setting, number.setting, self._vocabulary, apart) + 2 * named
+        if points < _needed(printed, number, self._vocabulary.is_large):
             return False
         others = self._batches[batch]
         if not number.in_data or len(others) <= _FEW:
             return True
         return _singles_out(setting, number, others, apart)
+
+
+def _needed(printed: Numeral, number: Superseded, is_large: bool) -> int:
+    needed = {0: 5, 1: 4, 2: 2}.get(printed.digits, 1) + (printed.is_count and printed.digits < 4)
+    if number.in_data:
+        return needed + (printed.digits < 3 and not _is_exact(printed, number.old)) + is_large
+    # A text is seldom quoted in another form than its own.
+    is_respelled = abs(printed.value) != abs(number.old.value)
+    return needed + is_large * ((printed.digits < 4) + 2 * is_respelled)
 
 
 def _singles_out(

@@ -35,7 +35,7 @@ _NAME_BEFORE = re.compile(
 )
 _NAME_AFTER = re.compile(
     r"\.\d|-\d\d-\d\d|\.[a-z]|(?:pt|em|ex|in)\b|\\(?:text|line|column)(?:width|height)"
-    r"|(?!(?:[xs]|[mµun]s|[kMGT]i?B|[cmk]?m|[km]?g|dB|[kMG]?Hz|pp)(?![^\W_])|_)\w"
+    r"|(?!(?:[xs]|[mµun]s|[kMGT]i?B|[cmk]?m|[km]?g|dB|[kMG]?Hz|pp)(?![^\W_])|_+(?!\w))\w"
 )
 _MINUS = re.compile(r"(?<![\w.)%-])[-−]\Z")
 _OPENING_MARK = re.compile(r"(?<![\w\\}])(_{1,2})(?=[\d.])")

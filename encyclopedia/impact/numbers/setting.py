@@ -1,13 +1,17 @@
 """What stands around a number, and how far two such settings agree."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
 
 REACH = 120  # characters on either side
 _CLOSE = 3  # words on either side
+_SMALL = 50_000  # characters of prose; in less, digits seldom agree by chance
+_COMMON = 4_000  # characters for each use
 
 
 class Setting(NamedTuple):
@@ -41,7 +45,29 @@ def neighbours(numbers: Iterable[Numeral]) -> frozenset[Decimal]:
     return frozenset(abs(one.value) for one in numbers if one.digits >= 2)
 
 
-def agreement(one: Setting, other: Setting, *, apart: Iterable[Decimal]) -> int:
-    """Two points for each close word and each neighbouring number, and one for any other word."""
-    numbers = (one.neighbours & other.neighbours).difference(apart)
-    return len(one.near & other.near) + len(one.close & other.close) + 2 * len(numbers)
+class Vocabulary:
+    """What is so common in the prose that it agrees by chance."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._text = "\n".join(texts).casefold()
+        self.is_large = len(self._text) > _SMALL
+        self.is_common = cache(self._is_common)
+
+    def _is_common(self, word: str) -> bool:
+        if not self.is_large:
+            return False
+        start = re.compile(rf"{re.escape(word)}(?<![^\W_]{re.escape(word)})")
+        return len(start.findall(self._text)) > len(self._text) // _COMMON
+
+
+def agreement(
+    one: Setting, other: Setting, vocabulary: Vocabulary, apart: Iterable[Decimal]
+) -> int:
+    """Two points for a close word or a neighbouring number, and one for any other word.
+
+    A common one earns a point less.
+    """
+    close = one.close & other.close
+    points = dict.fromkeys(map(str, (one.neighbours & other.neighbours).difference(apart)), 2)
+    points |= {word: 1 + (word in close) for word in one.near & other.near}
+    return sum(own - vocabulary.is_common(word) for word, own in points.items())

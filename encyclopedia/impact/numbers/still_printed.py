@@ -9,6 +9,7 @@ from encyclopedia.errors import ReadError
 from encyclopedia.impact.errata import Erratum, words_key
 from encyclopedia.impact.numbers.earlier_text import was_there
 from encyclopedia.impact.numbers.matching_lines import Sought
+from encyclopedia.impact.numbers.setting import Vocabulary
 from encyclopedia.impact.numbers.superseded import Superseded
 from encyclopedia.impact.usage import Reliance, Usage
 from encyclopedia.model import Span, Stamp
@@ -48,7 +49,10 @@ def still_printed(
     """In reading order, and one for each line and number. Lines within `errata` do not count."""
     if not (causes := [one._replace(landed=cache(one.landed)) for one in causes if one.numbers]):
         return []
-    sought = Sought([cause.numbers for cause in causes])
+    sought = Sought(
+        [cause.numbers for cause in causes],
+        Vocabulary(usage.files.document(file).prose.with_code for file in usage.scans),
+    )
     spared = {
         (file[1:3], line) for file, (first, last) in errata for line in range(first, last + 1)
     }
