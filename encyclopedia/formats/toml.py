@@ -1,44 +1,30 @@
 """TOML through tomli, plus what tomli does not keep: the line of each key."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import tomli
 
 from encyclopedia.errors import Note, ReadError
+from encyclopedia.formats.toml_tokens import STRING_OR_COMMENT, TOKEN, USE_SINGLE_QUOTES
 from encyclopedia.model import Span
 from encyclopedia.support import limits
 
 KeyPath = tuple[str | int, ...]
 
-_USE_SINGLE_QUOTES = (
-    "write this text in single quotes, '...' or '''...''', where a backslash stands for itself"
-)
-_STRING = (
-    r'"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}'
-    r"|'''.*?'{3,5}"
-    r'|"(?:[^"\\\n]|\\.)*+"'
-    r"|'[^'\n]*'"
-)
-_TOKEN = re.compile(
-    rf"{_STRING}|#[^\n]*|[^\s\[\]{{}}=,#\"']+(?: \d\d:\d\d[\w:.+-]*)?|[\[\]{{}}=,\n]", re.DOTALL
-)
-_STRING_OR_COMMENT = re.compile(rf"{_STRING}|#[^\n]*", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:r\\n|([bfretn])([A-Za-z]*)|.)", re.DOTALL)
 _LATEX_WORDS = re.compile(r"t(imes|au|heta|ext\w*|ilde|frac|ag)|n(abla|eq|otin)")
 _PATH = re.compile(r'"[\w.:/\\-]+\.[a-z]{1,6}"')
 _MATH_WORDS = re.compile(r"t\w+|n(u|e|i|eg|ot|mid|leq|geq|onumber|orm)")
 
 
-def parse(text: str) -> dict[str, Any]:
+def parse(text: str, parse_float: Callable[[str], Any] = str) -> dict[str, Any]:
+    """By default a float stays as it was typed: equation 5.10 is not 5.1."""
     try:
-        # A float stays as it was typed: equation 5.10 is not 5.1.
-        document = tomli.loads(text, parse_float=str)
+        document = tomli.loads(text, parse_float=parse_float)
     except tomli.TOMLDecodeError as error:
-        cause = f"invalid TOML at column {error.colno}: {error.msg}"
-        raise ReadError(cause, _syntax_fix(error), error.lineno) from None
+        raise _explained(error) from None
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
@@ -52,20 +38,12 @@ def parse(text: str) -> dict[str, Any]:
     return document
 
 
-def _syntax_fix(error: tomli.TOMLDecodeError) -> str:
-    rest = error.doc[error.pos :]
-    if "\\" in error.msg or "hex value" in error.msg:
-        return _USE_SINGLE_QUOTES
-    if rest.startswith("```"):
-        return "remove the code fence around the TOML"
-    if rest.startswith("<<<<<<<"):
-        return "resolve the merge conflict"
-    if not rest[:1].isascii():
-        name = unicodedata.name(rest[0], "character").lower()
-        return f"it has a {name} (U+{ord(rest[0]):04X}) there; use plain spaces and straight quotes"
-    if "overwrite" in error.msg or "twice" in error.msg:
-        return "give the key once; each entry starts with a line [[entry]]"
-    return "mend the TOML there; text needs straight quotes"
+def _explained(error: tomli.TOMLDecodeError) -> ReadError:
+    from encyclopedia.formats.toml_slips import slip_behind
+
+    at, cause, fix = slip_behind(error)
+    line, column = error.doc.count("\n", 0, at) + 1, at - error.doc.rfind("\n", 0, at)
+    return ReadError(f"invalid TOML at column {column}: {cause}", fix, line)
 
 
 def _too_deep() -> ReadError:
@@ -75,14 +53,14 @@ def _too_deep() -> ReadError:
 def accidental_escapes(text: str) -> Iterator[Note]:
     """Places where a LaTeX command or a path parses as a control character."""
     suspect = re.search(r"\\[bfretn]", text.replace("\\\\", ""))
-    for token in _STRING_OR_COMMENT.finditer(text) if suspect else ():
+    for token in STRING_OR_COMMENT.finditer(text) if suspect else ():
         if not token[0].startswith('"') or "\\" not in token[0]:
             continue
         for escape in _ESCAPE.finditer(token[0]):
             if escape[1] and _is_accident(escape):
                 line = text.count("\n", 0, token.start() + escape.start()) + 1
                 cause = f'"{escape[0]}" in double quotes starts with a control character'
-                yield Note(cause, _USE_SINGLE_QUOTES, line)
+                yield Note(cause, USE_SINGLE_QUOTES, line)
                 break
 
 
@@ -120,7 +98,7 @@ class _Locator:
         self.tokens = self._tokens(text)
 
     def _tokens(self, text: str) -> Iterator[str]:
-        for match in _TOKEN.finditer(text):
+        for match in TOKEN.finditer(text):
             if not match[0].startswith("#"):
                 self.start = self.line
                 self.line += match[0].count("\n")
