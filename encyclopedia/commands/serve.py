@@ -42,9 +42,10 @@ class Previewer:
         self._sources: tuple[Path, ...] = ()
 
     def __call__(self, out: Path) -> Preview:
-        report = Report()
+        report, site_url = Report(), ""
         try:
             with open_project(self._request, report) as project:
+                site_url = project.catalog.site.url
                 try:
                     build(project, Options(out, self._workers))
                 finally:
@@ -58,4 +59,5 @@ class Previewer:
         self._request = replace(self._request, where=replace(self._request.where, fetch=False))
         watched = tuple(dict.fromkeys([self._folder, *self._sources]))
         ignored = (Cache(self._folder).folder.resolve(),)
-        return Preview(tuple(report.problems), not report.count("error"), watched, ignored)
+        ok = not report.count("error")
+        return Preview(tuple(report.problems), ok, watched, ignored, site_url)

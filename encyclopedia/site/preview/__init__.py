@@ -21,6 +21,7 @@ class Preview(Frozen):
     ok: bool
     watch: tuple[Path, ...]  # folders and files, present or not; their git folders are found
     ignore: tuple[Path, ...]
+    site_url: str = ""  # where the site will be published, if the catalogue could be read
 
 
 def serve(build: Callable[[Path], Preview], port: int, announce: Callable[[str], None]) -> None:
@@ -55,6 +56,8 @@ def _rebuild(build: Callable[[Path], Preview], server: Server, last: Preview) ->
         cause = f"the build stopped: {type(error).__name__}: {error}"
         problem = Problem("error", "", None, cause, "save a file to try again")
         preview = Preview((problem,), False, last.watch, last.ignore)
+    if preview.ok:
+        server.site_url = preview.site_url
     server.end_build(preview.ok, preview.problems)
     return preview
 

@@ -1,4 +1,5 @@
-// Added to each page by `serve`: reloads it after a build, and shows the build's problems.
+// Added to each page by `serve`: reloads it after a build, and shows the build's problems,
+// or that the server has stopped.
 // It asks in short turns, because a browser keeps only six connections to a host for all its
 // tabs; and by script tag, because a page's Content-Security-Policy may allow nothing else.
 (() => {
@@ -7,8 +8,13 @@
   const BUILDING_MS = 100;
   const SERVER_GONE_MS = 2000;
   const MOST_SHOWN = 200;
+  const FAILED = "The build failed. This page will update when the cause is mended.";
+  const STOPPED =
+    "The preview server has stopped, so this page may be out of date. " +
+    "Run “encyclopedia serve” again, and it will update.";
   const { src, dataset } = document.currentScript;
   let pause = IDLE_MS;
+  let misses = 0;
   let shown = "";
   let panel;
 
@@ -19,16 +25,13 @@
     return element;
   }
 
-  function show({ ok, problems }) {
-    const report = JSON.stringify([ok, problems]);
+  function show({ ok, problems }, heading) {
+    const report = JSON.stringify([heading, problems]);
     if (report === shown) return;
     shown = report;
     panel?.remove();
     if (ok && !problems.length) return;
 
-    const heading = ok
-      ? `${problems.length} ${problems.length === 1 ? "warning" : "warnings"}`
-      : "The build failed. This page will update when the cause is mended.";
     const lines = problems.slice(0, MOST_SHOWN);
     if (problems.length > MOST_SHOWN) lines.push(`and ${problems.length - MOST_SHOWN} more`);
     const text = styled(
@@ -53,14 +56,15 @@
     );
     panel.id = "build-problems";
     panel.setAttribute("role", ok ? "status" : "alert");
-    panel.append(details);
+    panel.append(problems.length ? details : styled("b", "font-weight: 600", heading));
     document.body.append(panel);
   }
 
   window.encyclopediaBuild = (state) => {
     pause = state.building ? BUILDING_MS : IDLE_MS;
-    if (state.version === dataset.version) show(state);
-    else location.reload();
+    if (state.version !== dataset.version) return location.reload();
+    const { length } = state.problems;
+    show(state, state.ok ? `${length} ${length === 1 ? "warning" : "warnings"}` : FAILED);
   };
 
   function ask() {
@@ -69,7 +73,10 @@
     script.src = new URL("state.js", src);
     script.onload = script.onerror = ({ type }) => {
       script.remove();
-      setTimeout(ask, type === "load" ? pause : SERVER_GONE_MS);
+      misses = type === "load" ? 0 : misses + 1;
+      // Leaving the page also cuts one request short.
+      if (misses > 1) show({ ok: false, problems: [] }, STOPPED);
+      setTimeout(ask, misses > 1 ? SERVER_GONE_MS : pause);
     };
     document.head.append(script);
   }

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from html import escape
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -26,6 +27,7 @@ _LOOPBACK = "127.0.0.1"
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::[0-9]{1,5})?", re.IGNORECASE)
 _UNSAFE_PATH = re.compile(r"/\.|[\\:\x00]")
 _SCRIPT, _STATE = "/_preview/reload.js", "/_preview/state.js"
+_NOT_FOUND = "/404.html"
 _HTML, _JAVASCRIPT, _TEXT = "text/html", "text/javascript", "text/plain"
 # Python's own table, since a machine's may call a script plain text.
 _TYPES = mimetypes.MimeTypes().types_map[True] | {
@@ -61,6 +63,7 @@ class Server(ThreadingTCPServer):
 
     def __init__(self, folder: Path, port: int) -> None:
         self.folder, self.state = folder, State()
+        self.site_url = ""  # that the files were built for
         fix = "choose another with --port N, or any free one with --port 0"
         try:
             super().__init__((_LOOPBACK, port), _Handler)
@@ -146,12 +149,17 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.OK, _JAVASCRIPT, Path(__file__).with_name("reload.js").read_bytes()
         if path.endswith("/"):
             path += "index.html"
-        if (body := self._read(path)) is None:
-            page = self._read("/404.html") or _NO_PAGE
-            return HTTPStatus.NOT_FOUND, _HTML, _with_reload(page, host, state)
+        if path == _NOT_FOUND or (body := self._read(path)) is None:
+            return HTTPStatus.NOT_FOUND, _HTML, _with_reload(self._not_found(), host, state)
         media_type = _TYPES.get(Path(path).suffix.lower(), "application/octet-stream")
         reply = _with_reload(body, host, state) if media_type == _HTML else body
         return HTTPStatus.OK, media_type, reply
+
+    def _not_found(self) -> bytes:
+        """Its links are absolute, and would lead out of the preview to the published site."""
+        page = self._read(_NOT_FOUND) or _NO_PAGE
+        published = escape(self.server.site_url or "/").encode()
+        return re.sub(rb"(=[\"']?)" + re.escape(published), rb"\1/", page)
 
     def _read(self, path: str) -> bytes | None:
         if not path.startswith("/") or _UNSAFE_PATH.search(path):
