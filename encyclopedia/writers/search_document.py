@@ -5,47 +5,82 @@ from contextlib import suppress
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.markdown.math import title_nodes
-from encyclopedia.formulas.linear import greek_names, linear
+from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.kinds import kind_of
-from encyclopedia.model import SearchDocument
+from encyclopedia.model import Record
 from encyclopedia.page.article import Article
 from encyclopedia.page.definitions import definition_of
 from encyclopedia.paths import page_path
 from encyclopedia.tree import Nodes
-from encyclopedia.writers.plain import flattened, plain, spoken
+from encyclopedia.writers.plain import flattened
+from encyclopedia.writers.searched import Passage, SearchDocument, Shown
 
 _BETWEEN_NAMES = re.compile(r"[,;]")
-_SPACES = re.compile(r"\s\s+|[^\S ]")
+_LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]{1,80})\}")
 
 
 def search_document(entry: Article) -> SearchDocument:
-    curated, composer, records = entry.curated, entry.composer, entry.content.records
-    # A title is not Markdown: the star of "A* search" stays.
-    title, defined = title_nodes(curated.title), composer.curated(definition_of(entry.content))
-    prose = (*curated.conditions, curated.first_stated, curated.example, curated.caption)
-    texts = [[block for text in (*prose, curated.standing) for block in composer.curated(text)]]
-    texts += [kind_of(record).searched(record, composer) for record in records]
-    body, definition = "\n".join(filter(None, map(plain, texts))), plain(defined)
-    names = [*curated.aliases, *_BETWEEN_NAMES.split(plain(composer.curated(curated.known_as)))]
-    names += [name for record in records for name in kind_of(record).search_names(record)]
+    curated, composer = entry.curated, entry.composer
+    known_as = _words(composer.curated(curated.known_as)) if curated.known_as else ""
+    names = [*curated.aliases, *_BETWEEN_NAMES.split(known_as)]
+    passages = _curated_passages(entry)
+    labels: list[str] = []
+    for record in entry.content.records:
+        kind, label = kind_of(record), ""
+        names += kind.search_names(record)
+        if own := _labels(record):
+            noun = record.environment or kind.label
+            labels += *own, *(f"{noun} {one}" for one in own)
+            label = f"{noun} {', '.join(own)}"
+        if (text := _words(kind.searched(record, composer))) or label:
+            passages.append((entry.anchor(record), label, text))
     names = [n for n in dict.fromkeys(map(str.strip, names)) if n and n != curated.title]
-    head = curated.id, page_path(curated.id), _with_formulas(title), curated.kind
-    shown = (*head, bool(entry.corrections), names, _with_formulas(defined), body)
-    definition = f"{definition} {greek_names(definition)}".rstrip()
-    indexed = spoken(curated.title), [curated.id, *names], definition, body, greek_names(body)
-    return SearchDocument(curated.id, *indexed, shown)
+    # A title is not Markdown: the star of "A* search" stays.
+    title, shown_title = _with_formulas(title_nodes(curated.title))
+    definition, defined = _with_formulas(composer.curated(definition_of(entry.content)))
+    path, corrected = page_path(curated.id), bool(entry.corrections)
+    shown = Shown(curated.id, path, shown_title, curated.kind, corrected, names, defined, passages)
+    return SearchDocument(shown, title, definition, labels)
 
 
-def _with_formulas(nodes: Nodes) -> list[str]:
-    """Words and MathML in turn, words first and last."""
-    pieces = [""]
+def _curated_passages(entry: Article) -> list[Passage]:
+    curated, read = entry.curated, entry.composer.curated
+    texts = [("", curated.standing), ("figure", curated.caption), ("example", curated.example)]
+    texts += [("conditions", condition) for condition in curated.conditions]
+    texts.append(("first-stated", curated.first_stated))
+    return [(anchor, "", _words(read(text))) for anchor, text in texts if text]
+
+
+def _labels(record: Record) -> list[str]:
+    """The one that chose an equation or a theorem, and the others within it."""
+    if record.kind != "equation":
+        return []
+    return list(dict.fromkeys([record.name, *_LABEL.findall(record.text)]))
+
+
+def _words(nodes: Nodes) -> str:
+    """Spaces stay as they are: a thin one may stand within a number."""
+    flat = flattened(nodes)
+    return "".join([one if isinstance(one, str) else _line(one.text) for one in flat]).strip()
+
+
+def _line(tex: str) -> str:
+    """With each subscript joined to its name, as in log_2."""
+    return linear(tex).replace(" _", "_")
+
+
+def _with_formulas(nodes: Nodes) -> tuple[str, list[str]]:
+    """As one text, and as words and MathML in turn."""
+    text, pieces = "", [""]
     for node in flattened(nodes):
+        words = node if isinstance(node, str) else _line(node.text)
+        text += words
         if not isinstance(node, str):
             with suppress(ReadError):
                 pieces += typeset(node.text, display=False), ""
                 continue
-        pieces[-1] += node if isinstance(node, str) else linear(node.text)
-    pieces[::2] = [_SPACES.sub(" ", words) for words in pieces[::2]]
+        pieces[-1] += words
     pieces[0] = pieces[0].lstrip()
-    return [*pieces[:-1], pieces[-1].rstrip()]
+    pieces[-1] = pieces[-1].rstrip()
+    return text, pieces

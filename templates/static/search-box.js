@@ -13,10 +13,10 @@ encyclopediaPiece(({ field, list, status, element, heading, search, snippet }) =
   const marked = (pieces) =>
     pieces.map(([text, match]) => (match ? element("mark", {}, text) : text));
 
-  function option(entry, terms) {
-    const { title, text } = snippet(entry, terms);
+  function option(entry, answer) {
+    const { title, text, url } = snippet(entry, answer);
     const found = element("span", { class: "found-text" }, ...marked(text));
-    return element("a", { href: entry.url }, heading(entry, marked(title)), found);
+    return element("a", { href: url }, heading(entry, marked(title)), found);
   }
 
   function activate(chosen) {
@@ -60,7 +60,7 @@ encyclopediaPiece(({ field, list, status, element, heading, search, snippet }) =
     const next = answer.results.slice(earlier.length, earlier.length + PAGE);
     const entries = await Promise.all(next.map((load) => load()));
     if (asked !== turn) return;
-    const options = [...earlier, ...entries.map((entry) => option(entry, answer.terms))];
+    const options = [...earlier, ...entries.map((entry) => option(entry, answer))];
     const more = element("span", { class: "search-more" }, "Show more");
     more.onclick = () => attempt((again) => showPage(again, answer, options));
     show(
@@ -81,7 +81,7 @@ encyclopediaPiece(({ field, list, status, element, heading, search, snippet }) =
   function answerNow() {
     clearTimeout(timer);
     timer = undefined;
-    attempt(async (asked) => showPage(asked, await search(field.value), []));
+    attempt(async (asked) => showPage(asked, await search(field.value, () => asked === turn), []));
   }
 
   function close() {
@@ -123,6 +123,10 @@ encyclopediaPiece(({ field, list, status, element, heading, search, snippet }) =
   list.addEventListener("mousemove", ({ target }) =>
     activate(target.closest("[role=option]") ?? active),
   );
+  // A passage of this very page opens without a load, and the list would stay over it.
+  list.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
+    if (target.closest("a") && !ctrlKey && !metaKey) setTimeout(() => field.blur());
+  });
   list.tabIndex = -1;
   addEventListener("resize", keepOnScreen);
   return { ask, press, close };

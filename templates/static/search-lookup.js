@@ -1,6 +1,6 @@
 // One word of a query to the entries that hold it.
 "use strict";
-encyclopediaPiece(({ locate, otherSpelling, oneTypoApart }) => {
+encyclopediaPiece(({ locate, spelled, continues, oneTypoApart }) => {
   // In the order of Place in encyclopedia/site/search/postings.py.
   const PLACES = {
     body: { weight: 1 },
@@ -48,8 +48,21 @@ encyclopediaPiece(({ locate, otherSpelling, oneTypoApart }) => {
     }
   }
 
-  const entryOf = (segments, key) =>
-    segments[key % segments.length].entryAt(Math.floor(key / segments.length));
+  const homeOf = (segments, key) => [
+    segments[key % segments.length],
+    Math.floor(key / segments.length),
+  ];
+
+  function entryOf(segments, key) {
+    const [segment, position] = homeOf(segments, key);
+    return segment.entryAt(position);
+  }
+
+  // Names the file that holds an entry's texts.
+  function fileOf(segments, key) {
+    const [segment, position] = homeOf(segments, key);
+    return `${segment.number}/${segment.bundleOf(position)}`;
+  }
 
   class Word {
     hits = new Map(); // by an entry's key
@@ -58,9 +71,8 @@ encyclopediaPiece(({ locate, otherSpelling, oneTypoApart }) => {
 
     constructor(text, forgiving) {
       this.text = letters(text, 0, LONGEST_TERM);
-      this.other = otherSpelling(text);
+      this.other = spelled(this.text); // not a prefix: π is not the start of "pivot"
       this.isLetter = [...text].length === 1;
-      // A number with one digit changed is another number.
       this.forgiving = forgiving && text.length >= SHORTEST_FORGIVEN - 1 && /\p{L}/u.test(text);
     }
 
@@ -72,13 +84,14 @@ encyclopediaPiece(({ locate, otherSpelling, oneTypoApart }) => {
     fit(term) {
       const { text } = this;
       if (term === text || term === this.other) return 1;
-      if (this.isLetter || term.includes("_")) return 0;
-      if (term.startsWith(text)) return 0.35 + (0.5 * text.length) / term.length;
-      if (!this.forgiving) return 0;
+      if (this.isLetter || term.endsWith("_")) return 0;
+      if (continues(term, text)) return 0.35 + (0.5 * text.length) / term.length;
+      if (!this.forgiving || term.startsWith(text)) return 0;
       if (this.isNear(term)) return TYPO_FIT;
       // A word that is not typed to its end yet may have a typo too.
       const begins = (more) => oneTypoApart(term.slice(0, text.length + more), text);
-      return text.length > SHORTEST_FORGIVEN && [0, 1].some(begins) ? TYPO_FIT / 2 : 0;
+      const mayGoOn = text.length > SHORTEST_FORGIVEN && !/\d/.test(text);
+      return mayGoOn && [0, 1].some(begins) ? TYPO_FIT / 2 : 0;
     }
 
     note(term, fit, found) {
@@ -106,7 +119,7 @@ encyclopediaPiece(({ locate, otherSpelling, oneTypoApart }) => {
     // A typo in the first two letters costs further files. It is sought for a word that
     // finds nothing as it stands, and for any word if `thorough`.
     async lookUp(segments, thorough) {
-      const { text, other = text } = this;
+      const { text, other } = this;
       await this.gather(segments, [text, other]);
       if (!this.forgiving || (!thorough && [...this.terms].some((term) => term.startsWith(text))))
         return;
@@ -130,12 +143,14 @@ encyclopediaPiece(({ locate, otherSpelling, oneTypoApart }) => {
 
   // [term, place] for each term of an entry.
   function termsOf(entry) {
-    const texts = entry.texts();
-    const places = Object.entries({ ...texts, names: `${entry.id} ${texts.names}` });
+    const { title, definition, passages } = entry.texts();
+    const body = passages.map(({ text }) => text).join(" ");
+    const names = [entry.id, ...entry.names].join(" ");
+    const places = Object.entries({ title, definition, names, body });
     return places.flatMap(([place, text]) =>
       Array.from(locate(text), ({ term }) => [term, PLACES[place]]),
     );
   }
 
-  return { Word, termsLike, termsOf, postings, entryOf };
+  return { Word, termsLike, termsOf, postings, entryOf, fileOf };
 });

@@ -1,114 +1,108 @@
 // A query to the entries that hold it, best first. docs/search.md gives the rules.
 "use strict";
-encyclopediaPiece(
-  ({ segment, split, sought, oneTypoApart, Word, termsLike, termsOf, postings, entryOf }) => {
-    const [IN_TEXT, IN_NAMES, NEARLY_A_NAME, A_NAME] = [0, 1, 2, 3];
-    const WORDS_AT_ONCE = 3;
-    const FEW_ENTRIES = 6;
+encyclopediaPiece((given) => {
+  const { segment, sought, oneTypoApart, readings, phrasesFirst } = given;
+  const { Word, termsLike, termsOf, postings, entryOf } = given;
+  const [IN_TEXT, IN_NAMES, NEARLY_A_NAME, A_NAME] = [0, 1, 2, 3];
+  const WORDS_AT_ONCE = 3;
+  const FEW_ENTRIES = 6;
 
-    const bare = (name) => name.replace(/[-_]/g, "");
+  async function allSegments() {
+    const { segments } = await segment(0);
+    return Promise.all(Array.from({ length: segments }, (_, number) => segment(number)));
+  }
 
-    async function allSegments() {
-      const { segments } = await segment(0);
-      return Promise.all(Array.from({ length: segments }, (_, number) => segment(number)));
+  function holdingAll(words) {
+    return [...words[0].hits.keys()].filter((key) => words.every(({ hits }) => hits.has(key)));
+  }
+
+  // Long words are rare, so they go first: a pasted sentence loads no more than a few words do.
+  // Gives the words that an entry must hold.
+  async function lookUp(segments, words) {
+    const isCommon = ({ text }) => segments.every(({ common }) => common.includes(text));
+    const waiting = [...words].sort(
+      (a, b) => isCommon(a) - isCommon(b) || b.text.length - a.text.length,
+    );
+    const needed = words.length > WORDS_AT_ONCE ? words.filter((word) => !isCommon(word)) : words;
+    const done = waiting.splice(0, Math.min(needed.length, WORDS_AT_ONCE) || 1);
+    await Promise.all(done.map((word) => word.lookUp(segments, words.length < WORDS_AT_ONCE)));
+    while (waiting.length && holdingAll(done).length > FEW_ENTRIES) {
+      if (isCommon(waiting[0])) return done;
+      done.push(waiting.shift());
+      await done.at(-1).lookUp(segments, false);
     }
+    const read = async (key) => {
+      const held = termsOf(await entryOf(segments, key));
+      for (const word of waiting) word.readIn(key, held);
+    };
+    if (waiting.length) await Promise.all(holdingAll(done).map(read));
+    return words;
+  }
 
-    function holdingAll(words) {
-      return [...words[0].hits.keys()].filter((key) => words.every(({ hits }) => hits.has(key)));
-    }
+  function scored(segments, words) {
+    const total = segments.reduce((sum, { size }) => sum + size, 0);
+    const result = (key) => ({
+      key,
+      rank: words.every(({ hits }) => hits.get(key).named) ? IN_NAMES : IN_TEXT,
+      name: 0,
+      score: words.reduce(
+        (sum, { hits }) => sum + hits.get(key).score * Math.log(1 + total / hits.size),
+        0,
+      ),
+    });
+    return new Map(holdingAll(words).map((key) => [key, result(key)]));
+  }
 
-    // Long words are rare, so they go first: a pasted sentence loads no more than a few words do.
-    // Gives the words that an entry must hold.
-    async function lookUp(segments, words) {
-      const isCommon = ({ text }) => segments.every(({ common }) => common.includes(text));
-      const waiting = [...words].sort(
-        (a, b) => isCommon(a) - isCommon(b) || b.text.length - a.text.length,
-      );
-      const needed = words.length > WORDS_AT_ONCE ? words.filter((word) => !isCommon(word)) : words;
-      const done = waiting.splice(0, Math.min(needed.length, WORDS_AT_ONCE) || 1);
-      await Promise.all(done.map((word) => word.lookUp(segments, words.length < WORDS_AT_ONCE)));
-      while (waiting.length && holdingAll(done).length > FEW_ENTRIES) {
-        if (isCommon(waiting[0])) return done;
-        done.push(waiting.shift());
-        await done.at(-1).lookUp(segments, false);
-      }
-      const read = async (key) => {
-        const held = termsOf(await entryOf(segments, key));
-        for (const word of waiting) word.readIn(key, held);
-      };
-      if (waiting.length) await Promise.all(holdingAll(done).map(read));
-      return words;
-    }
-
-    function scored(segments, words) {
-      const total = segments.reduce((sum, { size }) => sum + size, 0);
-      const result = (key) => ({
-        key,
-        rank: words.every(({ hits }) => hits.get(key).named) ? IN_NAMES : IN_TEXT,
-        name: 0,
-        score: words.reduce(
-          (sum, { hits }) => sum + hits.get(key).score * Math.log(1 + total / hits.size),
-          0,
-        ),
-      });
-      return new Map(holdingAll(words).map((key) => [key, result(key)]));
-    }
-
-    // Lifts the entries of which the query is a whole name, nearly one, or the start of one.
-    function liftNames(found, lines, typed, forgiving) {
-      const query = bare(typed);
-      for (const [term, gaps, from] of lines) {
-        const name = bare(term);
-        const near = forgiving && oneTypoApart(name, query);
-        if (!near && !name.startsWith(query)) continue;
-        const rank = name === query ? A_NAME : near ? NEARLY_A_NAME : IN_NAMES;
-        for (const [key, { weight, whole }] of postings(gaps, from)) {
-          if (!whole || (rank !== A_NAME && !found.has(key))) continue;
-          const result = found.get(key) ?? { key, rank, name: 0, score: 0 };
-          result.rank = Math.max(result.rank, rank);
-          if (rank === IN_NAMES) result.score += (weight * query.length) / name.length;
-          else result.name = Math.max(result.name, weight + (term === typed ? 2 : 0));
-          found.set(key, result);
-        }
+  // Lifts the entries of which the query is a whole name, nearly one, or the start of one.
+  function liftNames(found, lines, query, forgiving) {
+    for (const [term, gaps, from] of lines) {
+      const name = term.slice(0, -1);
+      const near = forgiving && oneTypoApart(name, query);
+      if (!term.endsWith("_") || !(near || name.startsWith(query))) continue;
+      const rank = name === query ? A_NAME : near ? NEARLY_A_NAME : IN_NAMES;
+      for (const [key, { weight }] of postings(gaps, from)) {
+        if (rank !== A_NAME && !found.has(key)) continue;
+        const result = found.get(key) ?? { key, rank, name: 0, score: 0 };
+        result.rank = Math.max(result.rank, rank);
+        if (rank === IN_NAMES) result.score += (weight * query.length) / name.length;
+        else result.name = Math.max(result.name, weight);
+        found.set(key, result);
       }
     }
+  }
 
-    async function answer(segments, typed, forgiven) {
-      const words = [...new Set(typed.flatMap(sought))].map((text) => new Word(text, forgiven));
-      const whole = typed.join("_");
-      const [names, required] = await Promise.all([
-        termsLike(segments, whole),
-        lookUp(segments, words),
-      ]);
-      const found = scored(segments, required);
-      liftNames(found, forgiven ? words[0].lines : names, whole, forgiven);
-      const results = [...found.values()]
-        .sort((a, b) => b.rank - a.rank || b.name - a.name || b.score - a.score || a.key - b.key)
-        .map(
-          ({ key }) =>
-            () =>
-              entryOf(segments, key),
-        );
-      return { results, forgiven, terms: words.map(({ terms, text }) => terms.add(text)) };
-    }
+  async function answer(segments, query, forgiven, wanted) {
+    const words = [...new Set(query.words.flatMap(sought))].map((text) => new Word(text, forgiven));
+    const [names, required] = await Promise.all([
+      termsLike(segments, query.name),
+      lookUp(segments, words),
+    ]);
+    const found = scored(segments, required);
+    liftNames(found, forgiven ? names.concat(words[0].lines) : names, query.name, forgiven);
+    const ranked = [...found.values()].sort(
+      (a, b) => b.rank - a.rank || b.name - a.name || b.score - a.score || a.key - b.key,
+    );
+    const best = forgiven ? ranked : await phrasesFirst(segments, ranked, query, wanted);
+    return {
+      query,
+      forgiven,
+      results: best.map((result) => () => entryOf(segments, result.key)),
+      terms: words.map(({ terms, other }) => terms.add(other)),
+    };
+  }
 
-    // Each of `results` loads one entry.
-    async function search(query) {
-      const typed = split(query);
-      if (!typed.length) return { results: [] };
-      const segments = await allSegments();
-      // The first letter of a further word should not empty the list while it is being typed.
-      const readings =
-        typed.length > 1 && /^[a-z]$/.test(typed.at(-1)) ? [typed, typed.slice(0, -1)] : [typed];
-      for (const forgiven of [false, true]) {
-        for (const reading of readings) {
-          const found = await answer(segments, reading, forgiven);
-          if (found.results.length) return found;
-        }
+  // Each of `results` loads one entry. `wanted` tells whether the reader still waits for them.
+  async function search(typed, wanted) {
+    const queries = readings(typed);
+    const segments = queries.length && (await allSegments());
+    for (const forgiven of [false, true]) {
+      for (const query of queries.filter((each) => !forgiven || each.forgiving)) {
+        const found = await answer(segments, query, forgiven, wanted);
+        if (found.results.length) return found;
       }
-      return { results: [] };
     }
+    return { results: [] };
+  }
 
-    return { search };
-  },
-);
+  return { search };
+});

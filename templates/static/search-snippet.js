@@ -1,8 +1,10 @@
 // What a result shows of an entry: texts as [words, whether they match] pieces, never as markup.
 "use strict";
-encyclopediaPiece(({ locate }) => {
+encyclopediaPiece(({ locate, split, asName, verbatim, LEADS }) => {
   const LENGTH = 150;
   const LEAD = 30;
+  const DEEP = 400; // letters into a passage, from where a phone shows a match below the fold
+  const PLAIN_WORDS = /^[\p{L}\d][\p{L}\d.,;:'’%-]*(?: [\p{L}\d][\p{L}\d.,;:'’%-]*){2,7}(?= |$)/u;
 
   // `terms` has, for each word of the query, the set of terms that it found.
   function matches(text, terms) {
@@ -62,25 +64,50 @@ encyclopediaPiece(({ locate }) => {
   }
 
   function excerpt({ text, found, start, end }) {
-    const from = end < LENGTH - 2 * LEAD ? 0 : cut(text, Math.min(start - LEAD, text.length - LENGTH), start);
+    const from =
+      end < LENGTH - 2 * LEAD ? 0 : cut(text, Math.min(start - LEAD, text.length - LENGTH), start);
     const to = cut(text, from + LENGTH, from + LENGTH + LEAD);
     const dots = (shown) => (shown ? [["…", false]] : []);
     return [...dots(from > 0), ...pieces(text, found, from, to), ...dots(to < text.length)];
   }
 
-  function snippet(entry, terms) {
-    const { title, definition, body, names } = entry.texts();
+  // The phrase itself, or else the first passage that adds most to the title.
+  function bestPassage(passages, query, terms, covered) {
+    let best;
+    for (const passage of passages.filter(({ text }) => text)) {
+      const next = { ...passage, ...bestStretch(passage.text, terms, covered), grade: 0 };
+      if (covered.size < terms.length) Object.assign(next, verbatim(passage, query));
+      if (!best || (next.grade - best.grade || next.news - best.news) > 0) best = next;
+    }
+    return best;
+  }
+
+  // Deep in a long passage, a browser that can goes on to the words themselves.
+  function fragment({ anchor, text, start }) {
+    const words = start > DEEP && text.slice(start).match(PLAIN_WORDS)?.[0];
+    const directive = words ? `:~:text=${encodeURIComponent(words).replaceAll("-", "%2D")}` : "";
+    return anchor ? `#${anchor}${directive}` : "";
+  }
+
+  function snippet(entry, { query, terms }) {
+    const { title, definition, passages } = entry.texts();
     let inTitle = matches(title, terms);
     if (!inTitle.length) inTitle = initials(title, terms);
     const covered = new Set(inTitle.map(({ word }) => word));
-    let best;
-    // The first passage that adds most to the title: the definition, where that will do.
-    for (const text of [definition, ...body.split("\n"), names].filter(Boolean)) {
-      const stretch = bestStretch(text, terms, covered);
-      if (!best || stretch.news > best.news) best = stretch;
-      if (best.news + covered.size === terms.length) break;
-    }
-    return { title: pieces(title, inTitle, 0, title.length), text: best ? excerpt(best) : [] };
+    // Words that the title has in another order do not hide the phrase.
+    if (query.phrase.length > 1 && !verbatim({ text: title }, query))
+      if (passages.some((passage) => verbatim(passage, query))) covered.clear();
+    const all = [{ text: definition }, ...passages, { text: entry.names.join(", ") }];
+    const best = bestPassage(all, query, terms, covered);
+    const isName = [title, entry.id, ...entry.names].some(
+      (one) => asName(split(one)) === query.name,
+    );
+    const atPassage = best?.grade === LEADS || (best?.news && !isName);
+    return {
+      title: pieces(title, inTitle, 0, title.length),
+      text: best ? excerpt(best) : [],
+      url: entry.url + (atPassage ? fragment(best) : ""),
+    };
   }
 
   return { snippet };

@@ -42,34 +42,40 @@
   async function segment(number) {
     const contents = await load(new URL(`${number}/contents.js`, index));
     const piece = (name) => load(new URL(`${number}/${name}.js?${contents.version}`, index));
-    const bundle = async (which) => (await piece(`texts-${which}`)).map(toEntry);
     const { segments, common, starts } = contents;
+    const bundleOf = (position) => starts.findLastIndex((start) => start <= position);
     return {
       number,
       segments,
       common,
       size: starts.at(-1),
+      bundles: starts.length - 1,
+      bundleOf,
       shard: (kind, key) => piece(`${kind}-${hash(key) % contents[kind]}`),
       async entryAt(position) {
-        const which = starts.findLastIndex((start) => start <= position);
-        return (await bundle(which))[position - starts[which]];
+        const which = bundleOf(position);
+        return toEntry((await piece(`texts-${which}`))[position - starts[which]]);
       },
       async entryWithId(id) {
-        const entries = await bundle(Math.floor(hash(id) / segments) % (starts.length - 1));
-        return entries.find((entry) => entry.id === id);
+        const which = Math.floor(hash(id) / segments) % (starts.length - 1);
+        return (await piece(`texts-${which}`)).map(toEntry).find((entry) => entry.id === id);
       },
     };
   }
 
-  function toEntry([id, path, title, kind, corrected, names, definition, body]) {
-    const flat = (parts) => typeset(parts).map(inLine).join("");
+  function toEntry([id, path, title, kind, corrected, names, definition, passages]) {
+    const tidy = (text) => text.replace(/[ \t\n]+/g, " ");
+    const flat = (parts) => tidy(typeset(parts).map(inLine).join(""));
     const texts = () => ({
       title: flat(title),
       definition: flat(definition),
-      names: names.join(", "),
-      body,
+      passages: passages.map(([anchor, label, text]) => ({
+        anchor,
+        label,
+        text: tidy(label ? `${label}: ${text}` : text),
+      })),
     });
-    return { id, url: new URL(path, root), title, kind, corrected, definition, texts };
+    return { id, url: new URL(path, root), title, kind, corrected, names, definition, texts };
   }
 
   function element(tag, attributes, ...children) {
@@ -90,12 +96,13 @@
   function inLine(node) {
     if (!node.children?.length) return node.textContent ?? node;
     const parts = [...node.children].map(inLine);
-    const [first, second] = parts.map((part) =>
+    const [first, second, third] = parts.map((part) =>
       /^[\p{L}\p{N}.′]+$/u.test(part) ? part : `(${part})`,
     );
     if (node.localName === "mfrac") return `${first}/${second}`;
     if (node.localName === "msup") return `${parts[0]}^${second}`;
     if (node.localName === "msub") return `${parts[0]}_${second}`;
+    if (node.localName === "msubsup") return `${parts[0]}_${second}^${third}`;
     return node.localName === "msqrt" ? `√(${parts.join("")})` : parts.join("");
   }
 
@@ -141,11 +148,12 @@
     element("div", { class: "search-panel" }, status, list),
   );
 
+  const PARTS = ["words", "query", "lookup", "phrase", "rank", "snippet", "box"];
   let box;
   // Each part is a function from what the parts before it give to what it adds.
   // Events reach the box in their order, also those that come while its code is loading.
   function send(act) {
-    box ??= Promise.all(["words", "lookup", "rank", "snippet", "box"].map(code)).then((parts) =>
+    box ??= Promise.all(PARTS.map(code)).then((parts) =>
       parts.reduce((made, part) => ({ ...made, ...part(made) }), {
         ...shared,
         field,

@@ -33,7 +33,7 @@ def found(tab, query):
     """The ids of the entries on the first page of results, in their order."""
     ask(tab, query)
     addresses = tab.eval_on_selector_all(OPTIONS, "all => all.map(each => each.href)")
-    return [address.rpartition("/")[2].removesuffix(".html") for address in addresses]
+    return [address.rpartition("/")[2].partition(".html")[0] for address in addresses]
 
 
 def opened(browser, base, name="index.html", **options):

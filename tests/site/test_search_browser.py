@@ -71,7 +71,7 @@ def fresh(browser, base):
         ("subspace z", ["blind-probe"]),
         ("y", ["youden"]),
         ("t", ["twenty", "probe-notes"]),
-        ("GO-2", ["covariance", "twenty", "mention"]),
+        ("GO-2", ["covariance", "mention"]),
         ("go2", ["covariance"]),
         ("neg‑16", ["twenty", "mention"]),
         ("projected-error", ["covariance"]),
@@ -160,10 +160,12 @@ def test_the_browser_folds_and_hashes_as_the_index_does(tab):
     ]
     chance = random.Random(1)
     texts = ["".join(known[at : at + 64]) for at in range(0, len(known), 64)]
-    texts += ["".join(chance.choices("aZ9-_. é\u0301ΣςİÆ分‑\xad\t", k=12)) for _ in range(500)]
+    texts += [
+        "".join(chance.choices("aZ999-_., é\u0301ΣβςİÆ分‑\xad\t\u2009²", k=12)) for _ in range(500)
+    ]
     script = """async texts => {
-        const { split } = (await encyclopediaIndex.code("words"))();
-        const both = text => [split(text).join(" "), encyclopediaIndex.hash(text)];
+        const { split, spelled } = (await encyclopediaIndex.code("words"))();
+        const both = text => [split(text).map(spelled).join(" "), encyclopediaIndex.hash(text)];
         return JSON.stringify(texts.map(both));
     }"""
     theirs = json.loads(tab.evaluate(script, texts))
@@ -241,7 +243,7 @@ def test_search_works_from_a_file_in_a_sub_folder(browser, tmp_path):
         for query in ("one_le", "ties", "kept", "xeiling", "scores", "four items"):
             assert found(tab, query) == ["bound"], query
         tab.keyboard.press("Enter")
-        tab.wait_for_url(base + "bound.html")
+        tab.wait_for_url(base + "bound.html#example")
 
 
 def test_a_site_without_entries_finds_nothing(browser, tmp_path):

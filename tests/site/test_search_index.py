@@ -10,7 +10,7 @@ from editions import SITE, edition, erratum, full_edition, page
 from encyclopedia.page.article import compose
 from encyclopedia.site import search
 from encyclopedia.site.jobs import packed
-from encyclopedia.site.search.tokenizer import chunks, terms, words
+from encyclopedia.site.search.tokenizer import chunks, terms
 from encyclopedia.writers.search_document import search_document
 
 
@@ -68,15 +68,16 @@ def test_jobs_can_go_to_another_process():
 
 
 def test_values_and_links_are_filled_in():
-    body = document(full_edition().pages[0]).body
-    assert "At most 0.857. See Other." in body
+    passages = document(full_edition().pages[0]).shown.passages
+    assert {("conditions", "", "At most 0.857."), ("conditions", "", "See Other.")} < {*passages}
 
 
 def test_the_fast_split_loses_no_word_and_every_file_is_one_call():
     chance = random.Random(2)
     marks = [
-        *'ab1-_ .é\u0301Σ分类–\xad\ue000"\\$*[]()`|\n!#😀',
+        *'ab1-_ .,é\u0301Σ分类–\xad\ue000"\\$*[]()`|\n!#😀',
         "$x$",
+        "166",
         "[[a]]",
         "{{b}}",
         "](",
@@ -85,7 +86,7 @@ def test_the_fast_split_loses_no_word_and_every_file_is_one_call():
     texts = ["".join(chance.choices(marks, k=chance.randrange(20))) for _ in range(1500)]
     for text in texts:
         indexed = {term for chunk in chunks(text) for term in terms(chunk)}
-        assert indexed == {term for word in words(text) for term in terms(word.encode())}, text
+        assert indexed == set(terms(text.encode())), text
     pages = [
         page(f"e-{number}", erratum("E", text), title=text, definition=text, known_as=text)
         for number, text in enumerate(texts)

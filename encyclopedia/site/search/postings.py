@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache
 
-from encyclopedia.model import SearchDocument
 from encyclopedia.site.search.layout import stable_hash
 from encyclopedia.site.search.tokenizer import chunks, terms, words
+from encyclopedia.writers.searched import SearchDocument
 
 _LONGEST_TERM = 120
 _FORGIVEN_LENGTHS = range(4, _LONGEST_TERM)
 _FEWEST_FOR_COMMON = 50
 _NO_GAP = "#"  # the first character after the two separators and the quotation mark
 _MANY_REPEATS = re.compile(_NO_GAP * 4 + "+")
+_NOT_BETWEEN_DIGITS = re.compile(r"(?<![0-9])-|-(?![0-9])")
 
 
 class Place(IntEnum):
@@ -34,9 +35,9 @@ def postings(documents: Sequence[SearchDocument]) -> dict[str, list[int]]:
     start = {place: place * len(documents) for place in Place}
     by_chunk: defaultdict[bytes, list[int]] = defaultdict(list)
     for place, texts in (
-        (Place.BODY, [f"{each.body} {each.greek}" for each in documents]),
+        (Place.BODY, map(_body, documents)),
         (Place.DEFINITION, [each.definition for each in documents]),
-        (Place.NAME, [" ".join(each.names) for each in documents]),
+        (Place.NAME, [" ".join([each.shown.id, *each.shown.names]) for each in documents]),
         (Place.TITLE, [each.title for each in documents]),
     ):
         for posting, text in enumerate(texts, start[place]):
@@ -54,16 +55,27 @@ def postings(documents: Sequence[SearchDocument]) -> dict[str, list[int]]:
     return by_term
 
 
+def _body(document: SearchDocument) -> str:
+    return " ".join([f"{label} {text}" for _, label, text in document.shown.passages])
+
+
 def _name_terms(document: SearchDocument) -> dict[str, Place]:
     title = words(document.title)
     found = {word[0]: Place.INITIAL for word in title}
-    for name in filter(None, map(words, document.names)):
+    for name in filter(None, map(words, [document.shown.id, *document.shown.names])):
         found[name[0][0]] = Place.INITIAL
-        found["_".join(name)] = Place.WHOLE_NAME
+        found[_whole(name)] = Place.WHOLE_NAME
+    for label in filter(None, map(words, document.labels)):
+        found[_whole(label)] = Place.WHOLE_NAME
     if title:
         found[title[0][0]] = Place.TITLE
-        found["_".join(title)] = Place.WHOLE_TITLE
+        found[_whole(title)] = Place.WHOLE_TITLE
     return found
+
+
+def _whole(name: list[str]) -> str:
+    """The same for "GO-2", "go 2" and "go2". No word ends as it does."""
+    return _NOT_BETWEEN_DIGITS.sub("", "-".join(name)) + "_"
 
 
 def common_terms(by_term: dict[str, list[int]], documents: int) -> list[str]:
@@ -95,6 +107,6 @@ def ending_shards(known: Iterable[str], count: int) -> list[str]:
     shards: list[list[str]] = [[] for _ in range(count)]
     shard_of = cache(lambda letters: shards[stable_hash(letters) % count])
     for term in known:
-        if len(term) in _FORGIVEN_LENGTHS and "_" not in term and not term.isdigit():
+        if len(term) in _FORGIVEN_LENGTHS and term[-1] != "_" and not term[0].isdigit():
             shard_of(term[-2:]).append(term)
     return [" ".join(sorted(shard)) for shard in shards]

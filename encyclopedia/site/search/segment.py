@@ -5,12 +5,12 @@ from itertools import accumulate, chain
 
 from msgspec import Struct
 
-from encyclopedia.model import SearchDocument
 from encyclopedia.site.jobs import Made, unpacked
 from encyclopedia.site.search.layout import piece, power_of_two, stable_hash
 from encyclopedia.site.search.postings import common_terms, ending_shards, postings, term_shards
 from encyclopedia.site.theme import Theme
 from encyclopedia.support.text import digest
+from encyclopedia.writers.searched import SearchDocument
 
 _BUNDLE_LETTERS = 24_000
 _POSTINGS_PER_WORD = 16_000  # what one word of a query should load, over all segments
@@ -24,7 +24,6 @@ class Segment(Struct, frozen=True):
 
 
 def make_segment(_: Theme, segment: Segment) -> Made:
-
     bundles = _bundled([unpacked(one, SearchDocument) for one in segment.documents], segment.count)
     documents = list(chain.from_iterable(bundles))
     by_term = postings(documents)
@@ -55,10 +54,11 @@ def make_segment(_: Theme, segment: Segment) -> Made:
 
 def _bundled(documents: list[SearchDocument], segments: int) -> list[list[SearchDocument]]:
     """By the bits of the id's hash that did not choose the segment."""
-    letters = sum(len(each.definition) + len(each.body) for each in documents)
+    letters = sum(len(each.definition) for each in documents)
+    letters += sum(len(text) for each in documents for _, _, text in each.shown.passages)
     bundles: list[list[SearchDocument]] = [
         [] for _ in range(power_of_two(letters / _BUNDLE_LETTERS))
     ]
-    for each in sorted(documents, key=lambda each: each.id):
-        bundles[stable_hash(each.id) // segments % len(bundles)].append(each)
+    for each in sorted(documents, key=lambda each: each.shown.id):
+        bundles[stable_hash(each.shown.id) // segments % len(bundles)].append(each)
     return bundles

@@ -9,51 +9,85 @@ from operator import add
 _SPELLED = str.maketrans(
     dict(zip("ßæœþøłđðħıς", ["ss", "ae", "oe", "th", *"olddhiσ"], strict=True))
 )
+_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron
+    pi rho sigma tau upsilon phi chi psi omega"""
+_NAMED = str.maketrans(dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True)))
 _HYPHENS = "-‐‑–−"
+_THOUSANDS = ",'’\xa0\u2009\u202f"
+_POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _INVISIBLE = "\xad\u200c\u200d\u2060"
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\U00020000-\U0003ffff"
-_SPACED = f"[^ \\-{_UNSPACED}]+"
-# A hyphen joins only before a digit, as in "GO-2".
-_WORD = re.compile(f"[{_UNSPACED}]+|{_SPACED}(?:-(?=[0-9]){_SPACED})*")
-_STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+_SPACED = f"[^ \\-_.,{_UNSPACED}]"
+# As in GO-2, log_2, 0.857, 8,166 and F_max.
+_JOINT = (
+    r"[-_](?=[0-9])|(?<=[0-9])(?:\.(?=[0-9])|,(?=[0-9]{3}(?![0-9])))"
+    f"|(?<!{_SPACED}{{2}})_"
+)
+_WORD = f"[{_UNSPACED}]+|{_SPACED}+(?:(?:{_JOINT}){_SPACED}+)*"
+# More Greek letters in a row are a Greek word.
+_SYMBOLS = "(?<![α-ω])[α-ω]{1,3}(?![α-ω])"
+_PART = "[α-ω]{4,}|[α-ω]|[^-_,α-ω]+"
+_ONE_TERM = re.compile(rb"[a-z0-9]+|[0-9]+\.[0-9]+").fullmatch
 _CHUNK_BYTES = bytes(
-    ord(letter.lower() if letter.isalnum() or letter == "-" else " ")
+    ord(letter.lower() if letter.isalnum() or letter in "-_.," else "," if letter == "'" else " ")
     for letter in map(chr, range(128))
 ) + bytes(range(128, 256))
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use: wide ranges of letters are slow to compile."""
+    return re.compile(pattern)
+
+
 def chunks(text: str) -> list[bytes]:
     """A first, fast split that leaves every hard case whole, for `terms` to finish."""
-    return text.encode().translate(_CHUNK_BYTES).split()
+    spaced = text.encode().translate(_CHUNK_BYTES)
+    return spaced.replace(b". ", b" ").replace(b", ", b" ").split()
 
 
 def terms(chunk: bytes) -> list[str]:
-    if chunk.isalnum():
+    if _ONE_TERM(chunk):
         return [chunk.decode()]
-    return [term for word in words(chunk.decode()) for term in _terms_of(word)]
+    return [term for word in _written_words(chunk.decode()) for term in _terms_of(word)]
 
 
 def words(text: str) -> list[str]:
+    """Each in the one spelling that the index has for it."""
+    return [_spelled(word) for word in _written_words(text)]
+
+
+def _written_words(text: str) -> list[str]:
     if text.isascii():
-        return _WORD.findall(text.encode().translate(_CHUNK_BYTES).decode())
-    return _WORD.findall("".join(map(_fold, text)))
+        return _compiled(_WORD).findall(text.encode().translate(_CHUNK_BYTES).decode())
+    return _compiled(_WORD).findall("".join(map(_fold, text)))
+
+
+def _spelled(word: str) -> str:
+    word = word.replace("_", "").replace(",", "")
+    if word.isascii():
+        return word
+    return _compiled(_SYMBOLS).sub(lambda found: found[0].translate(_NAMED), word)
 
 
 def _terms_of(word: str) -> list[str]:
-    if _STARTS_UNSPACED(word):
+    if not word.isascii() and _compiled(f"[{_UNSPACED}]").match(word):
         return [*word, *map(add, word, word[1:])]
-    return [word, *word.split("-")] if "-" in word else [word]
+    parts = _compiled(_PART).findall(word)
+    return [_spelled(word), *map(_spelled, parts)] if parts[1:] else [_spelled(word)]
 
 
 @cache
 def _fold(character: str) -> str:
+    if character in _THOUSANDS:
+        return ","
     parts = unicodedata.normalize("NFKD", character).lower().translate(_SPELLED)
-    return "".join(map(_fold_part, parts))
+    return " " * (character in _POWERS) + "".join(map(_fold_part, parts))
 
 
 def _fold_part(part: str) -> str:
     category = unicodedata.category(part)[0]
     if category == "M" or part in _INVISIBLE:
         return ""
-    return part if category in "LN" else "-" if part in _HYPHENS else " "
+    return part if category in "LN" or part in "_." else "-" if part in _HYPHENS else " "

@@ -1,0 +1,46 @@
+// What was typed, as the queries that it may mean. Each is tried if those before it find nothing.
+"use strict";
+encyclopediaPiece(({ split, sequence, asName }) => {
+  const QUOTED = /^["“„«].*["”“»]$/;
+  // GO-2, GO-B-Llama or go-b, perhaps with the remark that tells two rows apart.
+  const ID = /^(?:\p{L}[\p{L}-]*-\d[^\s(]*|\p{Lu}{2,}-[^\s(]+|\p{L}{2,3}-\p{L})(?:\s*\(.*)?$/u;
+  const NUMBERED =
+    /^(?:equation|theorem|lemma|proposition|corollary|definition) \(?(?:\p{L}\.?)?\d\S*$/iu;
+  const EQUATION = /^(?:eq|eqn|equation|formula)\.?\s*(?=\(?(?:\p{Lu}\.?)?\d)/iu;
+
+  // TeX as it is pasted from a source: \eqref{eq:x}, $F_{\beta}$, 8{,}166.
+  const withoutTex = (text) =>
+    text
+      .replace(/\\(?:\w*ref|label|tag|text|math\w+)\*?(?=\{)|\\var(?=[a-z])|\$/g, "")
+      .replace(/_[{\\]+/g, "_")
+      .replace(/\{,\}|\\,/g, ",");
+
+  // `exact` asks for the words side by side, and `quoted` for nothing else.
+  function query(text, { exact = false, quoted = false } = {}) {
+    const words = split(text);
+    const phrase = sequence(text).map(({ term }) => term);
+    // Of an id, only swapped letters are forgiven, which takes it to be one word.
+    const forgiving = !quoted && (!exact || words.length === 1);
+    return { words, phrase, name: asName(words), exact: exact || quoted, quoted, forgiving };
+  }
+
+  function readings(typed) {
+    const text = withoutTex(typed.trim().replace(/[‐‑–−]/g, "-")).replace(EQUATION, "equation ");
+    const first = query(text, {
+      exact: ID.test(text) || NUMBERED.test(text),
+      quoted: QUOTED.test(text),
+    });
+    if (!first.words.length) return [];
+    if (first.exact) return [first];
+    const others = [];
+    // Thousands may be set off by a plain space, in the query or in the text.
+    if (/\d \d{3}\b/.test(text)) others.push(query(text.replace(/(?<=\d) (?=\d{3}\b)/g, "")));
+    if (/^\d{4,}$/.test(first.name))
+      others.push(query(first.name.replace(/\B(?=(?:\d{3})+$)/g, " "), { quoted: true }));
+    // The first letter of a further word should not empty the list while it is being typed.
+    if (first.words.length > 1 && /[ -][a-z]$/i.test(text)) others.push(query(text.slice(0, -1)));
+    return [first, ...others];
+  }
+
+  return { readings };
+});
