@@ -2,10 +2,11 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
+from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import EntryKind
@@ -30,16 +31,17 @@ _GLOSSARY_MARKS = ("\\newglossaryentry", "\\longnewglossaryentry", "{glossary}",
 def statement_sketches(
     holdings: Holdings, chapters: Sequence[str], papers: Sequence[str]
 ) -> Iterator[Sketch]:
-    """An equation inside a theorem is shown with it, and a paper's copy of a statement is left."""
+    """A paper's copy of a statement is left out."""
     paths = [*chapters, *papers]
     headings = Counter(one.text for path in paths for one in holdings.document(path).headings)
+    referred = {one.name for path in paths for one in holdings.document(path).references}
     declared = cache(lambda: _declarations(holdings))
     seen: dict[str, list[str]] = defaultdict(list)  # the texts under each label
     copies = 0
     elsewhere: set[str] = set()
     for path in (path for path in paths if holdings.document(path).statements):
         document, titles = holdings.document(path), Titles(holdings, path, headings)
-        for statement, labels in _outermost(document.statements):
+        for statement, labels in _with_labels(document, referred):
             text, namesakes = cut(document.lines, statement.span), seen[statement.label]
             if namesakes and path in papers and any(_is_copy(text, one) for one in namesakes):
                 copies += 1
@@ -88,19 +90,21 @@ def term_sketches(holdings: Holdings, path: str, others: Sequence[Sketch]) -> It
             yield Sketch("concept", [spoken(name), f"term {spoken(name)}"], titles, {}, path, name)
 
 
-def _outermost(statements: Sequence[Statement]) -> list[tuple[Statement, list[str]]]:
-    """Each with its labels, and with those of the equations inside it."""
+def _with_labels(document: Document, referred: Container[str]) -> list[tuple[Statement, list[str]]]:
+    """Each statement, with its labels and those of the equations inside it.
+
+    Such an equation also stands by itself if the text refers to it.
+    """
     found: list[tuple[Statement, list[str]]] = []
-    for one in statements:
-        if (
-            found
-            and one.kind == "equation"
-            and one.span[1] <= found[-1][0].span[1]
-            and one.span != found[-1][0].span
-        ):
-            found[-1][1].extend(one.labels)
+    labels: list[str] = []
+    end = 0
+    for one in document.statements:
+        if one.kind == "equation" and one.span[1] <= end:
+            labels += one.labels
+            found += [(one, [*one.labels])] if any(name in referred for name in one.labels) else []
         else:
-            found.append((one, [*one.labels]))
+            end, labels = one.span[1] if one.kind == "theorem" else 0, [*one.labels]
+            found.append((one, labels))
     return found
 
 
