@@ -17,6 +17,7 @@ HEADINGS = {
     "failures-and-corrections": "Failures and corrections",
     "invariance-envelope": "Invariance envelope",
     "machine-checked": "Machine checked",
+    "dependencies": "What rests on what",
     "used-in": "Used in",
     "related": "Related",
     "see-also": "See also",

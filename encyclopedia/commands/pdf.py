@@ -7,7 +7,7 @@ from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
 from encyclopedia.model import Edition
-from encyclopedia.page.article import compose
+from encyclopedia.page.article import Article, compose
 from encyclopedia.pipeline import Assets, read_edition
 from encyclopedia.project import Project, open_project
 from encyclopedia.selection.drafts import select_entries
@@ -15,6 +15,7 @@ from encyclopedia.selection.stamping import read_assets
 from encyclopedia.site.lists.entries import alphabetical
 from encyclopedia.support.disk import shown, write_atomically
 from encyclopedia.support.text import counted
+from encyclopedia.writers.diagram import diagram
 from encyclopedia.writers.typst import make_pdf
 
 
@@ -36,7 +37,7 @@ def run(arguments: Namespace, report: Report) -> Output:
         pages = (
             p for p in alphabetical(edition.pages) if not picked or p.content.curated.id in picked
         )
-        entries = [compose(edition.site, page) for page in pages]
+        entries = [_with_diagram(compose(edition.site, page)) for page in pages]
         shown_images = {path for e in entries for r in e.content.records for _, path in r.images}
         images = dict(read_assets(project.files, assets, sorted(shown_images)))
         book = make_pdf(edition, entries, images, report, project.catalog.folder / "templates")
@@ -63,3 +64,11 @@ def _read_for(project: Project, picked: set[str]) -> tuple[Edition, Assets]:
     of_selecting = set(everyones.problems)
     project.report.add(*own.problems, *(one for one in found.problems if one not in of_selecting))
     return edition, assets
+
+
+def _with_diagram(entry: Article) -> Article:
+    """A page draws it inline, so only the PDF needs it as a file."""
+    if (impact := entry.page.impact).rests_on or impact.supports:
+        drawing = diagram(entry.curated.title, impact, on_paper=True)
+        entry.diagram = entry.composer.add_file(f"diagrams/{entry.composer.stem}.svg", drawing)
+    return entry

@@ -22,7 +22,7 @@ from encyclopedia.tree import Nodes
 _MOST_BACKLINKS = 40
 _chapters = lru_cache(maxsize=1024)(chapters_phrase)
 _NOT_FROZEN = ("used-in", "related", "see-also")
-_ONLY_IF_ASKED_FOR = ("passages",)
+_ONLY_IF_ASKED_FOR = ("passages", "dependencies")
 _KINDS_IN: dict[str, list[Kind]] = {
     section: sorted((k for k in BY_NAME.values() if k.section == section), key=lambda k: k.rank)
     for section in ("", *HEADINGS)
@@ -57,7 +57,8 @@ class Article:
         self.backlinks = self.page.backlinks[:_MOST_BACKLINKS]
         self.more_backlinks = len(self.page.backlinks) - len(self.backlinks)
         self.chapters = _chapters(tuple([use.chapter for use in self.page.used_in]))
-        self.figure = ""
+        self.open_corrections = (self.frozen or self.page.impact).open_corrections
+        self.figure = self.diagram = ""
         self.placed: dict[str, list[Record]] = defaultdict(list)
         self.aside: list[Record] = []
         self.anchors: dict[int, str] = {}
@@ -133,8 +134,9 @@ def _filled(entry: Article) -> frozenset[str]:
     own = {
         "conditions": entry.curated.conditions,
         "first-stated": entry.curated.first_stated,
-        "failures-and-corrections": entry.corrections,
-        "used-in": entry.page.used_in or entry.curated.volume,
+        "failures-and-corrections": entry.corrections or entry.open_corrections,
+        "dependencies": entry.page.impact.rests_on or entry.page.impact.supports,
+        "used-in": entry.page.used_in or entry.curated.volume or entry.page.impact.watched_in,
         "related": entry.page.related,
         "see-also": entry.aside or entry.backlinks,
         "status": True,

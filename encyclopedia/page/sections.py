@@ -8,7 +8,7 @@ from encyclopedia.kinds import kind_of
 from encyclopedia.markup import blocks
 from encyclopedia.markup.blocks import bullets, joined, line, literal, paragraph, strong, title
 from encyclopedia.model import Link, Record
-from encyclopedia.page import wording
+from encyclopedia.page import impact_blocks, wording
 from encyclopedia.page.article import Article, Section
 from encyclopedia.page.history_blocks import history_blocks
 from encyclopedia.tree import Node, Nodes
@@ -39,6 +39,7 @@ def _opening(entry: Article) -> Nodes:
         names = joined(map(_named, entry.corrections))
         section = literal(entry.heading("failures-and-corrections"))
         shown.append(_notice("Corrected.", "See ", section, ": ", *names, "."))
+    shown += impact_blocks.notices(entry)
     shown += blocks.led_by([strong("Standing.")], read(entry.standing))
     shown += [_notice("Missing from this page.", literal(gap)) for gap in entry.content.gaps]
     if entry.figure:
@@ -68,7 +69,8 @@ def _first_stated(entry: Article) -> Nodes:
 
 def _corrections(entry: Article) -> Nodes:
     pointers = ([line(*_named(row), " is shown in full above.")] for row in entry.refuting)
-    return [*entry.records_in("failures-and-corrections"), *bullets(pointers)]
+    quoted = entry.records_in("failures-and-corrections")
+    return [*quoted, *bullets(pointers), *impact_blocks.open_corrections(entry)]
 
 
 def _used_in(entry: Article) -> Nodes:
@@ -123,7 +125,8 @@ _OWN_BLOCKS = {
     "conditions": _conditions,
     "first-stated": _first_stated,
     "failures-and-corrections": _corrections,
-    "used-in": _used_in,
+    "dependencies": impact_blocks.dependencies,
+    "used-in": lambda entry: _used_in(entry) + impact_blocks.watched(entry.page.impact.watched_in),
     "related": _related,
     "see-also": _see_also,
     "status": _status,

@@ -21,6 +21,7 @@ from encyclopedia.paths import frozen_path, markdown_path
 from encyclopedia.site.data_tables import table_rows
 from encyclopedia.support.text import counted, listed, short_commit
 from encyclopedia.support.word_diff import word_diff
+from encyclopedia.writers.diagram import diagram
 from encyclopedia.writers.direction import language_direction
 from encyclopedia.writers.html import entry_link
 from encyclopedia.writers.places import ID
@@ -174,6 +175,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "section_links": _html(_section_links),
     "is_brief": _is_brief,
     "claim": lambda record: gloss(claim_of(record.fields)),
+    "diagram": _html(lambda entry: diagram(entry.curated.title, entry.page.impact)),
     "diff": _html(_diff),
     "link": _html(_link),
     "links": _html(_links),

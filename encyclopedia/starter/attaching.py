@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from encyclopedia.formats.document import Document
-from encyclopedia.impact.unclaimed import ERRATA_PATH
+from encyclopedia.impact.errata import ERRATA_PATH
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.sketches import Sketch
 from encyclopedia.support.text import tidy
