@@ -16,6 +16,7 @@ _BREAK = re.compile(
     r"|\n[ \t>]*(?:\n|[-*+#]+ |\d+[.)] |\||\\(?:item|begin|end)\b)"
 )
 _FEW = 4  # changed values, among which a word of their column is enough
+_MANY = 500
 
 
 class Printing(NamedTuple):
@@ -71,6 +72,11 @@ class Sought:
         others = self._batches[batch]
         if not number.in_data or len(others) <= _FEW:
             return True
+        if len(others) > _MANY:
+            # Nearly every short number is then the rounding of some value.
+            digits = printed.digits if _is_exact(printed, number.old) else printed.digits - 1
+            if digits < 3 or (digits < 5 and not number.row_name <= setting.near):
+                return False
         return _singles_out(setting, number, others, apart)
 
 

@@ -20,6 +20,7 @@ class Superseded(NamedTuple):
     new: Numeral | None
     setting: Setting
     in_data: bool = False  # where 85.8 may be a share or a percentage
+    row_name: frozenset[str] = frozenset()  # its words
 
 
 def by_erratum(text: str, *, outright: bool) -> list[Superseded]:
@@ -81,7 +82,7 @@ def _in_data(change: Change, now: Content) -> Iterator[Superseded]:
         names = words_of(" ".join([*part.row, part.column or part.field]).replace("_", " "))
         beside = neighbours(rows[part.row] if len(rows[part.row]) < 20 else ())
         setting = own._replace(neighbours=beside).with_names(names)
-        yield Superseded(old, _alone(part.new), setting, in_data=True)
+        yield Superseded(old, _alone(part.new), setting, True, frozenset(words_of(" ".join(part.row[:1]))))
 
 
 def _about(name: str, now: Content) -> Setting:
