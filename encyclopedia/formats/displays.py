@@ -23,6 +23,10 @@ _DOLLARS = re.compile(r"`[^`\n]*`|\\[\\$]|\$\$?|\n[ \t]*(?=\n)")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _TEXT = re.compile(r"\\(?:text\w*|mbox|label|tag|mathrm|operatorname)\*?\{[^{}]*\}")
 _WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{2,}+,? [^\W\d_]{3,}|\$")
+_A_WORD = re.compile(r"[^\W\d_]{4}|[$:`]|---")
+_AT_START = re.compile(r"\n[ \t]*\n[ \t]*\Z")
+_IN_SENTENCE = re.compile(r"(?<!\S)[^\W\d_]{4,} \Z")
+_LABELLED = re.compile(r"[ \t]*+(?:\([^\s()$]+\)[ \t]*$|\{#)", re.MULTILINE)
 _MATH_SIGN = re.compile(r"[\\=^_<>+]")
 TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
 
@@ -39,7 +43,7 @@ def dollar_displays(text: str) -> Iterator[tuple[int, int]]:
             yield opening[0], at + 2
             opening = None
         else:
-            opening = at, paragraph
+            opening = None if _LABELLED.match(text, at + 2) else (at, paragraph)
         left[paragraph] -= 1
 
 
@@ -65,14 +69,22 @@ def _is_formula(between: str, in_one_paragraph: bool, needs_a_pair: bool) -> boo
     if in_one_paragraph and needs_a_pair:
         return True
     bare = _TEXT.sub("", between)
-    if needs_a_pair:
-        return _stands_alone(between) or not _WORDS.search(bare)
-    return bool(_MATH_SIGN.search(between)) and not _WORDS.search(bare)
+    # The second may open a paragraph that is whole without the first, or stand in a sentence.
+    if not in_one_paragraph and (_IN_SENTENCE if needs_a_pair else _AT_START).search(bare[-80:]):
+        return False
+    if not _MATH_SIGN.search(between):
+        return needs_a_pair and bool(bare.strip()) and not _A_WORD.search(bare)
+    return (needs_a_pair and _stands_alone(between)) or not _WORDS.search(bare)
 
 
 def _stands_alone(between: str) -> bool:
     """Whether the formula starts on a line of its own, and so may hold blank lines."""
     return not between.partition("\n")[0].strip() and "$" not in _TEXT.sub("", between)
+
+
+def is_prose(text: str) -> bool:
+    """Whether it holds words and the end of a paragraph, as no formula does."""
+    return bool(_BLANK_LINE.search(text) and _WORDS.search(_TEXT.sub("", text)))
 
 
 def display_offsets(text: str) -> Iterator[tuple[int, int]]:

@@ -25,7 +25,7 @@ GAP = "\x1f"
 _BOLD_LEAD = re.compile(r"\*\*(.+?)\*\*|\\textbf\{((?:[^{}]|\{[^{}]*\})+)\}")
 _ITEM = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)]|#\.)\s|\\item\b)")
 _A_FEW_WORDS = re.compile(r"\S+(?: \S+){0,3}(?<![.!?])")
-_LEADING_MARKS = re.compile(r"^\s*(?:[-*+>]\s+|\d+[.)]\s+|#+|//+|%+|\\item\b|\"\"\"|''')?\s*")
+_LEADING_MARKS = re.compile(r"^\s*(?:[-*+>]\s+|(?:\d+|#)[.)]\s+|#+|//+|%+|\\item\b|\"\"\"|''')?\s*")
 
 
 class Named(NamedTuple):

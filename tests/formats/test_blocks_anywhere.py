@@ -223,7 +223,8 @@ def test_any_text_gives_lines_that_the_file_has(suffix):
     blocks = [*LATEX, *MARKDOWN, *RST, *rows, *(one[-1] for one in LABELLED + TERMS)]
     pieces = [line for block in blocks for line in block.split("\n")] + ["theorem a := b", "def"]
     for _ in range(150):
-        text = "".join(rng.choice(pieces) + rng.choice("\n\n\n ") for _ in range(rng.randrange(25)))
+        chosen = rng.choices(pieces, k=rng.randrange(25))
+        text = "".join(piece + rng.choice("\n\n\n ") for piece in chosen)
         document = scanned(f"a.{suffix}", text)
         count = len(document.lines)
         found = [*document.items, *document.blocks_at(range(1, count + 1)), *document.environments]

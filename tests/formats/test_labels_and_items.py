@@ -129,7 +129,7 @@ Write to us if you find more.
             ERRATA,
             [
                 ("Page 3.", (9, 10), "Chapter 1"),
-                ("Read α≤ 2 for the bound in a_b.", (11, 11), "Chapter 1"),
+                ("Read α ≤ 2 for the bound in a_b.", (11, 11), "Chapter 1"),
                 ("The lemma is false", (17, 23), ""),
                 ("7: A comma.", (21, 21), "The lemma is false"),
             ],

@@ -29,7 +29,8 @@ def records(project):
 ERRATA = {
     "e.md": ("| Page | Fix |\n|--|--|\n| 1 | A comma |\n| 3 | A *sign* |\n", "| 5 | Later |\n", ""),
     "e.tex": (
-        "\\begin{tabular}{ll}\nPage & Fix \\\\\\hline\n1 & A comma \\\\\n3\n& A \\emph{sign} \\\\\n",
+        "\\begin{tabular}{ll}\nPage & Fix \\\\\\hline\n"
+        "1 & A comma \\\\\n3\n& A \\emph{sign} \\\\\n",
         "5 & Later\n",
         "\\end{tabular}\n",
     ),

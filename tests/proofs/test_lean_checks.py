@@ -209,3 +209,17 @@ def test_a_page_says_checked_only_of_the_committed_text_that_lean_saw(project, t
     project.run("build")
     assert "Checked with" not in project.read("a.html")
     assert "not checked here" in project.read("a.html")
+
+
+def test_lean_is_also_asked_about_a_definition_that_an_entry_names(project, lean):
+    project.repo(
+        "study", {"A.lean": PROOF.replace("end N", "def size := 1\ndef other := 2\nend N")}
+    )
+    entry = '[[entry]]\nid = "a"\nkind = "result"\ntitle = "A"\n'
+    project.catalog(entry + 'lean = ["study:A.lean#N.size", "study:A.lean#plain"]\n')
+    project.call("lean-check", "--lean", lean)
+    (check,) = parse((project.path / "lean-checks.json").read_text(encoding="utf-8")).values()
+    assert sorted(check.axioms) == ["N.gap", "N.plain", "N.size"]
+    project.call("build")
+    assert project.read("a.md").count("Checked with Lean 4.99.0.") == 2
+    assert "sorry" not in project.read("a.md")

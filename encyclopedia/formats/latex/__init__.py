@@ -8,12 +8,14 @@ from encyclopedia.formats.citation_keys import latex_keys
 from encyclopedia.formats.document import Document, Heading, Prose, Tables, Term
 from encyclopedia.formats.latex import glossary, outline, prose, references, tabulars
 from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.latex.labels import environments
 from encyclopedia.formats.lines import Item, Label, Section
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
+_TITLE = re.compile(r"\\title\b\s*(?:\[[^\[\]]*\])?")
 _STRUCTURE = re.compile(
     r"\\(?:begin|end|label|input|include|[vh]space|(?:sub)*section|chapter|bibliography\w*"
     r"|\w*pagestyle|set\w+|addcontentsline)\*?(?:\[[^\[\]]*\]|\{(?:[^{}]|\{[^{}]*\})*\})*|\\[a-zA-Z]+"
@@ -63,12 +65,16 @@ class Scan(Document):
 
     @cached_property
     def headings(self) -> list[Heading]:
-        """From chapters down to subsubsections."""
-        return [
+        """From chapters down to subsubsections. A document without chapters has its title."""
+        found = [
             Heading(one.line, one.level - 1, self.readable(one.title), not one.starred)
             for one in outline.headings(self.prose.with_code)
             if 2 <= one.level <= 5
         ]
+        title = None if any(one.level == 1 for one in found) else _TITLE.search(self._text)
+        if title and (words := self.plain(group_at(self._text, title.end())[0] or "")):
+            return [Heading(1, 0, words), *found]
+        return found
 
     @cached_property
     def prose(self) -> Prose:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import merge
 
-from encyclopedia.formats.displays import dollar_displays
+from encyclopedia.formats.displays import dollar_displays, is_prose
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at, key_values
 from encyclopedia.formats.latex.references import comma_separated, references
@@ -65,6 +65,12 @@ def environments(text: str) -> Iterator[Statement]:
     stack: list[_Open] = []
     for start, action, name, end in merge(_commands(text), _dollars(text)):
         if action == "begin":
+            if (
+                stack
+                and stack[-1].name == "["
+                and is_prose(text[max(stack[-1].body, start - 2000) : start])
+            ):
+                stack.pop()
             stack.append(_Open(name, start, end, name.rstrip("*") in known))
             del stack[: -limits.NESTING]
         elif action == "label":

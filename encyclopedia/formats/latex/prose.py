@@ -29,7 +29,7 @@ _TIE = re.compile(r"\\[ ,]|~")
 _ESCAPE = re.compile(r"\\([_&%#])")
 _REFERENCE = re.compile(r"\\(?:eq|auto|[cC])?ref\*?\{([^{}]*)\}")
 _NAMES_NOTHING = re.compile(
-    r"\\(?:begin|end|uses|lean|[vh]space|color|textcolor|href|footnote)\*?\{[^{}]*\}|\\\\"
+    r"\\(?:begin|end|uses|lean|[vh]space|color|textcolor|href|footnote|thanks)\*?\{[^{}]*\}|\\\\"
 )
 _MARKUP = re.compile(r"\\(La)?TeX\b|\\([{}$])|\\[a-zA-Z]+\*?|\\.|[{}]")
 
