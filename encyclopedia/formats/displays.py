@@ -26,7 +26,7 @@ _WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{2,}+,? [^\W\d_]{3,}|\$")
 _A_WORD = re.compile(r"[^\W\d_]{4}|[$:`]|---")
 _AT_START = re.compile(r"\n[ \t]*\n[ \t]*\Z")
 _IN_SENTENCE = re.compile(r"(?<!\S)[^\W\d_]{4,} \Z")
-_LABELLED = re.compile(r"[ \t]*+(?:\([^\s()$]+\)[ \t]*$|\{#)", re.MULTILINE)
+_LABELLED = re.compile(r"[ \t]*+(?:\([\w:.-]+\)[ \t]*$|\{#)", re.MULTILINE)
 _MATH_SIGN = re.compile(r"[\\=^_<>+]")
 TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
 
@@ -37,13 +37,17 @@ def dollar_displays(text: str) -> Iterator[tuple[int, int]]:
     left = Counter(paragraph for _, paragraph in marks)
     opening: tuple[int, int] | None = None
     for at, paragraph in marks:
-        if opening and _is_formula(
-            text[opening[0] + 2 : at], paragraph == opening[1], left[paragraph] % 2 == 1
+        is_labelled = _LABELLED.match(text, at + 2)
+        if opening and (
+            is_labelled
+            or _is_formula(
+                text[opening[0] + 2 : at], paragraph == opening[1], left[paragraph] % 2 == 1
+            )
         ):
             yield opening[0], at + 2
             opening = None
         else:
-            opening = None if _LABELLED.match(text, at + 2) else (at, paragraph)
+            opening = None if is_labelled else (at, paragraph)
         left[paragraph] -= 1
 
 
@@ -74,7 +78,8 @@ def _is_formula(between: str, in_one_paragraph: bool, needs_a_pair: bool) -> boo
         return False
     if not _MATH_SIGN.search(between):
         return needs_a_pair and bool(bare.strip()) and not _A_WORD.search(bare)
-    return (needs_a_pair and _stands_alone(between)) or not _WORDS.search(bare)
+    is_named = needs_a_pair and ("\\tag" in between or "\\label" in between)
+    return not _WORDS.search(bare) or (is_named and _stands_alone(between))
 
 
 def _stands_alone(between: str) -> bool:

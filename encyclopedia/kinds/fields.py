@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
@@ -39,7 +40,7 @@ class FieldsKind(Kind):
         shown: Nodes = []
         for header, cell in fields:
             value = Node("phrase", composer.cell(record, cell) or ["—"])
-            label = blocks.strong(blocks.title(header), ":")
+            label = blocks.strong(*_header(record, header, composer), ":")
             shown.append(
                 Node("field", [label, " ", value]) if header.strip() else blocks.paragraph(value)
             )
@@ -52,6 +53,18 @@ class RowKind(FieldsKind):
         if len({record.stamps[0].commit for record in records}) == 1:
             return super().ordered(records)
         return sorted(records, key=lambda record: (natural_key(record.name), record.text))
+
+
+def _header(record: Record, header: str, composer: Composer) -> Nodes:
+    """It is set in bold, so its own emphasis goes."""
+    if record.syntax != "latex":
+        return [blocks.title(without_comments(header))]
+    read = composer.cell(record, header)
+    return [
+        piece
+        for one in read
+        for piece in (one.children if isinstance(one, Node) and one.kind == "strong" else [one])
+    ]
 
 
 def fields_digest(fields: Pairs) -> str:

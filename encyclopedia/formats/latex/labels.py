@@ -51,6 +51,7 @@ class _Open:
     labelled: bool  # whether the labels inside it name it
     own: list[str] = field(default_factory=list)
     inner: list[str] = field(default_factory=list)
+    spare: list[str] = field(default_factory=list)  # its own if the theorem around it never ends
 
 
 def labelled_blocks(source: str) -> dict[str, Span]:
@@ -58,11 +59,13 @@ def labelled_blocks(source: str) -> dict[str, Span]:
     return {label: one.span for label, one in by_label(environments(typeset_text(source))).items()}
 
 
-def environments(text: str) -> Iterator[Statement]:
+def environments(text: str) -> list[Statement]:
     """Of a text without comments. What is never closed hides nothing after it."""
     known = {*_DISPLAYS, *THEOREMS, *_THEOREM_DECLARATION.findall(text), "restatable"}
     lines = LineNumbers(text)
     stack: list[_Open] = []
+    found: list[Statement] = []
+    spare: list[Statement] = []
     for start, action, name, end in merge(_commands(text), _dollars(text)):
         if action == "begin":
             if (
@@ -79,10 +82,13 @@ def environments(text: str) -> Iterator[Statement]:
             while (block := stack.pop()).name != name:
                 if block.labelled:
                     stack[-1].inner += block.own + block.inner
-            if statement := _statement(
-                block, text[block.body : start], lines.span(block.start, end)
-            ):
-                yield statement
+            if is_spare := bool(block.spare and not block.labelled and not block.own):
+                block.own = block.spare
+            span = lines.span(block.start, end)
+            if statement := _statement(block, text[block.body : start], span):
+                (spare if is_spare else found).append(statement)
+    named = {label for statement in found for label in statement.labels}
+    return found + [statement for statement in spare if statement.label not in named]
 
 
 def _commands(text: str) -> Iterator[_Event]:
@@ -107,7 +113,10 @@ def _attach(label: str, stack: list[_Open], text: str, at: int) -> None:
     if at - (top := stack[-1]).body < 500 and not top.labelled:
         opens_it = _ONLY_A_TITLE.fullmatch(text, top.body, at)
         top.labelled = bool(opens_it) and not _NEVER_THEOREMS.fullmatch(top.name.rstrip("*"))
-    if holder := next((block for block in reversed(stack) if block.labelled), _unknown(stack)):
+    known = next((block for block in reversed(stack) if block.labelled), None)
+    if (unknown := _unknown(stack)) and known and unknown.start > known.start:
+        unknown.spare.append(label)
+    if holder := known or unknown:
         (holder.own if holder is top else holder.inner).append(label)
 
 

@@ -8,7 +8,8 @@ from encyclopedia.formats.citation_keys import markdown_keys
 from encyclopedia.formats.displays import TAG
 from encyclopedia.formats.document import Document, Heading, Named, Prose, Tables, Term
 from encyclopedia.formats.lines import Label, Section, cut, nested_sections
-from encyclopedia.formats.markdown import glossary, outline, passages, prose, quick
+from encyclopedia.formats.markdown import glossary, outline, passages, prose
+from encyclopedia.formats.markdown.excerpts import parse_blocks, parse_excerpt, parse_inline
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.labels import Labelled
 from encyclopedia.formats.markdown.pipe_tables import read_tables
@@ -17,11 +18,12 @@ from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
+__all__ = ["PandocScan", "Scan", "parse", "parse_blocks", "parse_inline"]
+
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _YAML_TITLE = re.compile(r"^title:[ \t]*(\S.*)", re.MULTILINE)
 _ATTRIBUTES = re.compile(r" \{(?:[#.][^{}]*|-)\}$")
 _UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")
-_LIST_ITEM = re.compile(r" +(?:[-+*]|\d+[.)]) ")
 
 
 class Scan(Document):
@@ -127,29 +129,4 @@ class PandocScan(Scan):
 
 
 def parse(excerpt: str, _macros: Sequence[Macro], _unknown: Callable[[str], None]) -> Nodes:
-    """An item or an equation from within a list is indented, but is no code."""
-    inset = _LIST_ITEM.match(excerpt) or "\\tag" in excerpt
-    return parse_blocks(_dedented(excerpt) if inset else excerpt, curated=False)
-
-
-def parse_blocks(text: str, *, curated: bool) -> Nodes:
-    """`curated` text may hold `[[links]]` and `{{values}}`."""
-    if (nodes := quick.blocks(text)) is not None:
-        return nodes
-    from encyclopedia.formats.markdown import parser
-
-    return parser.blocks(_dedented(text) if curated else text, curated=curated)
-
-
-def parse_inline(text: str, *, curated: bool) -> Nodes:
-    """A line of curated text, or else a table's cell."""
-    if "\\|" not in text and (nodes := quick.inline(text.strip())) is not None:
-        return nodes
-    from encyclopedia.formats.markdown import parser
-
-    return parser.inline(text.strip(), curated=curated, cell=not curated)
-
-
-def _dedented(text: str) -> str:
-    indent = len(text) - len(text.lstrip(" "))
-    return re.sub(rf"(?m)^ {{1,{indent}}}", "", text) if indent else text
+    return parse_excerpt(excerpt)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from encyclopedia.formats.citation_keys import CITING_ROLE
 from encyclopedia.formats.document import GAP, OMITTED, Prose
 from encyclopedia.formats.lines import paragraphs
+from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.fences import Fences
-from encyclopedia.formats.markdown.outline import COMMENT
 from encyclopedia.formats.markdown.passages import block_parser
 from encyclopedia.formats.plain_words import LONGEST_READ, around_math
 from encyclopedia.formulas.tokens import INLINE_VERBATIM, VERBATIM_NAMES
@@ -53,6 +53,7 @@ _MARKUP = re.compile(
     r"\\([^\w\s])|^\[[ x!]\w*\] |\{[#.][^{}]*\}|\[\^[^\[\]]*\]|!(?=\[)|\*\*|~~|`|\x1b\[[\d;]*m"
     r"|</?(?:a|b|i|em|strong|span|su[bp]|del|ins|s|br)\b[^<>]*>"
 )
+_OPEN_COMMENT = re.compile(r"(`[^`]*+`)|<!--.*")  # its end is past the words that are read
 _NAMED_LINK = re.compile(r"\[([^\[\]]++)\](?:\[[^\[\]]*+\]|\([^()]*+\))")
 
 
@@ -145,8 +146,8 @@ def _emphasised(found: re.Match[str]) -> str:
 
 
 def plain(text: str) -> str:
-    text = " ".join(text[:LONGEST_READ].split())
-    return around_math(COMMENT.sub("", text).partition("<!--")[0], _without_marks)
+    text = without_comments(" ".join(text[:LONGEST_READ].split()))
+    return around_math(_OPEN_COMMENT.sub(r"\1", text), _without_marks)
 
 
 def _without_marks(text: str) -> str:
