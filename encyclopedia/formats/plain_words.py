@@ -3,12 +3,14 @@
 import re
 import textwrap
 from collections.abc import Callable
+from functools import lru_cache
 
 from encyclopedia.formats.statements import THEOREMS
 from encyclopedia.model import Pairs
 
 LONGEST_READ = 2000
 _LONGEST_NAME = 72
+_ENOUGH = 24
 _MATH = re.compile(
     r"`[^`]*+`|\\[\\$]|\$\$(?P<display>[^$]++)\$\$|\$(?P<inline>[^$]++)\$(?!\d)"
     r"|\\\((?P<round>.{1,500}?)\\\)|\\\[(?P<square>.{1,500}?[\\=^_].{0,500}?)\\\]"
@@ -37,33 +39,32 @@ def _linear(tex: str) -> str:
     """A formula in its document's own commands cannot be read without them."""
     from encyclopedia.formulas.linear import linear
 
-    words = linear(tex)
-    is_unread = any(
-        linear(f"{command} ") == command[1:] != _plain(command) for command in _COMMAND.findall(tex)
-    )
-    return "…" if is_unread else words
+    return linear(tex) if all(map(_is_known, _COMMAND.findall(tex))) else "…"
 
 
-def _plain(command: str) -> str | None:
+@lru_cache(maxsize=1024)
+def _is_known(command: str) -> bool:
+    from encyclopedia.formulas.linear import linear
     from encyclopedia.formulas.mathml import symbol
 
-    return command[1:] if command.endswith("frac") else symbol(command)
+    return command.endswith("frac") or linear(command) != command[1:] or bool(symbol(command))
 
 
 def label_words(label: str) -> str:
-    """ "thm:main" gives "Theorem main"."""
+    """Such as "Theorem main" for `thm:main`."""
     prefix, colon, name = label.strip().partition(":")
     title = colon and (THEOREMS.get(prefix) or _PARTS.get(prefix))
     return f"{title} {name}" if title else label.strip()
 
 
 def shortened(words: str) -> str:
+    """It stops at a formula that cannot be spelled, if enough is said by then."""
+    if (gap := words.find("…", _ENOUGH)) > 0:
+        words = words[:gap].rstrip(" ,:;(“") + " …"
     short = textwrap.shorten(words[:200], _LONGEST_NAME, placeholder=" …")
-    return (
-        short
-        if short.strip(" …")
-        else words[:_LONGEST_NAME].strip() + "…" * bool(words[_LONGEST_NAME:])
-    )
+    if short.strip(" …"):
+        return short
+    return words[:_LONGEST_NAME] + "…" * bool(words[_LONGEST_NAME:])  # one long word
 
 
 def row_name(fields: Pairs, plain: Callable[[str], str]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from encyclopedia.formats.latex.prose import plain
 from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import excerpt_digest
@@ -31,7 +32,7 @@ class FieldsKind(Kind):
     def compared(self, record: Record) -> dict[str, str]:
         fields: dict[str, str] = {}
         for number, (header, cell) in enumerate(record.fields, 1):
-            name = without_emphasis(header).casefold()
+            name = (plain if record.syntax == "latex" else without_emphasis)(header).casefold()
             fields[name if name and name not in fields else f"column {number}"] = cell
         return fields
 

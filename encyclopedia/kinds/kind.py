@@ -113,11 +113,16 @@ class Kind:
     def differences(self, old: Record | None, new: Record | None) -> list[Difference]:
         """Part by part, between two states of a record. None is a state without it."""
         before, after = (self.compared(one) if one else {} for one in (old, new))
-        return [
+        found = [
             Difference(name, before.get(name), after.get(name))
             for name in before | after
             if before.get(name) != after.get(name)
         ]
+        # A macro that comes or goes with the words that use it is no change of its own.
+        macros = {f"\\{macro.name}" for one in (old, new) if one for macro in one.macros}
+        return [
+            one for one in found if one.field not in macros or None not in (one.old, one.new)
+        ] or found
 
     def is_alike(self, old: Record, new: Record) -> bool:
         """Whether two with other names are one: reworded, renumbered or renamed."""

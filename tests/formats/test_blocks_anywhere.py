@@ -141,6 +141,8 @@ def surrounded(name, block, seed):
     rng = random.Random(seed)
     for _ in range(ROUNDS):
         before, after = (rng.choices(noise, k=rng.randrange(5)) for _ in range(2))
+        if any(stray in before for stray in ("$$", "A stray $$ sign.")):
+            after = [one for one in after if one != "$$"]  # or the two would be a formula
         yield "\n\n".join([*before, block, *after])
 
 
