@@ -52,14 +52,6 @@ def table(rows: Iterable[Iterable[Nodes]], alignments: list[str]) -> Node:
     return Node("table", [Node("row", [Node("cell", *cell) for cell in row]) for row in cells])
 
 
-def led_by(lead: Nodes, blocks: Nodes) -> Nodes:
-    """The blocks, with words put before the first."""
-    match blocks:
-        case [Node("paragraph", inline), *rest]:
-            return [paragraph(*lead, " ", *inline), *rest]
-    return [paragraph(*lead), *blocks] if blocks else []
-
-
 def joined(groups: Iterable[Nodes], separator: str = "; ") -> Nodes:
     return [piece for group in groups for piece in (separator, *group)][1:]
 

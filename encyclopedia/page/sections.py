@@ -11,7 +11,7 @@ from encyclopedia.model import Link, Record
 from encyclopedia.page import impact_blocks, wording
 from encyclopedia.page.article import Article, Section
 from encyclopedia.page.history_blocks import history_blocks
-from encyclopedia.tree import Node, Nodes
+from encyclopedia.tree import Node, Nodes, led_by
 
 
 class Blocks(NamedTuple):
@@ -34,13 +34,13 @@ def page_blocks(entry: Article) -> Blocks:
 def _opening(entry: Article) -> Nodes:
     curated, read = entry.curated, entry.composer.curated
     shown = [*entry.records_in(""), *read(curated.definition)]
-    shown += blocks.led_by(["Also known as"], read(curated.known_as))
+    shown += led_by(["Also known as"], read(curated.known_as))
     if entry.corrections:
         names = joined(map(_named, entry.corrections))
         section = literal(entry.heading("failures-and-corrections"))
         shown.append(_notice("Corrected.", "See ", section, ": ", *names, "."))
     shown += impact_blocks.notices(entry)
-    shown += blocks.led_by([strong("Standing.")], read(entry.standing))
+    shown += led_by([strong("Standing.")], read(entry.standing))
     shown += [_notice("Missing from this page.", literal(gap)) for gap in entry.content.gaps]
     if entry.figure:
         shown.append(paragraph(Node("image", [curated.title], entry.figure)))

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from encyclopedia.formats.document import Document
-from encyclopedia.impact.errata import ERRATA_PATH
+from encyclopedia.impact.errata import ERRATA_PATH, Erratum, find_corrections
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.sketches import Sketch
-from encyclopedia.support.text import tidy
+from encyclopedia.support.text import counted, tidy
 
 _NAME = re.compile(r"\w(?:[\w:'-]|\.(?=\w))*(?<![:-])")
 _END = r"(?![\w\x27-]|[:.]\w)"
@@ -20,38 +22,44 @@ def attach_errata(holdings: Holdings, sketches: Sequence[Sketch]) -> None:
     for sketch in sketches:
         for name in dict.fromkeys(sketch.names):
             holders[name].append(sketch)
-    own = {sketch.group for sketch in sketches}
-    for path in (p for p in holdings.paths if ERRATA_PATH.search(p) and p not in own and "." in p):
-        document = holdings.document(path)
+    found = find_corrections(holdings.files, {})
+    errata = [one for one in found if one.kind == "erratum" and ERRATA_PATH.search(one.file.path)]
+    attached: set[Erratum] = set()
+    for file, own in groupby(errata, attrgetter("file")):
+        path = file.path.removeprefix(holdings.snapshot.repository.prefix)
+        document = holdings.files.document(file)
         lines = tidy("\n".join(document.searchable)).split("\n")
-        for name, numbers in _subjects(document, lines, holders).items():
+        for name, about in _subjects(own, document, lines, holders).items():
             # A label that several chapters use says nothing of which is meant.
             if len({sketch.group for sketch in holders[name]}) == 1:
+                attached.update(about)
                 for sketch in holders[name]:
                     sketch.keys.setdefault("errata", []).extend(
                         {"repo": holdings.name, "file": path, "match": match}
-                        for match in _matches(name, numbers, lines)
+                        for match in _matches(name, list(about.values()), lines)
                     )
+    if count := len(set(errata) - attached):
+        what = counted(count, "erratum that names", "errata that name")
+        holdings.left.append(f"{what} no one entry; `encyclopedia status` lists them")
 
 
 def _subjects(
-    document: Document, lines: Sequence[str], known: dict[str, list[Sketch]]
-) -> dict[str, list[int]]:
-    """By name, a line that selects each erratum about it. What an erratum names first is that."""
+    errata: Iterable[Erratum], document: Document, lines: Sequence[str], known: Container[str]
+) -> dict[str, dict[Erratum, int]]:
+    """By what they name first: the errata, each with a line that selects it."""
     referred: dict[int, list[str]] = defaultdict(list)
     for label in document.references:
         referred[label.line].append(label.name)
-    subjects: dict[str, list[int]] = defaultdict(list)
-    for item in document.items:
-        for number in (
-            at for first, last in item.runs or [item.span] for at in range(first, last + 1)
-        ):
+    subjects: dict[str, dict[Erratum, int]] = defaultdict(dict)
+    for erratum in errata:
+        runs = erratum.runs or [erratum.span]
+        for number in (at for first, last in runs for at in range(first, last + 1)):
             # A label such as "main" is also a word, so it counts only in a reference.
-            words = _NAME.findall(lines[number - 1])
-            names = referred.get(number) or [w for w in words if w in known and not w.isalpha()]
-            for name in dict.fromkeys(name for name in names if name in known):
-                subjects[name].append(item.span[0] if item.shape == "section" else number)
-            if names:
+            words = (word for word in _NAME.findall(lines[number - 1]) if not word.isalpha())
+            if names := referred.get(number) or [word for word in words if word in known]:
+                line = erratum.span[0] if erratum.shape == "section" else number
+                for name in (name for name in names if name in known):
+                    subjects[name][erratum] = line
                 break
     return subjects
 
