@@ -35,6 +35,12 @@ def test_the_erratum_how_to_prints_what_it_shows(tmp_path):
     assert sorted("supersede" in text.lower() for text in frozen) == [False, True]
 
 
+def test_the_readmes_output_is_that_of_the_how_to():
+    (shown,) = re.findall(r"```console\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.DOTALL)
+    tested = (CHECKOUT / "docs/after-an-erratum.md").read_text(encoding="utf-8").splitlines()
+    assert set(shown.splitlines()) <= set(tested)
+
+
 def test_the_readmes_entry_builds(example):
     (entry,) = re.findall(r"```toml\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.DOTALL)
     other = Project(example.path / "other")
