@@ -2,7 +2,9 @@
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ site.language }}">
 <id>{{ id }}</id>
 <title>Corrections to {{ site.title }}</title>
+{% if updated %}
 <updated>{{ updated }}</updated>
+{% endif %}
 {% for author in site.authors or [site.title] %}
 <author><name>{{ author }}</name></author>
 {% endfor %}

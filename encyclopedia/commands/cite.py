@@ -25,10 +25,12 @@ def run(arguments: Namespace, report: Report) -> Output:
 def _citation(project: Project, name: str) -> Citation:
     report, site = project.report, project.catalog.site
     report.stop_on_errors()
-    listing = project.catalog.find(name)
     if not site.url:
         cause = "the site has no address, so the citation's link is relative"
         report.warn(project.catalog.main.name, None, cause, 'set [site] url = "https://..."')
+    if name not in project.catalog.links and project.archive.releases(name):
+        return _of_removed(project, name)
+    listing = project.catalog.find(name)
     last = project.archive.last_release(listing.entry.id, listing.entry.aliases)
     if not last:
         report.add(*(draft := select_entry(project.files, listing)).problems)
@@ -52,3 +54,13 @@ def _citation(project: Project, name: str) -> Citation:
         fix = "see `encyclopedia status`, then run `encyclopedia release`"
         report.add(listing.problem("warning", (), cause, fix))
     return citation(site, frozen, last[1].date, True)
+
+
+def _of_removed(project: Project, name: str) -> Citation:
+    last = project.archive.releases(name)[-1]
+    frozen = project.archive.content(name, last.revision)
+    project.report.stop_on_errors()
+    assert frozen
+    cause = f'the entry "{name}" was removed; this cites its last release'
+    project.report.warn(project.catalog.main.name, None, cause, "see its page for corrections")
+    return citation(project.catalog.site, frozen, last.date, True)

@@ -14,8 +14,9 @@ from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import EncyclopediaError, Report, refusal
 from encyclopedia.identity import RULES
+from encyclopedia.impact.dependencies import settle_new_entries
+from encyclopedia.impact.errata import ERRATA_PATH
 from encyclopedia.impact.readings import Readings
-from encyclopedia.impact.unclaimed import ERRATA_PATH
 from encyclopedia.model import Content
 from encyclopedia.project import Project, open_to_change
 from encyclopedia.revisions import lockfile
@@ -111,6 +112,7 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
         kept = entries.get(entry_id, LockedEntry())
         entries[entry_id] = replace(kept, revisions=revisions, references=references, removed=False)
         readings.record(lock, content, _written_since(project, readings, content))
+    settle_new_entries(lock, usage, archive)
 
     paths = {(file.repo, file.path) for file in usage.scans}
     paths = paths.union(*{some for draft in drafts.values() for some in draft.read})

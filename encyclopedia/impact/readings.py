@@ -137,17 +137,6 @@ class Readings:
     def _seen(self, curated: Curated) -> dict[str, Seen]:
         return {r: one for e in _locked(self._archive, curated) for r, one in e.seen.items()}
 
-    def read(self, curated: Curated, file: str) -> str | None:
-        return self._of(curated).of_file(file)
-
-    def known(self, curated: Curated, file: str) -> str | None:
-        return self.read(curated, file) or self._of(curated).released
-
-    def settled(self, curated: Curated, default: str | None) -> dict[str, str]:
-        own = self._of(curated)
-        revisions = {file: own.of_file(file) or default for file in sorted(own.files)}
-        return {file: read for file, read in revisions.items() if read} or own.recorded
-
 
 class _EntryReadings:
     def __init__(self, archive: Archive, curated: Curated, lines: list[Reliance]) -> None:

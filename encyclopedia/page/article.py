@@ -14,6 +14,7 @@ from encyclopedia.kinds.kind import Kind
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Curated, FrozenPage, Page, Pairs, Record, Site
 from encyclopedia.page import wording
+from encyclopedia.page.history_blocks import is_corrected
 from encyclopedia.paths import stem
 from encyclopedia.support.svg import safe_svg
 from encyclopedia.support.text import counted
@@ -118,8 +119,8 @@ def compose(site: Site, shown: Page | FrozenPage) -> Article:
     entry.sections = _sections(
         _filled(entry), content.incomplete, bool(entry.frozen), site.headings
     )
-    if entry.frozen and entry.frozen.refuted:
-        later = "refuted after this revision: see the notice at the top"
+    if entry.frozen and is_corrected(entry.frozen):
+        later = "corrected after this revision: see the notice at the top"
         entry.sections = tuple(
             one._replace(empty=later) if one.empty and one.id == "failures-and-corrections" else one
             for one in entry.sections

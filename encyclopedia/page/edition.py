@@ -8,7 +8,7 @@ from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.selection.carryover import Finished
 from encyclopedia.sources.files import Files
-from encyclopedia.support.text import natural_key
+from encyclopedia.support.collation import collation_key
 
 
 def compose_edition(files: Files, archive: Archive, entries: Mapping[str, Finished]) -> Edition:
@@ -22,13 +22,11 @@ def compose_edition(files: Files, archive: Archive, entries: Mapping[str, Finish
                 entry.content,
                 entry.related,
                 tuple(backlinks.get(entry_id, ())),
-                (),
             )
         )
         for entry_id, entry in entries.items()
     )
-    list(past.removed())
-    frozen = past.frozen()
+    removed, frozen = tuple(past.removed()), past.frozen()
     files.report.add(*warnings_of_pins(files.sources, archive, contents.values()))
     return Edition(
         catalog.site,
@@ -40,12 +38,13 @@ def compose_edition(files: Files, archive: Archive, entries: Mapping[str, Finish
         catalog.sha256,
         files.sources.catalog_commit(),
         past.corrections(frozen),
+        removed,
     )
 
 
 def _backlinks(entries: Mapping[str, Finished], links: Mapping[str, Link]) -> dict[str, list[Link]]:
     backlinks: dict[str, list[Link]] = {}
-    for entry_id in sorted(entries, key=lambda name: natural_key(links[name].title)):
+    for entry_id in sorted(entries, key=lambda name: collation_key(links[name].title)):
         entry = entries[entry_id]
         for target in {link.id for link in (*entry.related, *entry.content.links.values())}:
             if target != entry_id:

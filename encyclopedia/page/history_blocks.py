@@ -4,12 +4,19 @@ from collections.abc import Sequence
 
 from encyclopedia.markup import blocks
 from encyclopedia.markup.blocks import bullets, line, literal
-from encyclopedia.model import Change, Page, Release
+from encyclopedia.model import Change, FrozenPage, Page, Release
 from encyclopedia.page import wording
 from encyclopedia.paths import frozen_path
 from encyclopedia.tree import Node, Nodes
 
 MOST_CHANGES = 12  # of one step
+
+
+def is_corrected(frozen: FrozenPage) -> bool:
+    """Whether a correction came after this revision."""
+    return bool(frozen.refuted) or any(
+        one.corrects or one.severity == "correction" for one in frozen.changes
+    )
 
 
 def history_blocks(page: Page) -> Nodes:

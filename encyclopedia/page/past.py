@@ -9,6 +9,7 @@ from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.cited_rows import Refutations, followed_rows
 from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.correction_list import all_corrections
+from encyclopedia.revisions.landing import Landings
 from encyclopedia.revisions.steps import Step, releases_of, steps_of
 from encyclopedia.sources.files import Files
 
@@ -18,6 +19,8 @@ class Past:
 
     def __init__(self, files: Files, archive: Archive, contents: Mapping[str, Content]) -> None:
         self._files, self._archive, self._contents = files, archive, contents
+        self._landings = Landings(files)
+        self._dated = self._landings.with_headers_dated
         self._steps: list[tuple[Link, list[Step]]] = []
         self._newest: dict[str, Content] = {}  # by each id that has releases
         self._merged: set[str] = set()
@@ -28,6 +31,7 @@ class Past:
         for index, lineage in enumerate(archive.lineages(now.curated.id, now.curated.aliases)):
             goes_on = not (index or removed)
             steps = steps_of(archive, lineage, now if goes_on else None)
+            steps = [one._replace(changes=self._dated(one.changes, one.new)) for one in steps]
             histories.append(releases_of(archive, lineage, steps))
             if steps:
                 self._steps.append((Link(now.curated.id, now.curated.title), steps))
@@ -72,7 +76,7 @@ class Past:
         newest = self._newest.get(name) or (self._contents[link.id] if link else content)
         merged, changed = bool(link) and name in self._merged, newest.revision != content.revision
         former = self._archive.content(name, content.revision) if changed else None
-        changes = tuple(compare(former, newest)) if former else ()
+        changes = tuple(self._dated(compare(former, newest), newest)) if former else ()
         # A link to an entry that has since been removed would be broken.
         if any(one not in links for one in content.links):
             content = replace(content, links={n: links[n] for n in content.links if n in links})
@@ -81,4 +85,4 @@ class Past:
         )
 
     def corrections(self, frozen: tuple[FrozenPage, ...]) -> tuple[Correction, ...]:
-        return all_corrections(self._files, self._contents.values(), frozen, self._steps)
+        return all_corrections(self._landings, self._contents.values(), frozen, self._steps)

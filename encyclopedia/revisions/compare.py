@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 from typing import Literal
 
+from encyclopedia.formats.markdown.comments import uncommented, without_comments
 from encyclopedia.identity import (
     CURATED_FIELDS,
     curated_text,
@@ -17,6 +18,7 @@ from encyclopedia.model import Change, Content, Difference, Gravity, Record
 from encyclopedia.revisions import severity
 
 Pair = tuple[Record | None, Record | None]
+ROLE = "what its class does"
 _MOST_TRIED = 12  # former records, for one that has a new name
 
 
@@ -47,7 +49,10 @@ def _curated_differences(old: Content, new: Content) -> Iterator[tuple[Differenc
                 "revision",
             )
         elif bare[0] != bare[1]:
-            yield Difference(name, before or None, after or None), severity.of_wording(*bare)
+            yield (
+                Difference(name, without_comments(before) or None, without_comments(after) or None),
+                severity.of_wording(*bare),
+            )
     bodies = {macro.name: macro.body for macro in old.macros}
     for macro in new.macros:
         if (body := bodies.get(macro.name)) != macro.body:
@@ -122,6 +127,7 @@ def _taken(before: list[Record], after: list[Record], matches: dict[int, int]) -
 
 
 def _change(entry: str, old: Record | None, new: Record | None) -> Change:
+    old, new = (one and uncommented(one) for one in (old, new))
     record = new or old
     assert record
     differences = kind_of(record).differences(old, new)
@@ -133,6 +139,8 @@ def _change(entry: str, old: Record | None, new: Record | None) -> Change:
         "changed" if old and new else "added" if new else "removed"
     )
     stamp = max(new.stamps, key=lambda stamp: stamp.time, default=None) if new else None
+    if old and new and _only_its_setting_differs(old, new):
+        stamp = None  # it would name a commit that changed nothing
     corrects = bool(new and new.corrects and severity.brings_correction(old, new))
     gravity = severity.of_record(old, new, differences)
     told = tuple(differences), stamp, corrects, gravity
@@ -140,9 +148,15 @@ def _change(entry: str, old: Record | None, new: Record | None) -> Change:
     return Change(entry, record.kind, record.name, how, *told, record.syntax, (*macros.values(),))
 
 
+def _only_its_setting_differs(old: Record, new: Record) -> bool:
+    if (old.text, old.notes, old.images) != (new.text, new.notes, new.images) or new.kind == "test":
+        return False
+    return (old.fields, old.roles, old.macros) != (new.fields, new.roles, new.macros)
+
+
 def _around_the_text(old: Record, new: Record, told: list[Difference]) -> Iterator[Difference]:
     if old.classes == new.classes and old.roles != new.roles:
-        yield Difference("what its class does", ", ".join(old.roles), ", ".join(new.roles))
+        yield Difference(ROLE, ", ".join(old.roles), ", ".join(new.roles))
     if old.notes != new.notes and all(one.new != (new.notes or None) for one in told):
         yield Difference("notes", old.notes or None, new.notes or None)
     if image_versions(old) != image_versions(new):

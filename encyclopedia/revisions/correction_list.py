@@ -10,16 +10,17 @@ from encyclopedia.revisions.compare import differing_records
 from encyclopedia.revisions.landing import Landing, Landings
 from encyclopedia.revisions.severity import brings_correction
 from encyclopedia.revisions.steps import Step
-from encyclopedia.sources.files import Files
 
 Past = tuple[Link, Sequence[Step]]  # an entry as it is named now, and its steps
 
 
 def all_corrections(
-    files: Files, contents: Iterable[Content], frozen: Sequence[FrozenPage], pasts: Sequence[Past]
+    landings: Landings,
+    contents: Iterable[Content],
+    frozen: Sequence[FrozenPage],
+    pasts: Sequence[Past],
 ) -> tuple[Correction, ...]:
     """Newest first."""
-    landings = Landings(files)
     current = [(record, content) for content in contents for record in _verdicts_in(content)]
     # Those of one commit read the same version of their file.
     current.sort(key=lambda pair: pair[0].stamps[0].age)
@@ -66,7 +67,7 @@ def _of_steps(landings: Landings, entry: Link, steps: Sequence[Step]) -> Iterato
             if not (old and new and new.stamps and (change := changes.get((new.kind, new.name)))):
                 continue
             if new.kind == "test" or not brings_correction(old, new):
-                landing = landings.of_change(new, old.stamps)
+                landing = landings.of_change(old, new)
                 landing = landing or Landing(_on(step.date, new.stamps[0]), new.name)
                 yield replace(_item(new, landing, entry), change=change)
 

@@ -1,6 +1,6 @@
 """The commit that brought a correction. A stamp moves when the text is reworded; this does not."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import ROLES
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.ledger.claims import read_ledger
-from encyclopedia.model import Record, Stamp
+from encyclopedia.model import Change, Content, Pairs, Record, Stamp
+from encyclopedia.revisions.compare import ROLE
 from encyclopedia.revisions.severity import brings_correction, of_record, verdicts
 from encyclopedia.sources.files import Files
 from encyclopedia.support.cache import key_of
@@ -49,6 +50,7 @@ class Landings:
         self._edits: dict[tuple[str, str], list[_Edit]] = {}
         self._texts: dict[str, str] = {}
         self._documents: dict[str, Document] = {}
+        self._fields: dict[str, set[Pairs]] = {}
 
     def of_verdict(self, record: Record, *, is_current: bool) -> Landing:
         """Of an erratum or a refutation. Only a current stamp is sure to be in the history."""
@@ -59,20 +61,40 @@ class Landings:
         found = self._walk(record, stamp, any_correction=False)
         return self._memo.put(key, found) if is_current else found
 
-    def of_change(self, record: Record, former: Collection[Stamp]) -> Landing | None:
+    def of_change(self, old: Record, new: Record) -> Landing | None:
         """Of a changed number or formula. None if no commit to the record's files made it."""
-        if fresh := [one for one in record.stamps if one not in former]:
-            return self._walk(record, max(fresh, key=_age), any_correction=True)
-        for edit in self._edits_of(stamp := record.stamps[0]) if record.fields else ():
-            if edit.commit == stamp.commit or not edit.before:
-                break
-            headed = (
-                any(row.fields == record.fields for row in self._document(stamp, blob).tables.rows)
-                for blob in (edit.after, edit.before)
+        if fresh := [one for one in new.stamps if one not in old.stamps]:
+            return self._walk(new, max(fresh, key=_age), any_correction=True)
+        return self._of_header(new) if old.fields != new.fields else None
+
+    def with_headers_dated(self, changes: Iterable[Change], content: Content) -> list[Change]:
+        """A row's own stamp does not cover its header, so `compare` gives none for a new one."""
+        rows: dict[object, Record]
+        rows = {(one.kind, one.name): one for one in content.records if one.fields and one.stamps}
+        dated = []
+        for change in changes:
+            row = rows.get((change.kind, change.record))
+            is_header = not change.stamp and any(one.field != ROLE for one in change.differences)
+            found = (
+                self._of_header(row) if row and is_header and change.change == "changed" else None
             )
-            if next(headed) and not next(headed):
-                return self._landing(record, stamp, edit)
+            dated.append(replace(change, stamp=found.stamp) if found else change)
+        return dated
+
+    def _of_header(self, row: Record) -> Landing | None:
+        with suppress(ReadError):
+            for edit in self._edits_of(stamp := row.stamps[0]):
+                if edit.commit == stamp.commit or not edit.before:
+                    break
+                headed = (self._headed(stamp, blob, row) for blob in (edit.after, edit.before))
+                if next(headed) and not next(headed):
+                    return self._landing(row, stamp, edit)
         return None
+
+    def _headed(self, stamp: Stamp, blob: str, row: Record) -> bool:
+        if blob not in self._fields:
+            self._fields[blob] = {one.fields for one in self._document(stamp, blob).tables.rows}
+        return row.fields in self._fields[blob]
 
     def _walk(self, record: Record, stamp: Stamp, *, any_correction: bool) -> Landing:
         """Back from the stamp, for as long as the record was there and only reworded."""

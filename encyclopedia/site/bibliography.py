@@ -24,7 +24,9 @@ _DEFLATE_BLOCK = 0xFFFF
 def jobs(edition: Edition) -> list[Job]:
     citations: list[Citation] = []
     targets: list[_Target] = []
-    for page in sorted(edition.pages, key=lambda page: page.content.curated.id):
+    for page in sorted(
+        (*edition.pages, *edition.removed), key=lambda page: page.content.curated.id
+    ):
         cited, aliases = page_citation(edition.site, page), page.content.curated.aliases
         # Only biblatex has aliases, so for the other tools each one is an entry of its own.
         citations += cited, *(msgspec.structs.replace(cited, id=alias) for alias in aliases)

@@ -9,6 +9,7 @@ from encyclopedia.page.sections import page_blocks
 from encyclopedia.site.jobs import Made, Parts, packed
 from encyclopedia.site.theme import Theme
 from encyclopedia.writers import citations
+from encyclopedia.writers.citations import Citation
 from encyclopedia.writers.markdown import Markdown, MarkdownWriter
 from encyclopedia.writers.places import on_own_page
 from encyclopedia.writers.plain import opening, plain
@@ -20,7 +21,7 @@ _CITATION_FORMS = ("text", "bibtex", "markdown", "latex")
 
 def of_entry(theme: Theme, page: Page) -> Made:
     entry, path = compose(theme.site, page), paths.page_path(page.content.curated.id)
-    html = _html(theme, entry, citations.page_citation(theme.site, page), path)
+    html = _html(theme, entry, path, *citations.citations_on_page(theme.site, page))
     markdown = _markdown(theme, entry)
     files = {path: on_own_page(html).encode(), paths.markdown_path(entry.curated.id): markdown}
     notes = tuple(entry.composer.notes)
@@ -32,8 +33,7 @@ def of_frozen(theme: Theme, frozen: FrozenPage) -> Made:
     """It gives no warnings, since nobody may edit what they would be about."""
     entry, content = compose(theme.site, frozen), frozen.content
     path = paths.frozen_path(content.curated.id, content.revision)
-    citation = citations.citation(theme.site, content, frozen.date, released=True)
-    html = on_own_page(_html(theme, entry, citation, path))
+    html = on_own_page(_html(theme, entry, path, citations.frozen_citation(theme.site, frozen)))
     return Made({path: html.encode(), **entry.composer.files})
 
 
@@ -41,7 +41,9 @@ def _variables(entry: Article) -> dict[str, object]:
     return {"entry": entry, "curated": entry.curated, "render": Renderer(entry.composer)}
 
 
-def _html(theme: Theme, entry: Article, citation: citations.Citation, path: str) -> str:
+def _html(
+    theme: Theme, entry: Article, path: str, citation: Citation, last: Citation | None = None
+) -> str:
     variables = {
         "root": entry.composer.root,
         "path": path,
@@ -49,6 +51,7 @@ def _html(theme: Theme, entry: Article, citation: citations.Citation, path: str)
         "summary": plain(opening(entry.composer.curated(definition_of(entry.content)))),
         "citation": citation,
         "cited": {form: citations.render(citation, form) for form in _CITATION_FORMS},
+        "last_release": last and {form: citations.render(last, form) for form in _CITATION_FORMS},
         "meta_tags": citations.meta_tags(citation),
     }
     return theme.render_marked("entry.html", variables | _variables(entry))

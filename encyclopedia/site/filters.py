@@ -18,6 +18,7 @@ from encyclopedia.model import Change, Difference, Item, Link, Record, Stamp
 from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
 from encyclopedia.paths import frozen_path, markdown_path
+from encyclopedia.site.change_filters import CHANGE_FILTERS
 from encyclopedia.site.data_tables import table_rows
 from encyclopedia.support.text import counted, listed, short_commit
 from encyclopedia.support.word_diff import word_diff
@@ -166,6 +167,7 @@ def _html(make: Callable[..., str]) -> Callable[..., Markup]:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
+    **CHANGE_FILTERS,
     "badges": _html(_badges),
     "commit": _html(_commit),
     "correction": _html(_correction),

@@ -3,8 +3,9 @@
 from html import escape
 
 from encyclopedia.errors import Note, nearest
-from encyclopedia.model import Edition, Link
+from encyclopedia.model import Edition
 from encyclopedia.paths import frozen_path, page_path
+from encyclopedia.site import removed
 from encyclopedia.site.jobs import Job, Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
@@ -18,7 +19,7 @@ def jobs(edition: Edition, theme: Theme, lists: listing.Context) -> list[Job]:
     planned = [
         Job("static", make_copies, {**static, ".nojekyll": b""}),
         Job("404", make_not_found, None),
-        Job("aliases", make_redirects, _aliases(edition)),
+        *removed.jobs(edition, theme),
         listing.job("about", make_about, lists, None),
     ]
     if edition.site.url:  # a sitemap may hold absolute addresses only
@@ -27,11 +28,6 @@ def jobs(edition: Edition, theme: Theme, lists: listing.Context) -> list[Job]:
         paths += [frozen_path(it.content.curated.id, it.content.revision) for it in edition.frozen]
         planned.append(Job("sitemap", make_sitemap, paths))
     return planned
-
-
-def _aliases(edition: Edition) -> dict[str, Link]:
-    entries = [page.content.curated for page in edition.pages]
-    return {alias: Link(one.id, one.title) for one in entries for alias in one.aliases}
 
 
 def make_copies(theme: Theme, files: dict[str, bytes]) -> Made:
@@ -56,15 +52,6 @@ def _unused_overrides(theme: Theme) -> list[Note]:
 
 def make_not_found(theme: Theme, _: None) -> Made:
     return Made({"404.html": theme.render("404.html")})
-
-
-def make_redirects(theme: Theme, aliases: dict[str, Link]) -> Made:
-    return Made(
-        {
-            page_path(alias): theme.render("alias.html", target=page_path(to.id), title=to.title)
-            for alias, to in aliases.items()
-        }
-    )
 
 
 def make_about(theme: Theme, given: Listing) -> Made:

@@ -34,7 +34,7 @@ def first_jobs(edition: Edition, theme: Theme) -> Iterator[Job]:
     shown: dict[str, object] = {
         **entries.gather(edition, pages),
         **records.gather(pages),
-        "corrections": corrections.gather(pages),
+        "corrections": corrections.gather(edition),
         "reading-map": edition.reading_map,
         "all": pages,
     }

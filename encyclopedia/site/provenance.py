@@ -44,6 +44,8 @@ def _line(content: Content) -> bytes:
     for record in content.records:
         kind = record.kind
         for at in record.stamps:
+            if record.images and not at.lines:  # a figure that the text embeds
+                kind = "reference"
             item = _Item(kind, record.name, at.repo, at.path, at.lines, at.commit, at.blob)
             items.setdefault((kind, at.repo, at.path, at.lines, at.commit), item)
             if kind == "test":  # its second stamp is that of the transformation that it refers to

@@ -62,12 +62,14 @@ def pieces_of(change: Change, difference: Difference, composer: Composer) -> tup
     for how, at, then_gap in runs:
         words = (before if how == "removed" else after)[at.start : at.stop]
         is_whole &= all(len(word) <= _LONGEST_WORD for word in words if isinstance(word, str))
-        pieces.append((how, [*map(_shortened, words), *[" … "] * then_gap]))
+        pieces.append(
+            (how, [*(one for word in words for one in _as_shown(word)), *[" … "] * then_gap])
+        )
     return pieces, is_whole
 
 
 def _words(change: Change, difference: Difference, text: str | None, composer: Composer) -> Nodes:
-    """Words with the space around them, and formulas."""
+    """Words with the space around them, and formulas with the space after them as `title`."""
     words: Nodes = []
     for piece in flattened(_tree(change, difference.field, text, composer)) if text else ():
         if not isinstance(piece, str):
@@ -81,7 +83,7 @@ def _words(change: Change, difference: Difference, text: str | None, composer: C
 
 def _tree(change: Change, field: str, text: str, composer: Composer) -> Nodes:
     if change.kind == "curated" or field == "curated note":
-        return [Node("code", text=text)] if field[0] == "\\" else composer.curated(text)
+        return [text] if field[0] == "\\" else composer.curated(text)
     if change.syntax in _AS_WRITTEN or field[0] == "\\":
         return [text]
     # Its own composer, since a former text must give the page no warning.
@@ -94,8 +96,10 @@ def _key(word: Node | str) -> str:
     return word.strip() if isinstance(word, str) else "$" + "".join(word.text.split())
 
 
-def _shortened(word: Node | str) -> Node | str:
-    return f"{word[:_LONGEST_WORD]}… " if isinstance(word, str) and word[_LONGEST_WORD:] else word
+def _as_shown(word: Node | str) -> Nodes:
+    if isinstance(word, Node):
+        return [word, word.title]
+    return [f"{word[:_LONGEST_WORD]}… " if word[_LONGEST_WORD:] else word]
 
 
 def _download(changes: Sequence[Change], composer: Composer) -> str:

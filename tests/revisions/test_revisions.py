@@ -33,6 +33,7 @@ def test_status_names_the_change_the_lines_to_reread_and_the_unclaimed(released)
         "fields": {"class": {"old": "`[demonstrated]`", "new": "`[refuted]`"}},
         "commit": refuted,
         "corrects": True,
+        "severity": "correction",
     }
     assert [(line["line"], line["entry"]) for line in status["reread"]] == [
         (3, "bound"),
@@ -123,8 +124,8 @@ def test_a_frozen_page_outlives_a_correction_a_rewritten_history_and_its_entry(r
     Repo(lab.study.path).commit({})
     text = (lab.path / "entries.toml").read_text()
     lab.catalog(text[: text.rindex("[[entry]]")])
-    assert "1 removed" in lab.call("build").stdout
-    assert not (lab.site / "pruning.html").exists()
+    lab.call("build")
+    assert "This entry was removed" in lab.words("pruning.html")
     assert "Pruning is safe." in lab.words(page)
     assert "lacks the released commit" in lab.call("status").stderr
     lab.call("release", "--rewritten")

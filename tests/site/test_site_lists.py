@@ -36,24 +36,13 @@ def listed_ids(html):
     return re.findall(r'data-entry="(.*?)"', html.decode())
 
 
-def feed_items(*pages):
-    feed = ElementTree.fromstring(site_files(edition(*pages))["corrections.xml"])
-    assert all(
-        feed.findtext(name, None, ATOM) for name in ("id", "title", "updated", "author/name")
-    )
-    return [
-        {name: item.findtext(name, None, ATOM) for name in ("id", "title", "updated", "summary")}
-        for item in feed.findall("entry", ATOM)
-    ]
-
-
 def test_an_encyclopedia_with_no_entry_builds():
     files = site_files(edition())
     assert b"There is no entry yet" in files["index.html"]
     assert json.loads(files["provenance.json"])["entries"] == {}
     assert not {"kinds.html", "volumes.html", "checked.html", "all.html"} & files.keys()
     assert b"volumes.html" not in files["index.html"]
-    assert feed_items() == []
+    assert ElementTree.fromstring(files["corrections.xml"]).findall("entry", ATOM) == []
 
 
 def test_the_description_links_to_entries():
@@ -96,7 +85,9 @@ def test_a_gloss_typesets_its_formulas():
 
 def test_a_gloss_glues_no_stop_to_a_formula():
     assert re.fullmatch(r'Of <span class="math"><math>.*</math></span>, too', gloss("Of $x$, too"))
-    files = site_files(edition(page("one", erratum("E1", "It's $x$."), definition="It's $x$.")))
+    record = erratum("E1", "It's $x$.")
+    listed = (m.Correction(record, record.stamps[0], "E1", (m.Link("one", "One"),)),)
+    files = site_files(edition(page("one", record, definition="It's $x$."), corrections=listed))
     for name in ("index.html", "corrections.html"):
         assert b'It&#39;s <span class="math">' in files[name]
 
@@ -117,24 +108,6 @@ def test_a_very_long_list_gives_names_alone(monkeypatch):
         lists = files["index.html"] + files["ledger.html"]
         assert len(re.findall(rb"Claimed\.|Defined\.", lists)) == glosses
         assert listed_ids(lists) == ["a", "b"] * 2
-
-
-def test_corrections_come_newest_first_and_once():
-    shared, refuted = erratum("Shared", day=7), row("A-1", "x", "refuted", "corrects", day=9)
-    pages = page("one", erratum("Old", day=2), shared), page("two", shared, refuted)
-    html = site_files(edition(*pages))["corrections.html"].decode()
-    assert re.findall(r"<h2><a .*?>(.*?)</a>", html) == ["A-1", "Shared", "Old"]
-    items = feed_items(*pages)
-    assert [item["updated"] for item in items] == [f"2026-01-0{n}T00:00:00Z" for n in (9, 7, 2)]
-    assert items[1]["summary"] == "The bound fails. Bears on One and Two."
-
-
-def test_feed_ids_outlast_a_rewording_and_never_repeat():
-    [before] = feed_items(page("one", erratum("Sign")))
-    after = feed_items(
-        page("one", erratum("Sign", "New\x0c\x01 words", 11), erratum("Sign", day=12))
-    )
-    assert after[1]["id"] == before["id"] != after[0]["id"]
 
 
 def test_provenance_has_one_item_for_each_stamp():

@@ -5,14 +5,16 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.ledger import claim_of
-from encyclopedia.markup.blocks import paragraph
+from encyclopedia.markup.blocks import joined, paragraph
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Link, Page, Record, RecordKind, Stamp
+from encyclopedia.model import Change, Correction, Edition, Link, Record, Stamp
 from encyclopedia.page.wording import record_anchor
-from encyclopedia.paths import page_path
+from encyclopedia.paths import frozen_path, page_path
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
@@ -23,21 +25,21 @@ from encyclopedia.writers.plain import opening, plain
 
 _FEED = "corrections.xml"
 _RECENT = 100  # these are summarized, and are in the feed
+_MOST_TOLD = 2  # differences
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _LAST_SECOND = 253402300799  # of the year 9999, past which a date cannot be written
 
 
-class Correction(Struct, array_like=True):
-    kind: RecordKind
+class Item(Struct, array_like=True):
+    """A correction, as templates get it."""
+
     name: str
     label: str
-    opening: Record | None  # what to summarize
-    stamp: Stamp
+    href: str
+    stamp: Stamp  # of its landing
     entries: list[Link]
-
-    @property
-    def href(self) -> str:
-        return f"{page_path(self.entries[0].id)}#{record_anchor(self.kind, self.name)}"
+    key: str  # the same in every build, however it is reworded
+    opening: Record | Change | None  # what to summarize
 
     @property
     def summary(self) -> str:
@@ -46,9 +48,11 @@ class Correction(Struct, array_like=True):
         return gloss_html(self.opening_words())
 
     def opening_words(self) -> Nodes:
-        """Of a row's claim, or of what follows an erratum's heading."""
+        """Of a row's claim, of what follows an erratum's heading, or of a difference."""
         if not (record := self.opening):
             return []
+        if isinstance(record, Change):
+            return _told(record)
         if record.fields:
             return opening([paragraph(*Composer(None).cell(record, claim_of(record.fields)))])
         blocks = Composer(None).quoted(record)
@@ -56,58 +60,76 @@ class Correction(Struct, array_like=True):
         return opening(blocks[1:] if has_heading else blocks)
 
 
-def gather(pages: list[Page]) -> list[Correction]:
-    found: dict[tuple[str, tuple[Stamp, ...]], Correction] = {}
-    for page in pages:
-        curated = page.content.curated
-        for record in page.content.corrections:
-            key = (record.name, record.stamps)
-            if key not in found and record.stamps:
-                found[key] = _correction(record)
-            if key in found:
-                found[key].entries.append(Link(curated.id, curated.title))
-    ordered = sorted(found.values(), key=lambda one: _recency(one.stamp), reverse=True)
-    for one in ordered[_RECENT:]:
-        one.opening = None
-    return ordered
+class Items(Struct, array_like=True):
+    items: list[Item]  # newest first
+    updated: int | None
 
 
-def _recency(stamp: Stamp) -> tuple[bool, int]:
-    return not stamp.commit, stamp.time
+def gather(edition: Edition) -> Items:
+    seen: Counter[str] = Counter()
+    items = []
+    for age, one in reversed(list(enumerate(edition.corrections))):
+        kind = one.record.kind + (" changed" if one.change else "")
+        seen[key := f"{kind}\n{one.landed.repo}\n{one.first_name}"] += 1
+        items.append(_item(one, f"{key}\n{seen[key]}", is_recent=age < _RECENT))
+    stamps = [one.stamp for one in items] or [
+        stamp for page in edition.pages if (stamp := page.content.newest_stamp)
+    ]
+    return Items(items[::-1], max((stamp.time for stamp in stamps), default=None))
 
 
-def _correction(record: Record) -> Correction:
-    label, newest = ", ".join(record.classes) or "erratum", max(record.stamps, key=_recency)
-    return Correction(record.kind, record.name, label, record, newest, [])
+def _item(one: Correction, key: str, *, is_recent: bool) -> Item:
+    record, entry = one.record, one.entries[0].id
+    page = frozen_path(entry, one.frozen_in) if one.frozen_in else page_path(entry)
+    href = f"{page}#{record_anchor(record.kind, record.name)}"
+    label, summarized = ", ".join(record.classes) or "erratum", one.change or record
+    if change := one.change:
+        label = f"{kind_of(record).noun} changed"
+        href = page if one.frozen_in else f"{page}#history"
+        summarized = replace(change, differences=change.differences[: _MOST_TOLD + 1])
+    entries = list(one.entries)
+    return Item(
+        record.name, label, href, one.landed, entries, key, summarized if is_recent else None
+    )
+
+
+def _told(change: Change) -> Nodes:
+    """As in "recall: 0.91 → 0.40"."""
+    from encyclopedia.site.shown_changes import pieces_of
+
+    told: list[Nodes] = []
+    for one in change.differences[:_MOST_TOLD]:
+        pieces = pieces_of(change, one, Composer(None))[0]
+        before, after = (
+            [node for how, nodes in pieces if how != other for node in nodes]
+            for other in ("added", "removed")
+        )
+        sides = [opening([paragraph(*side)]) if side else ["none"] for side in (before, after)]
+        name = "" if one.field == "text" else f"{one.field}: "
+        told += [[name, *sides[0], " → ", *sides[1]]] if pieces else []
+    return joined(told + [["…"]] * bool(change.differences[_MOST_TOLD:]))
 
 
 def make(theme: Theme, given: Listing) -> Made:
-    files = listing.render(theme, given, "lists/corrections.html", corrections=given.data)
+    files = listing.render(theme, given, "lists/corrections.html", corrections=given.data.items)
     return Made({**files, _FEED: _feed(theme, given.data)})
 
 
-def _feed(theme: Theme, corrections: list[Correction]) -> bytes:
+def _feed(theme: Theme, corrections: Items) -> bytes:
     from uuid import NAMESPACE_URL, uuid5
 
     feed = uuid5(NAMESPACE_URL, (theme.site.url or theme.site.title) + _FEED)
-    seen: Counter[str] = Counter()
-    identified = []
-    # An id holds no commit, so a reworded erratum is an update to a reader, not a new item.
-    for one in reversed(corrections):
-        key = f"{one.kind}\n{one.stamp.repo}\n{one.name}"
-        seen[key] += 1
-        identified.append((f"{key}\n{seen[key]}", one))
     items = [
         {
-            "id": uuid5(feed, key).urn,
+            "id": uuid5(feed, one.key).urn,
             "title": f"{plain(Composer(None).curated_inline(one.name))} ({one.label})",
             "updated": _moment(one.stamp.time),
             "href": one.href,
             "summary": f"{plain(one.opening_words())} Bears on {_titles(one.entries)}.",
         }
-        for key, one in reversed(identified[-_RECENT:])
+        for one in corrections.items[:_RECENT]
     ]
-    updated = _moment(max((one.stamp.time for one in corrections), default=0))
+    updated = "" if corrections.updated is None else _moment(corrections.updated)
     return _NOT_IN_XML.sub(b"", theme.render(_FEED, id=feed.urn, updated=updated, items=items))
 
 

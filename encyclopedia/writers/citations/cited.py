@@ -1,11 +1,12 @@
 """What a citation names."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from msgspec.structs import replace
 
 from encyclopedia import paths
-from encyclopedia.model import Content, Curated, Frozen, Link, Page, Site
+from encyclopedia.model import Change, Content, Curated, Frozen, FrozenPage, Link, Page, Site
 
 
 class Citation(Frozen):
@@ -18,6 +19,7 @@ class Citation(Frozen):
     site_title: str
     released: bool
     language: str = "en"
+    warning: str = ""  # what became of the revision, such as "superseded"
 
     @property
     def key(self) -> str:
@@ -25,7 +27,8 @@ class Citation(Frozen):
 
     @property
     def version(self) -> str:
-        return f"Revision {self.revision}" + ("" if self.released else " (unreleased)")
+        remark = self.warning if self.released else "unreleased"
+        return f"Revision {self.revision}" + (f" ({remark})" if remark else "")
 
     @property
     def date_parts(self) -> tuple[int, ...]:
@@ -48,8 +51,34 @@ def page_citation(site: Site, page: Page) -> Citation:
         release = page.releases[-1]
         cited = _citation(site, release.entry, release.revision, release.date, True)
         return replace(cited, id=page.content.curated.id)
-    stamp = page.content.newest_stamp
-    return citation(site, page.content, stamp.date if stamp else "", False)
+    return _as_it_stands(site, page.content)
+
+
+def citations_on_page(site: Site, page: Page) -> tuple[Citation, Citation | None]:
+    """Of what the page shows; and of the last release, if the page has changed since."""
+    last = page_citation(site, page)
+    if last.revision == page.content.revision:
+        return last, None
+    return _as_it_stands(site, page.content), replace(last, warning=_superseded(page.unreleased))
+
+
+def frozen_citation(site: Site, frozen: FrozenPage) -> Citation:
+    warning = _superseded(frozen.changes) if frozen.superseded else ""
+    if frozen.refuted:
+        warning = "superseded and refuted" if frozen.superseded else "since refuted"
+    if not frozen.current:
+        warning = ", ".join(filter(None, (warning, "entry removed")))
+    return replace(citation(site, frozen.content, frozen.date, True), warning=warning)
+
+
+def _superseded(changes: Iterable[Change]) -> str:
+    corrected = any(change.severity == "correction" for change in changes)
+    return "superseded and corrected" if corrected else "superseded"
+
+
+def _as_it_stands(site: Site, content: Content) -> Citation:
+    stamp = content.newest_stamp
+    return citation(site, content, stamp.date if stamp else "", False)
 
 
 def _citation(
