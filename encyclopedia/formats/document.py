@@ -326,7 +326,8 @@ class Document:
 
     def _heading_above(self, number: int) -> str:
         count = bisect_left(self.sections, number, key=lambda section: section.span[0])
-        heading = self.plain(self.sections[count - 1].title) if count else ""
+        above = (self.sections[index] for index in range(count - 1, -1, -1))
+        heading = next((self.plain(one.title) for one in above if one.span[1] >= number), "")
         return "" if is_only_a_title(heading) else heading
 
 

@@ -166,3 +166,10 @@ Write to us if you find more.
 )
 def test_single_errata(name, text, expected):
     assert [(one.name, one.span, one.heading) for one in scanned(name, text).items] == expected
+
+
+def test_the_title_of_a_theorem_or_a_callout_ends_no_section():
+    text = "## Erratum\n\n::: {#thm-a}\n## Name\nWords.\n:::\n\nMore.\n\n## Next"
+    document = scanned("a.qmd", text)
+    assert [one.span for line in (1, 4) for one in document.blocks_at([line])] == [(1, 8), (4, 5)]
+    assert [heading.text for heading in document.headings] == ["Erratum", "Next"]

@@ -9,6 +9,7 @@ from encyclopedia.formats.displays import TAG
 from encyclopedia.formats.document import Document, Heading, Named, Prose, Tables, Term
 from encyclopedia.formats.lines import Label, Section, cut, nested_sections
 from encyclopedia.formats.markdown import glossary, outline, passages, prose
+from encyclopedia.formats.markdown.divs import boxes
 from encyclopedia.formats.markdown.excerpts import parse_blocks, parse_excerpt, parse_inline
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.labels import Labelled
@@ -42,7 +43,15 @@ class Scan(Document):
 
     @cached_property
     def sections(self) -> list[Section]:
-        return nested_sections(self.lines, list(outline.headings(self._fences.outermost)))
+        titles = (
+            one for one in outline.headings(self._fences.outermost) if one[2] not in self._boxes
+        )
+        found = nested_sections(self.lines, list(titles))
+        return sorted([*found, *self._boxes.values()], key=lambda section: section.span[0])
+
+    @cached_property
+    def _boxes(self) -> dict[int, Section]:
+        return {box.span[0]: box for box in boxes(self._fences.outermost)}
 
     @cached_property
     def passages(self) -> list[Span]:
@@ -107,6 +116,8 @@ class Scan(Document):
         for _, body in self._fences.directives:
             lines[body.start : body.stop] = [""] * len(body)
         for level, source, line in outline.headings(lines):
+            if line in self._boxes:
+                continue
             words = self.readable(source).replace("`", "")
             marks = _ATTRIBUTES.search(words)
             numbered = not (marks and _UNNUMBERED.search(marks[0]))

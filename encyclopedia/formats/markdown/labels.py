@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from encyclopedia.formats.displays import display_offsets
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.latex.labels import environments
 from encyclopedia.formats.lines import Label, LineNumbers
 from encyclopedia.formats.markdown import dialects
+from encyclopedia.formats.markdown.divs import MARGIN, Container, divs, title_of
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Span
-from encyclopedia.support import limits
 
 _UNREAD = re.compile(r"`[^`\n]*`|%(?<!\S%)(?<!\d %).*")
 _AFTER_DISPLAY = re.compile(
@@ -23,15 +22,6 @@ _AFTER_DISPLAY = re.compile(
 _ID = re.compile(r"\{(?<![\\\w]\{)(?:[.\w-][^{}#\n]{0,200} | *)#([^\W\d][\w:.-]*)(?: [^{}\n]*)?\}")
 _OPTION = re.compile(r"[ \t>]*+(?::|#\| )([\w-]+):(?:\s+(.*)|$)")
 _YAML_OPTION = re.compile(r"[ \t>]*+([\w-]+):\s+(.*)")
-_HEADING = re.compile(r"\s*#{1,6} +(.*)")
-_MARGIN = " \t>"
-
-
-class _Container(NamedTuple):
-    """A fence or a div."""
-
-    info: str  # what follows its opening marks
-    span: Span
 
 
 class Labelled:
@@ -40,8 +30,8 @@ class Labelled:
     def __init__(self, lines: Sequence[str], fences: Fences, prose: str) -> None:
         self._lines, self._text = lines, _UNREAD.sub(lambda found: " " * len(found[0]), prose)
         self._shown = prose.split("\n")
-        fenced = (_Container(info.strip(), span) for info, span in fences.closed)
-        self._containers = [*fenced, *_divs(self._shown)]
+        fenced = (Container(info.strip(), span) for info, span in fences.closed)
+        self._containers = [*fenced, *divs(self._shown)]
 
     def blocks(self) -> Iterator[Statement]:
         yield from environments(self._text) if "\\label" in self._text else ()
@@ -55,7 +45,7 @@ class Labelled:
             if "#" in line:
                 names = _ID.findall(line) + dialects.BOOKDOWN_LABEL.findall(line)
                 yield from (Label(name, number) for name in names)
-            if target := dialects.TARGET.match(line.lstrip(_MARGIN)):
+            if target := dialects.TARGET.match(line.lstrip(MARGIN)):
                 yield Label(target[1], number)
         for container in self._containers:
             yield from self._option_labels(container.span)
@@ -84,12 +74,7 @@ class Labelled:
             # In bookdown, a theorem that is labelled `x` is referred to as `thm:x`.
             written = fenced.label if fenced.label in info else fenced.label.partition(":")[2]
             labels = [*dict.fromkeys([fenced.label, written, *labels])]
-        below = (line for line in self._lines[span[0] : min(span[0] + 3, span[1])] if line.strip())
-        heading = _HEADING.match(next(below, ""))
-        title, name = (
-            fenced.title or (heading[1].strip() if heading else ""),
-            fenced.statement.lower(),
-        )
+        title, name = fenced.title or title_of(self._lines, span)[0], fenced.statement.lower()
         return Statement("proof" if name == "proof" else "theorem", name, span, (*labels,), title)
 
     def _option_labels(self, span: Span) -> Iterator[Label]:
@@ -106,19 +91,6 @@ class Labelled:
         above = [line for line in self._shown[max(span[0] - 3, 0) : span[0] - 1] if line.strip()]
         return (
             [target[1]]
-            if above and (target := dialects.TARGET.match(above[-1].lstrip(_MARGIN)))
+            if above and (target := dialects.TARGET.match(above[-1].lstrip(MARGIN)))
             else []
         )
-
-
-def _divs(shown: Sequence[str]) -> Iterator[_Container]:
-    stack: list[tuple[str, int]] = []
-    for number, line in enumerate(shown, 1):
-        if ":::" not in line or not (found := dialects.COLON_FENCE.match(line.lstrip(_MARGIN))):
-            continue
-        if info := found[2].rstrip(": \t\x1f"):
-            stack.append((info, number))
-            del stack[: -limits.NESTING]
-        elif stack:
-            info, first = stack.pop()
-            yield _Container(info, (first, number))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 _HASHES = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0]+(.*)|$)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+|~{4,})\s*$")
-_NOT_A_TITLE = re.compile(r" {4}|\s*(?:$|[|>]|[-*+] |\d+[.)] |[-=*_ ]+$)")
+_NOT_A_TITLE = re.compile(r" {4}|\s*(?:$|[|>]|[-*+] |\d+[.)] |[-=*_ ]+$|\[[^\[\]]+\]: )")
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->")
 _EMPHASIS = re.compile(

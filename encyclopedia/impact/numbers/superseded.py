@@ -82,7 +82,9 @@ def _in_data(change: Change, now: Content) -> Iterator[Superseded]:
         names = words_of(" ".join([*part.row, part.column or part.field]).replace("_", " "))
         beside = neighbours(rows[part.row] if len(rows[part.row]) < 20 else ())
         setting = own._replace(neighbours=beside).with_names(names)
-        yield Superseded(old, _alone(part.new), setting, True, frozenset(words_of(" ".join(part.row[:1]))))
+        yield Superseded(
+            old, _alone(part.new), setting, True, frozenset(words_of(" ".join(part.row[:1])))
+        )
 
 
 def _about(name: str, now: Content) -> Setting:
