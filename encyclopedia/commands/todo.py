@@ -45,7 +45,9 @@ def unclaimed_words(one: Unclaimed) -> str:
 
 def number_words(one: StillPrinted) -> str:
     old, new, *_ = one.number
-    was = "" if old.written.replace(",", "") == one.printed.replace(",", "") else f" ({old.written})"
+    was = (
+        "" if old.written.replace(",", "") == one.printed.replace(",", "") else f" ({old.written})"
+    )
     erratum = one.cause.erratum
     where = f"{erratum.file}:{erratum.span[0]}" if erratum else one.cause.entry
     if new:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from encyclopedia.formats import data_files, latex, markdown, notebook, rst, source_code
+from encyclopedia.formats import csv_rows, data_files, latex, markdown, notebook, rst, source_code
 from encyclopedia.formats.document import Format
 
 FORMATS = (
@@ -13,7 +13,7 @@ FORMATS = (
     Format("text", ". .txt .text", markdown.Scan),
     Format("rst", ".rst .rest", rst.Scan, rst.parse),
     Format("notebook", ".ipynb", notebook.Scan, notebook.parse),
-    Format("csv", ".csv .tsv", data_files.CsvScan, understood=False),
+    Format("csv", ".csv .tsv", csv_rows.Scan, understood=False),
     Format("json", ".json", data_files.JsonScan, understood=False),
     Format("json", ".jsonl .ndjson", data_files.JsonLinesScan, understood=False),
     Format("yaml", ".yaml .yml", data_files.YamlScan, understood=False),

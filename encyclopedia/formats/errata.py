@@ -35,7 +35,8 @@ def single_errata(outline: Outline) -> Iterator[Item]:
         text[first - 1 : last] = [""] * (last - first + 1)
     title = headings.pop(0)[2] if _has_title(headings) else ""
     starts = [line for line, _, _ in headings]
-    runs = [run for run in paragraphs(text) if not _leads_in(text, run, outline.listed)]
+    firsts = {item.span[0] for item in outline.listed}
+    runs = [run for run in paragraphs(text) if not _leads_in(text, run, firsts)]
     for number, own in groupby(runs, lambda run: bisect_right(starts, run[0])):
         spans = tuple(own)
         if number:
@@ -46,8 +47,10 @@ def single_errata(outline: Outline) -> Iterator[Item]:
             yield _remaining(title, spans)
         else:
             # The introduction is all above the first item or section, or else one paragraph.
-            firsts = [*starts, *(item.span[0] for item in outline.listed)]
-            end = min(firsts, default=0 if text[spans[0][0] - 1].startswith("**") else spans[0][1])
+            end = min(
+                [*starts, *firsts],
+                default=0 if text[spans[0][0] - 1].startswith("**") else spans[0][1],
+            )
             yield from (Item("", "passage", span) for span in spans if span[0] > end)
 
 
@@ -59,10 +62,10 @@ def _has_title(headings: Sequence[tuple[int, int, str]]) -> bool:
     return is_only_a_title(words) or (is_above_all and (level == 1 or bool(PLURAL.search(words))))
 
 
-def _leads_in(text: Sequence[str], run: Span, listed: Sequence[Item]) -> bool:
+def _leads_in(text: Sequence[str], run: Span, firsts: set[int]) -> bool:
     """Such as "In the second printing:", above a list."""
     ends_open = text[run[1] - 1].rstrip().endswith(":")
-    return ends_open and run[0] == run[1] and any(0 < one.span[0] - run[1] < 5 for one in listed)
+    return ends_open and run[0] == run[1] and not firsts.isdisjoint(range(run[1], run[1] + 5))
 
 
 def _remaining(name: str, spans: tuple[Span, ...]) -> Item:

@@ -51,9 +51,9 @@ def _is_known(command: str) -> bool:
 
 
 def label_words(label: str) -> str:
-    """Such as "Theorem main" for `thm:main`."""
+    """Such as "Theorem main" for `thm:main`. `ex:` may be an example or an exercise."""
     prefix, colon, name = label.strip().partition(":")
-    title = colon and (THEOREMS.get(prefix) or _PARTS.get(prefix))
+    title = colon and prefix != "ex" and (THEOREMS.get(prefix) or _PARTS.get(prefix))
     return f"{title} {name}" if title else label.strip()
 
 

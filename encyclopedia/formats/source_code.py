@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats import markdown
+from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Section, paragraphs
 from encyclopedia.model import Span
 
@@ -22,6 +23,12 @@ class Scan(markdown.Scan):
     @cached_property
     def passages(self) -> list[Span]:
         return paragraphs(self.lines)
+
+
+class DataScan(Scan):
+    """Its cells hold no markup."""
+
+    plain = staticmethod(Document.plain)
 
 
 class TomlScan(Scan):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from encyclopedia.formats.document import Term
 from encyclopedia.formats.latex.comments import typeset_text
@@ -21,13 +22,15 @@ def as_paragraph(excerpt: str) -> str:
 
 def terms(typeset: str) -> Iterator[Term]:
     lines = LineNumbers(typeset)
-    for found in _ENTRY.finditer(typeset):
-        _, end = group_at(typeset, found.end(), "[")
-        key, end = group_at(typeset, end)
-        second, end = group_at(typeset, end)
-        third, end = group_at(typeset, end) if found[1] or found[2] else (None, end)
+    entries = list(_ENTRY.finditer(typeset))
+    for found, following in zip_longest(entries, entries[1:]):
+        own = typeset[found.end() : following.start() if following else None]
+        _, end = group_at(own, 0, "[")
+        key, end = group_at(own, end)
+        second, end = group_at(own, end)
+        third, end = group_at(own, end) if found[1] or found[2] else (None, end)
         if key and second is not None and "#" not in key:
             keys = {"name": second} if found[2] else key_values(second)
             name, meaning = keys.get("name", key), third or keys.get("description", "")
-            span = lines.span(found.start(), end)
+            span = lines.span(found.start(), found.end() + end)
             yield Term(readable(name), span, name, meaning, (key.strip(),))

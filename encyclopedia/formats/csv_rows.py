@@ -1,0 +1,69 @@
+"""CSV and TSV, as rows of text with their lines."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from encyclopedia.formats import source_code
+from encyclopedia.formats.document import Row, Tables
+from encyclopedia.formats.lines import Item, cut
+from encyclopedia.model import Span
+from encyclopedia.support import limits
+
+_SAMPLE = 50
+_MOST_LINES = 200  # of one row
+
+
+class Scan(source_code.DataScan):
+    @cached_property
+    def tables(self) -> Tables:
+        csv.field_size_limit(limits.FILE_BYTES)
+        records = list(_records(self.lines, max("\t;,|", key=self._agreement)))
+        # A title or a comment may stand above the header.
+        filled = (
+            at
+            for at, (_, cells) in enumerate(records)
+            if any(cells[1:]) and not cells[0].startswith("# ")
+        )
+        place = next(filled, 0)
+        header = tuple(records[place][1]) if records else ()
+        rows = []
+        for span, cells in records[place + 1 :]:
+            names = (*header, *[""] * (len(cells) - len(header)))
+            fields = tuple(pair for pair in zip(names, cells, strict=False) if any(pair))
+            rows.append(Row(cut(self.lines, span), [span], fields, header, cells, "csv"))
+        return Tables(rows, [])
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return [self._row_item(row) for row in self.tables.rows]
+
+    def _blocks_at(self, number: int) -> Sequence[Item]:
+        return [self._row_item(row) for row in self._rows_by_line.get(number, ())]
+
+    def _agreement(self, delimiter: str) -> int:
+        widths = (len(cells) for _, cells in islice(_records(self.lines, delimiter), _SAMPLE))
+        return max(Counter(width for width in widths if width > 1).values(), default=0)
+
+
+def _records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[Span, list[str]]]:
+    """A quote that is left open spoils only its own line."""
+    index = 0
+    while index < len(lines):
+        following = (
+            lines[at].replace("\r", " ").rstrip(" ") + "\n"
+            for at in range(index, min(index + _MOST_LINES, len(lines)))
+        )
+        reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            cells, count = next(reader), reader.line_num
+        except csv.Error:
+            cells, count = (
+                next(csv.reader([lines[index].replace("\r", " ")], delimiter=delimiter)),
+                1,
+            )
+        if any(cells := [cell.strip() for cell in cells]):
+            yield (index + 1, index + count), cells
+        index += count

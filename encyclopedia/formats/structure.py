@@ -1,0 +1,201 @@
+"""A file as sections, passages and rows, and which of them holds a line or is an erratum."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from encyclopedia.errors import Note
+from encyclopedia.formats.errata import Outline, is_only_a_title, single_errata
+from encyclopedia.formats.lines import Item, Section, paragraphs
+from encyclopedia.formats.plain_words import LONGEST_READ, row_name, shortened
+from encyclopedia.model import Pairs, Span
+
+_BOLD_LEAD = re.compile(r"\*\*(.+?)\*\*|\\textbf\{((?:[^{}]|\{[^{}]*\})+)\}")
+_ITEM = re.compile(r"\s*(?:(?:[-*+]|\d{1,9}[.)]|#\.)\s|\\item\b)")
+_A_FEW_WORDS = re.compile(r"\S+(?: \S+){0,3}(?<![.!?])")
+_LEADING_MARKS = re.compile(r"^\s*(?:[-*+>]\s+|(?:\d+|#)[.)]\s+|#+|//+|%+|\\item\b|\"\"\"|''')?\s*")
+
+
+class Row(NamedTuple):
+    text: str
+    spans: list[Span]  # more than one if it is broken
+    fields: Pairs  # (header, cell)
+    header: tuple[str, ...]
+    cells: list[str]  # as written, which may be more or fewer than the header's
+    syntax: str = "markdown"  # of its cells
+    heading: str = ""  # as written: the title within the table, or the key, that it stands under
+
+
+class Tables(NamedTuple):
+    rows: list[Row]
+    notes: list[Note]
+    extents: Sequence[Span] = ()  # of the tables that are not passages of their own
+
+
+class Structure:
+    """The part of a `Document` that errata and quotations are chosen from."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = lines
+        self._passage_items: dict[Span, Item] = {}
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        """The lines, blank where a selector's expression must not match."""
+        return self.lines
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return []
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        """Paragraphs and list items, outer before inner."""
+        return paragraphs(self.lines)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables([], [])
+
+    @staticmethod
+    def plain(text: str) -> str:
+        """The start of a text or a title in plain words, with its formulas spelled out."""
+        return " ".join(text[:LONGEST_READ].split())
+
+    def blocks_at(self, numbers: Iterable[int]) -> list[Item]:
+        """The section, passage or row of each line, but for one that another of them contains."""
+        found = dict.fromkeys(block for number in numbers for block in self._blocks_at(number))
+        outermost: list[Item] = []
+        for block in sorted(
+            found, key=lambda block: (block.span[0], -block.span[1], bool(block.fields))
+        ):
+            # Rows may share a line.
+            if (
+                not outermost
+                or block.span[1] > outermost[-1].span[1]
+                or (block.fields and outermost[-1].fields)
+            ):
+                outermost.append(block)
+        return outermost
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """Each single erratum, if the file is one of errata, in reading order."""
+        listed = [self._passage_item(span) for span in self._listed()]
+        listed += [
+            self._row_item(row) for row in self.tables.rows if not self._is_item(row.spans[0][0])
+        ]
+        text = [
+            line if span else ""
+            for line, span in zip(self._text_lines, self._passage_by_line, strict=False)
+        ]
+        titles = [self._passage_by_line[one.span[0] - 1] for one in self.sections]
+        tables = [self._passage_by_line[row.spans[0][0] - 1] for row in self.tables.rows]
+        for first, last in {
+            *self.tables.extents,
+            *self._whole_blocks(titles + tables),
+            *self._groups,
+        }:
+            text[first - 1 : last] = [""] * (last - first + 1)
+        headings = [(one.span[0], one.level, self.plain(one.title)) for one in self.sections]
+        found = single_errata(Outline(text, headings, listed))
+        named = (one._replace(name=one.name or self.first_words(one.span)) for one in found)
+        return sorted(named, key=lambda one: one.span)
+
+    @cached_property
+    def members(self) -> list[Item]:
+        """In a data file, each member of a mapping, at any depth, under its key."""
+        return []
+
+    def first_words(self, span: Span) -> str:
+        """Its bold lead, or else as many words as make a name."""
+        lines = self._source_lines[span[0] - 1 : span[1]]
+        words = " ".join(" ".join(_LEADING_MARKS.sub("", line, 1) for line in lines).split())
+        lead = _BOLD_LEAD.match(words[:LONGEST_READ])
+        return self.plain(lead[1] or lead[2]) if lead else shortened(self.plain(words))
+
+    @cached_property
+    def _source_lines(self) -> Sequence[str]:
+        """The lines as their author typed them."""
+        return self.lines
+
+    @property
+    def _text_lines(self) -> Sequence[str]:
+        """The lines, blank where they print no words."""
+        return [line if any(map(str.isalnum, line)) else "" for line in self.searchable]
+
+    def _whole_blocks(self, passages: Iterable[Span | None]) -> Iterable[Span]:
+        """Of the passages that hold a heading or a table, those that hold nothing else."""
+        return filter(None, passages)
+
+    @cached_property
+    def _section_starts(self) -> dict[int, Section]:
+        return {section.span[0]: section for section in self.sections}
+
+    @cached_property
+    def _passage_by_line(self) -> list[Span | None]:
+        """The innermost, by the index of the line."""
+        found: list[Span | None] = [None] * len(self.lines)
+        for first, last in self.passages:
+            found[first - 1 : last] = [(first, last)] * (last - first + 1)
+        return found
+
+    @cached_property
+    def _rows_by_line(self) -> dict[int, list[Row]]:
+        found: dict[int, list[Row]] = {}
+        for row in self.tables.rows:
+            for number in (at for first, last in row.spans for at in range(first, last + 1)):
+                found.setdefault(number, []).append(row)
+        return found
+
+    def _is_item(self, number: int) -> bool:
+        """Whether the line is in a list item."""
+        span = self._passage_by_line[number - 1]
+        return bool(span and _ITEM.match(self._source_lines[span[0] - 1]))
+
+    @cached_property
+    def _list_items(self) -> list[Span]:
+        return sorted(
+            {span for span in self.passages if self._is_item(span[0])},
+            key=lambda span: (span[0], -span[1]),
+        )
+
+    @cached_property
+    def _groups(self) -> set[Span]:
+        """The lines of each item that only names the items within it, as "Chapter 2" does."""
+        heads = ((a[0], b[0] - 1) for a, b in pairwise(self._list_items) if a[0] < b[0] <= a[1])
+        return {head for head in heads if _A_FEW_WORDS.fullmatch(self.first_words(head))}
+
+    def _listed(self) -> Iterator[Span]:
+        reached, groups = 0, {first for first, _ in self._groups}
+        for first, last in self._list_items:
+            if first > reached and first not in groups:
+                yield first, (reached := last)
+
+    def _blocks_at(self, number: int) -> Sequence[Item]:
+        if section := self._section_starts.get(number):
+            return [Item(self.plain(section.title), "section", section.span)]
+        if (rows := self._rows_by_line.get(number)) and not self._is_item(number):
+            return [self._row_item(row) for row in rows]
+        span = self._passage_by_line[number - 1] if number <= len(self.lines) else None
+        return [self._passage_item(span)] if span else []
+
+    def _passage_item(self, span: Span) -> Item:
+        if span not in self._passage_items:
+            heading = self._heading_above(span[0]) if self._is_item(span[0]) else ""
+            self._passage_items[span] = Item(self.first_words(span), "passage", span, heading)
+        return self._passage_items[span]
+
+    def _row_item(self, row: Row) -> Item:
+        name, span = row_name(row.fields, self.plain), (row.spans[0][0], row.spans[-1][1])
+        heading = self.plain(row.heading) or self._heading_above(span[0])
+        return Item(name, "row", span, heading, row.fields, tuple(row.spans), row.syntax)
+
+    def _heading_above(self, number: int) -> str:
+        count = bisect_left(self.sections, number, key=lambda section: section.span[0])
+        above = (self.sections[index] for index in range(count - 1, -1, -1))
+        heading = next((self.plain(one.title) for one in above if one.span[1] >= number), "")
+        return "" if is_only_a_title(heading) else heading
