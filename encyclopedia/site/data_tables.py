@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from html import escape
+from itertools import count
 
 from encyclopedia.data.table import Table
 
 _MISSING = '<td class="missing">missing</td>'
-_ONE_LINE, _PROSE, _FOLDED = 12, 48, 120  # characters
+_ONE_LINE, _PROSE, _FOLDED = 12, 28, 48  # characters
 _PRINTED_NUMBER = re.compile(r" *[-+]?[0-9][0-9,_]*+(.*)")
-_JOINT = re.compile(r"(?<=[^\W\d_]{2}[_./])(?=\w{2})|(?<=\w_)(?=[^\W\d_]{2})")
+_LONG_WORD = re.compile(r"(\S{17,})")
+_JOINT = re.compile(r"(?<=\w[_./])(?=[^\W\d_]\w)|(?<=\w_)(?=\w\w)")
 _DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 
 
@@ -20,13 +22,13 @@ def table_rows(table: Table, title_html: Callable[[str], str]) -> str:
         for title, numeric in zip(table.columns, table.numeric, strict=True)
     ]
     full, brief = (zip(*rows, strict=True) for rows in (table.rows, table.rounded or table.rows))
-    columns = map(_cells, full, brief, table.numeric)
+    columns = map(_cells, full, brief, table.numeric, count())
     rows = [f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True)]
     return "\n".join([f"<thead><tr>{''.join(head)}</tr></thead><tbody>", *rows]) + "</tbody>"
 
 
 def _cells(
-    full: tuple[str | None, ...], brief: tuple[str | None, ...], numeric: bool
+    full: tuple[str | None, ...], brief: tuple[str | None, ...], numeric: bool, place: int
 ) -> Iterator[str]:
     tails = {text: _tail(text) for text in brief if text} if numeric else {}
     longest: Counter[str] = Counter()
@@ -41,7 +43,7 @@ def _cells(
             padding = f' data-pad="{escape(pad)}"' if pad and _PRINTED_NUMBER.match(text) else ""
             yield f'<td class="number"{padding}>{_value(exact, text, escape(text))}</td>'
         else:
-            yield _text_cell(exact, text)
+            yield _text_cell(exact, text, may_fold=place > 0)  # a row's name is shown whole
 
 
 def _tail(text: str) -> Counter[str]:
@@ -50,13 +52,18 @@ def _tail(text: str) -> Counter[str]:
     return Counter(found[1].translate(_DIGITS_ALIKE) if found else "")
 
 
-def _text_cell(exact: str, text: str) -> str:
+def _text_cell(exact: str, text: str, may_fold: bool) -> str:
     if len(text) <= _ONE_LINE:
         return f"<td>{_value(exact, text, escape(text))}</td>"
-    html = _value(exact, text, "<wbr>".join(map(escape, _JOINT.split(text))))
-    if len(text) > _FOLDED:
+    html = _value(exact, text, "".join(map(_breakable, _LONG_WORD.split(text))))
+    if len(text) > _FOLDED and may_fold:
         html = f'<div class="fold">{html}</div>'
     return f'<td class="{"sentences" if len(text) > _PROSE else "phrase"}">{html}</td>'
+
+
+def _breakable(piece: str) -> str:
+    """A long name or path breaks at its joints."""
+    return "<wbr>".join(map(escape, _JOINT.split(piece) if _LONG_WORD.fullmatch(piece) else [piece]))
 
 
 def _value(exact: str, text: str, html: str) -> str:

@@ -79,18 +79,29 @@
 
   // A box that scrolls gets marked edges, and a tabindex, without which Safari's keyboard skips it.
   function markEdges(boxes) {
-    const hidden = boxes.map((box) => [box.scrollWidth - box.clientWidth, box.scrollLeft]);
+    const states = boxes.map((box) => {
+      const across = box.scrollWidth - box.clientWidth;
+      const down = box.scrollHeight - box.clientHeight;
+      return {
+        overflows: across > 1,
+        fits: across <= 1,
+        tall: down > 1,
+        "more-left": box.scrollLeft > 1,
+        "more-right": across - box.scrollLeft > 1,
+        "more-below": down - box.scrollTop > 1,
+      };
+    });
     boxes.forEach((box, index) => {
-      const [whole, left] = hidden[index];
-      if (box.classList.toggle("overflows", whole > 1)) box.tabIndex = 0;
-      box.classList.toggle("more-left", left > 1);
-      box.classList.toggle("more-right", whole - left > 1);
+      for (const [name, holds] of Object.entries(states[index])) box.classList.toggle(name, holds);
+      if (states[index].overflows) box.tabIndex = 0;
     });
   }
 
-  const overflow = new ResizeObserver((changes) =>
-    markEdges(changes.map(({ target }) => (target.matches("table") ? target.parentElement : target))),
-  );
+  // The marks change a box's size, which an observer may not do in its own turn.
+  const overflow = new ResizeObserver((changes) => {
+    const boxes = changes.map(({ target }) => target.closest(BOXES));
+    requestAnimationFrame(() => markEdges(boxes));
+  });
 
   all(".theme-switch").forEach(setUpThemeSwitch);
   all("button.copy").forEach(setUpCopyButton);
