@@ -38,7 +38,8 @@ def joined_header(lines: list[Line]) -> tuple[Line, list[Line]]:
     repeats = len(set(names)) < len(names)
     for depth in range(2, min(_MOST_LEVELS + 1, len(lines))) if repeats or not top.cells[0] else ():
         level, below = lines[depth - 1], lines[depth]
-        if level.width != top.width or (level.has_numbers and not repeats):
+        may_be_a_row = level.cells[0] or level.has_numbers
+        if level.width != top.width or (may_be_a_row and not repeats):
             break
         if _names_the_index(below, lines[:depth]) and lines[depth + 1 :]:
             index, body = below.cells, lines[depth + 1 :]

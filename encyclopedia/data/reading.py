@@ -63,6 +63,10 @@ def _read_format(text: str, suffix: str) -> tuple[Value, list[Note]]:
         from encyclopedia.data.delimited import read_rows
 
         return read_rows(text)
+    if suffix == "toml":
+        from encyclopedia.data.toml_values import read_toml
+
+        return read_toml(text), []
     reader = _JsonReader()
     if suffix in ("yaml", "yml"):
         with suppress(ReadError):  # YAML includes JSON, which is read far more quickly.

@@ -65,7 +65,7 @@ def table_csv(table: Table) -> str:
 
 def _csv_cell(cell: Value) -> str:
     if not isinstance(cell, str):
-        return to_json(cell)
+        return str(cell) if is_number(cell) else to_json(cell)
     text = cell and display(cell)
     # A spreadsheet would run it as a formula; the apostrophe marks it as text.
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -11,7 +11,7 @@ from encyclopedia.data.table import Table
 _MISSING = '<td class="missing">missing</td>'
 _ONE_LINE, _PROSE, _FOLDED = 12, 28, 48  # characters
 _PRINTED_NUMBER = re.compile(r" *[-+]?[0-9][0-9,_]*+(.*)")
-_LONG_WORD = re.compile(r"(\S{17,})")
+_LONG_WORD = re.compile(r"(\S{14,})")
 _JOINT = re.compile(r"(?<=\w[_./])(?=[^\W\d_]\w)|(?<=\w_)(?=\w\w)")
 _DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 
@@ -63,7 +63,9 @@ def _text_cell(exact: str, text: str, may_fold: bool) -> str:
 
 def _breakable(piece: str) -> str:
     """A long name or path breaks at its joints."""
-    return "<wbr>".join(map(escape, _JOINT.split(piece) if _LONG_WORD.fullmatch(piece) else [piece]))
+    return "<wbr>".join(
+        map(escape, _JOINT.split(piece) if _LONG_WORD.fullmatch(piece) else [piece])
+    )
 
 
 def _value(exact: str, text: str, html: str) -> str:

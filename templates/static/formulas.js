@@ -10,6 +10,8 @@
   const OPERATOR = /^[-+−±∓×⋅·∪∩⊕⊗→⟶↦∧∨]$/;
   const originals = new WeakMap();
   const widths = new WeakMap();
+  const is = (element, tag) => element?.localName === tag;
+  const edges = (element) => element.getBoundingClientRect();
 
   function make(tag, ...children) {
     const element = document.createElementNS(MATHML, tag);
@@ -17,152 +19,214 @@
     return element;
   }
 
-  // The places where a line may break, each with its cost: a wide space is best, then a relation.
+  // What it costs to start a line with this piece: a wide space is best, then a relation.
+  function costOf(piece, before) {
+    if (!before || is(piece, "mspace")) return null;
+    if (is(before, "mspace") && parseFloat(before.getAttribute("width")) >= 0.9) return 0;
+    if (is(piece, "mo") && RELATION.test(piece.textContent)) return 1;
+    if (is(before, "mtext") && /\S\s+$/.test(before.textContent)) return 1.5;
+    if (is(before, "mo") && /^[,;]$/.test(before.textContent)) return 2;
+    const followsTerm = !is(before, "mo") || /^[)\]}⟩|!′]$/.test(before.textContent);
+    return followsTerm && is(piece, "mo") && OPERATOR.test(piece.textContent) ? 2 : null;
+  }
+
   function breaksIn(pieces) {
     let depth = 0;
     return pieces.flatMap((piece, at) => {
-      const sign = piece.localName === "mo" ? piece.textContent : "";
-      const before = pieces[at - 1];
-      let cost = RELATION.test(sign) ? 1 : OPERATOR.test(sign) ? 2 : null;
-      if (before?.localName === "mo") cost = /^[,;]$/.test(before.textContent) ? 2 : cost;
-      if (before?.localName === "mspace" && parseFloat(before.getAttribute("width")) >= 0.9) cost = 0;
+      const cost = costOf(piece, pieces[at - 1]);
       const place = { at, cost: cost + 2 * Math.max(depth, 0) };
-      depth += /^[([{⟨]$/.test(sign) - /^[)\]}⟩]$/.test(sign);
-      return cost === null || !at || piece.localName === "mspace" ? [] : [place];
+      if (is(piece, "mo")) {
+        depth += /^[([{⟨]$/.test(piece.textContent) - /^[)\]}⟩]$/.test(piece.textContent);
+      }
+      return cost === null ? [] : [place];
     });
   }
 
-  // Sets the pieces of one line in several, none wider than `room` if that can be done.
-  function breakLine(line, room) {
+  // The pieces of a line, in runs that are no wider than `room` if that can be done.
+  function runsOf(line, room) {
+    for (const text of line.querySelectorAll(":scope > mtext:not(:has(*))")) {
+      const word = (textContent) => Object.assign(text.cloneNode(), { textContent });
+      text.replaceWith(...text.textContent.split(/(?<=\S\s)(?=\S)/).map(word));
+    }
     const pieces = [...line.children];
-    const edges = pieces.map((piece) => piece.getBoundingClientRect());
-    const width = (from, to) => edges[to - 1].right - edges[from].left;
-    const breaks = breaksIn(pieces);
-    const starts = [0];
-    while (width(starts.at(-1), pieces.length) > room) {
-      const start = starts.at(-1);
-      const later = breaks.filter(({ at }) => at > start);
-      const ink = (at) => width(start, pieces[at - 1].localName === "mspace" ? at - 1 || 1 : at);
-      const demerit = ({ at, cost }) => cost + 4 * (1 - ink(at) / room) ** 2;
+    const [boxes, breaks, starts] = [pieces.map(edges), breaksIn(pieces), [0]];
+    const ink = (to) =>
+      boxes[to - (is(pieces[to - 1], "mspace") && to > 1 ? 2 : 1)].right -
+      boxes[starts.at(-1)].left;
+    const demerit = ({ at, cost }) => cost + 4 * (1 - ink(at) / room) ** 2;
+    while (ink(pieces.length) > room) {
+      const later = breaks.filter(({ at }) => at > starts.at(-1));
       const fitting = later.filter(({ at }) => ink(at) <= room);
       const best = fitting.sort((a, b) => demerit(a) - demerit(b))[0] ?? later[0];
       if (!best) break;
       starts.push(best.at);
     }
-    if (starts.length < 2) return;
-    const rows = starts.map((start, index) => {
-      const own = pieces.slice(start, starts[index + 1]);
-      while (own.length > 1 && own.at(-1).localName === "mspace") own.pop();
-      // After an empty group, a leading minus is still spaced as a difference.
-      return make("mtr", make("mtd", ...(index ? [make("mrow"), ...own] : own)));
+    return starts.map((start, index) => pieces.slice(start, starts[index + 1]));
+  }
+
+  // A row of empty cells below this one.
+  function addRow(row) {
+    row.after(make("mtr", ...[...row.children].map((cell) => cell.cloneNode())));
+    return row.nextElementSibling;
+  }
+
+  // Further runs go below the first, in its column. The row's number goes with the last.
+  function breakLine(cell, room) {
+    let row = cell.parentElement;
+    const [column, number] = [[...row.children].indexOf(cell), numberOf(row)];
+    for (const run of runsOf(cell, room).slice(1)) {
+      if (is(run[0].previousSibling, "mspace")) run[0].previousSibling.remove();
+      row = addRow(row);
+      row.children[column].append(...run);
+    }
+    if (number) row.lastElementChild.append(...number.childNodes);
+  }
+
+  // A numbered row is centred between two cells of half its width.
+  const isMargin = (cell) => cell.style.width === "50%";
+  const isLeftSide = (cell) =>
+    cell.style.textAlign === "right" && cell.style.paddingRight === "0px";
+  const cellsOf = (row) => [...row.children].filter((cell) => !isMargin(cell));
+  const numberOf = ({ lastElementChild: last }) =>
+    isMargin(last) && last.textContent ? last : null;
+
+  // The rows that are lines of the formula. Those of a matrix are not.
+  function rowsOf(element) {
+    while (
+      element.children.length === 1 &&
+      is(element.firstChild, "mrow") &&
+      !element.firstChild.hasAttributes()
+    ) {
+      element.replaceChildren(...element.firstChild.childNodes);
+    }
+    if (element.children.length !== 1 || !is(element.firstChild, "mtable")) return null;
+    return [...element.firstChild.children].flatMap((row) => {
+      const [first, ...others] = cellsOf(row);
+      if (!first) return [];
+      return others.length ? (isLeftSide(first) ? [row] : []) : (rowsOf(first) ?? [row]);
     });
-    const table = make("mtable", ...rows);
-    table.setAttribute("displaystyle", "true");
-    table.classList.add("broken");
-    line.replaceChildren(table);
-  }
-
-  // The runs of symbols that make a formula's lines. Those of a matrix or a fraction are not.
-  function linesOf(element) {
-    const [only, ...others] = element.children;
-    if (only?.localName === "mrow" && !others.length) return linesOf(only);
-    if (only?.localName !== "mtable" || others.length) return only ? [element] : [];
-    return [...only.children].flatMap((row) => [...row.children].flatMap(linesOf));
-  }
-
-  function inkWidth(line) {
-    const [first, last] = [line.firstElementChild, line.lastElementChild];
-    return last.getBoundingClientRect().right - first.getBoundingClientRect().left;
   }
 
   function naturalWidth(math) {
     math.style.width = "max-content";
-    const { width } = math.getBoundingClientRect();
+    const { width } = edges(math);
     math.style.width = "";
     return width;
   }
 
   function breakLines(math, room) {
+    if (!rowsOf(math)) {
+      math.append(make("mtable", make("mtr", make("mtd", ...math.childNodes))));
+      math.firstChild.setAttribute("displaystyle", "true");
+    }
     const excess = naturalWidth(math) - room;
-    const lines = linesOf(math).map((line) => ({ line, width: inkWidth(line) }));
-    const widest = Math.max(...lines.map(({ width }) => width));
-    // What stands beside the widest line, such as a left side and a number, needs its room too.
-    const limit = Math.max(widest - excess - 2, room * 0.4);
-    for (const { line, width } of lines) if (width > limit) breakLine(line, limit);
+    const lines = rowsOf(math).flatMap(
+      (row) => cellsOf(row).findLast((cell) => cell.lastElementChild) ?? [],
+    );
+    const inks = lines.map(
+      (line) => edges(line.lastElementChild).right - edges(line.firstElementChild).left,
+    );
+    // What stands beside the widest line, such as a left side and a number, keeps its room.
+    const limit = Math.max(Math.max(...inks) - excess - 2, room * 0.5);
+    lines.forEach((line, index) => inks[index] > limit && breakLine(line, limit));
   }
 
-  // Numbers go under the formula, each on the line after its own, where they need no room.
+  // Each number goes on a line below its row, where it takes no room from it.
   function lowerNumbers(math) {
     for (const row of math.querySelectorAll(":scope > mtable > mtr")) {
-      const [first, last] = [row.firstElementChild, row.lastElementChild];
-      if (first === last || first.style.width !== "50%" || !last.textContent) continue;
-      const number = make("mrow", ...last.children);
-      const cells = [...row.children].map(() => make("mtd"));
-      cells.at(-2).append(number);
-      cells.at(-2).classList.add("lowered");
-      row.after(make("mtr", ...cells));
+      const number = numberOf(row);
+      if (!number) continue;
+      const cell = cellsOf(addRow(row)).at(-1);
+      cell.removeAttribute("style");
+      cell.classList.add("lowered");
+      cell.append(...number.childNodes);
     }
   }
 
-  function restore(box) {
-    const math = box.querySelector("math");
-    if (originals.has(box)) math.replaceChildren(...originals.get(box).cloneNode(true).childNodes);
-    math.style.fontSize = "";
-    return math;
-  }
-
-  function fit(box, room, smallest) {
-    const math = restore(box);
-    const scale = () => (room - 1) / naturalWidth(math);
-    if (scale() < UNBROKEN) {
-      if (!originals.has(box)) originals.set(box, math.cloneNode(true));
-      breakLines(math, room / UNBROKEN);
-      if (scale() < SMALLEST) {
-        restore(box);
-        lowerNumbers(math);
-        if (scale() < UNBROKEN) breakLines(math, room / UNBROKEN);
+  // The sides of each aligned row become one line.
+  function joinSides(math) {
+    for (const row of rowsOf(math) ?? []) {
+      const [first, ...others] = cellsOf(row);
+      for (const cell of others) {
+        if (isLeftSide(cell) && cell.firstChild) {
+          first.appendChild(make("mspace")).setAttribute("width", "2em");
+        }
+        first.append(...cell.childNodes);
+        cell.remove();
       }
+      if (others.length) first.style.cssText = "text-align: left; justify-items: start";
     }
+  }
+
+  function restore(math) {
+    if (originals.has(math))
+      math.replaceChildren(...originals.get(math).cloneNode(true).childNodes);
+    math.style.fontSize = "";
+  }
+
+  function shrink(math, room, smallest) {
     // Glyphs do not shrink quite in proportion.
-    for (let size = 1, tries = 3; tries-- && scale() < 1; ) {
-      size = Math.max(size * scale() * 0.995, smallest);
+    for (let size = 1, tries = 3; tries-- && naturalWidth(math) > room;) {
+      size = Math.max((size * (room - 1)) / naturalWidth(math), smallest);
       math.style.fontSize = `${size}em`;
     }
   }
 
+  // Each attempt gives up more of the author's layout than the one before.
+  function fit(math, room, smallest) {
+    restore(math);
+    for (const steps of [[], [lowerNumbers], [joinSides, lowerNumbers]]) {
+      if (naturalWidth(math) * (steps.length ? SMALLEST : UNBROKEN) <= room - 1) break;
+      if (!originals.has(math)) originals.set(math, math.cloneNode(true));
+      restore(math);
+      steps.forEach((step) => step(math));
+      if (naturalWidth(math) * UNBROKEN > room) breakLines(math, room / UNBROKEN);
+    }
+    shrink(math, room, smallest);
+  }
+
   function fitToScreen(box) {
-    if (!box.clientWidth) return;
-    if (originals.has(box) || box.querySelector("math").style.fontSize || box.scrollWidth > box.clientWidth) {
-      box.classList.remove("overflows");
-      fit(box, box.clientWidth, SMALLEST);
-      box.dispatchEvent(new Event("scroll"));
+    const math = box.firstElementChild;
+    const wasFitted = originals.has(math) || math.style.fontSize;
+    if (box.clientWidth && (wasFitted || box.scrollWidth > box.clientWidth)) {
+      fit(math, box.clientWidth, SMALLEST);
+      box.dispatchEvent(new Event("scroll")); // site.js marks its edges anew
     }
   }
 
-  // In a table's cell the box is as wide as the formula makes it.
-  const boxes = [...document.querySelectorAll(".formula")].filter(
-    (box) => box.querySelector("math") && !box.closest("td, th"),
-  );
-  let printing = false;
+  // In a table's cell, the box is as wide as the formula makes it.
+  const found = (selector) =>
+    [...document.querySelectorAll(selector)].filter((box) => !box.closest("td, th"));
+  const boxes = found(".formula:has(> math)");
+  let onPaper = null; // the inline formulas that were made smaller for it
   const resized = new ResizeObserver((changes) => {
-    for (const { target, contentRect } of printing ? [] : changes) {
+    for (const { target, contentRect } of onPaper ? [] : changes) {
       if (widths.get(target) === contentRect.width) continue;
       widths.set(target, contentRect.width);
-      requestAnimationFrame(() => printing || fitToScreen(target));
+      requestAnimationFrame(() => onPaper || fitToScreen(target));
     }
   });
   document.fonts.ready.then(() => boxes.forEach((box) => resized.observe(box)));
 
+  function roomOnPaper(box) {
+    const indent = box.matches(".formula")
+      ? edges(box).left - edges(box.closest(".text") ?? box).left
+      : 0;
+    return PAPER * parseFloat(getComputedStyle(box).fontSize) - indent;
+  }
+
   addEventListener("beforeprint", () => {
-    printing = true;
-    for (const box of boxes) {
-      const em = parseFloat(getComputedStyle(box).fontSize);
-      const inset = box.getBoundingClientRect().left - (box.closest(".text") ?? box).getBoundingClientRect().left;
-      fit(box, PAPER * em - inset, 0);
-    }
+    onPaper = found("span.math > math").filter(
+      (math) => edges(math).width > roomOnPaper(math.parentElement),
+    );
+    for (const math of onPaper) shrink(math, roomOnPaper(math.parentElement), 0);
+    const needsFitting = ({ firstElementChild: math, scrollWidth, clientWidth }) =>
+      originals.has(math) || math.style.fontSize || scrollWidth > clientWidth;
+    for (const box of boxes.filter(needsFitting)) fit(box.firstElementChild, roomOnPaper(box), 0);
   });
   addEventListener("afterprint", () => {
-    printing = false;
+    onPaper?.forEach(restore);
+    onPaper = null;
     boxes.forEach(fitToScreen);
   });
 })();

@@ -86,8 +86,8 @@
         overflows: across > 1,
         fits: across <= 1,
         tall: down > 1,
-        "more-left": box.scrollLeft > 1,
-        "more-right": across - box.scrollLeft > 1,
+        "more-before": Math.abs(box.scrollLeft) > 1,
+        "more-after": across - Math.abs(box.scrollLeft) > 1,
         "more-below": down - box.scrollTop > 1,
       };
     });
@@ -109,5 +109,9 @@
   document.fonts.ready.then(() => {
     for (const box of all(`${BOXES}, .scroll > table`)) overflow.observe(box);
   });
-  document.addEventListener("scroll", ({ target }) => target.matches?.(BOXES) && markEdges([target]), true);
+  document.addEventListener(
+    "scroll",
+    ({ target }) => target.matches?.(BOXES) && markEdges([target]),
+    true,
+  );
 })();

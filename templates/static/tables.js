@@ -4,6 +4,7 @@
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const PAPER = (16.3 * 96) / 2.54; // A4 less its margins and a block's rule, in pixels
+  const SMALLEST = 0.85; // type this small is better than a table in parts
   const LONG = 48; // characters
 
   const rounded = new WeakMap();
@@ -88,18 +89,20 @@
     const ruler = make("div", { className: "paper-ruler" });
     ruler.append(...tables.map((table) => copyOf(table)));
     document.body.append(ruler);
-    const cuts = [...ruler.children].map((copy) =>
-      partsOf([...copy.rows[0].cells].map((cell) => cell.offsetWidth)),
+    const widths = [...ruler.children].map((copy) =>
+      [...copy.rows[0].cells].map((cell) => cell.offsetWidth),
     );
     ruler.remove();
     tables.forEach((table, index) => {
-      const parts = cuts[index];
-      if (parts.length < 2) return;
+      const scale = PAPER / widths[index].reduce((sum, width) => sum + width, 0);
+      if (scale >= 1) return;
+      const parts = scale < SMALLEST ? partsOf(widths[index]) : [null];
       const box = make("div", { className: "paper-parts" });
       parts.forEach((columns, at) => {
         const textContent = `Further columns, part ${at + 1} of ${parts.length}`;
         if (at) box.append(make("p", { className: "remark", textContent }));
         box.append(copyOf(table, columns));
+        if (!columns) box.lastChild.style.zoom = scale;
       });
       table.parentElement.after(box);
     });

@@ -131,3 +131,21 @@ def test_no_value_is_lost_whatever_the_shape():
         assert set(re.findall(r"v\d+v", str(derive(data)))) == leaves, seed
         assert leaves <= set(flatten(record(data)).values()), seed
         assert all(table.rows and table.columns for table in tables(record(data))), seed
+
+
+@pytest.mark.parametrize(
+    ("cells", "brief"),
+    [
+        ("0.857142857, 0.90, 12345678901, 1014.45", ["0.8571", "0.90", "12345678901", "1014.45"]),
+        ("123456.789012, -0.0000123456789, 1.23456789e300", ["123456.8", "-1.235e-5", "1.235e300"]),
+        ("0.99991234, 0.99993456, NaN", ["0.999912", "0.999935", "NaN"]),
+        ('[0.123456789, 1], "0.123456789"', ["[0.1235, 1]", "0.123456789"]),
+    ],
+)
+def test_a_derived_table_is_rounded_for_reading_only(cells, brief):
+    values = re.findall(r"\[.*\]|[^, ]+", cells)
+    text = "[" + ",".join(f'{{"v":{value.replace(" ", "")}}}' for value in values) + "]"
+    (table,) = tables(Record("measurement", "r.json", text, "", syntax="data"))
+    assert [row[0] for row in table.rounded] == brief
+    assert values[-1].strip('"') in table_csv(table)
+    assert [row[0] for row in table.rows] == [value.strip('"') for value in values]
