@@ -24,8 +24,8 @@ def test_it_has_19_entries_and_every_kind_of_record(example_site):
     assert (len(entries), kinds) == (19, set(get_args(RecordKind)))
 
 
-def test_the_youden_page_fills_all_twelve_sections(sections):
-    assert list(sections).index("Status") == 11
+def test_the_youden_page_fills_every_section(sections):
+    assert list(sections).index("Status") == 12
     assert not [name for name, text in sections.items() if text.lower().startswith("none")]
     assert "CE-5" in sections["Ledger"] and "CE-8" in sections["See also"]
     assert "Checked with Lean" in sections["Machine checked"]

@@ -8,6 +8,7 @@ import pypandoc
 import pytest
 
 from encyclopedia.book.chapter_names import chapter_label, chapters_phrase
+from encyclopedia.book.row_names import row_name
 from encyclopedia.book.scan import ChapterScan, Wanted, names_entry, scan_chapters
 from encyclopedia.book.terms import TermError
 from encyclopedia.model import Chapter
@@ -110,7 +111,7 @@ def test_latex_citations(text, keys):
     ],
 )
 def test_row_names(row, text, named):
-    assert bool(scan(text, Wanted("e", "Title", row_ids=(row,))).row_names) == named
+    assert bool(scan(text, Wanted("e", "Title", row_names=(row_name(row),))).row_names) == named
 
 
 def test_lines_and_sections():
@@ -118,12 +119,13 @@ def test_lines_and_sections():
         "# Chapter 5 — The *bound*\nA ROC\ncurve, @enc:a.\n\n## One {#one}\nGO-1, GO-1\n\n"
         "```\n# no heading\n```\nTwo `x`\n---\nroc curve [@enc:b] GO-1\n### Three ###\nROC curve"
     )
-    found = scan(text, Wanted("a", "ROC curve", row_ids=("GO-1",)), Wanted("b", "Bound"))
+    found = scan(text, Wanted("a", "ROC curve", row_names=("GO-1",)), Wanted("b", "Bound"))
     assert found == ChapterScan(
         Chapter("ch01.md", "chapter", "5", "The bound"),
         [("a", 3, ""), ("b", 13, "Two x")],
         [("a", 6, "One", "GO-1"), ("a", 13, "Two x", "GO-1")],
         {"a": ("Two x", "Three"), "b": ()},
+        [(5, "One"), (11, "Two x"), (14, "Three")],
     )
     assert msgspec.json.decode(msgspec.json.encode(found), type=ChapterScan) == found
 

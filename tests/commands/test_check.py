@@ -67,6 +67,7 @@ def test_an_unknown_key_in_the_work_tree(lab):
     write_files(
         lab.book.path, {"chapters/ch09.tex": "% \\cite{enc:no}\n\\citep[p.~2]{a,enc:bond}\n"}
     )
+    lab.call("dismiss", "--all")
     lab.call("check")
     actions = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(lab.book.path)}
     assert lab.call("check", "--worktree", expect=1, env=actions).stdout.splitlines() == [

@@ -7,7 +7,7 @@ from itertools import islice
 from encyclopedia.commands import todo
 from encyclopedia.commands.changes import described, shown_differences
 from encyclopedia.commands.status import summary
-from encyclopedia.commands.status.attaching import attaching_toml
+from encyclopedia.commands.status.advice import attaching_toml
 from encyclopedia.commands.status.survey import Status
 from encyclopedia.impact.unclaimed import Unclaimed
 from encyclopedia.model import Change

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from encyclopedia.commands import todo
 from encyclopedia.commands.changes import described, differences_text
 from encyclopedia.commands.status import summary
-from encyclopedia.commands.status.attaching import attaching_toml
+from encyclopedia.commands.status.advice import attaching_toml
 from encyclopedia.commands.status.survey import Status
 from encyclopedia.model import Change
 from encyclopedia.sources.snapshot import File
