@@ -1,7 +1,7 @@
 """An entry for each labelled statement, and for each term of a glossary."""
 
 import posixpath
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
@@ -33,14 +33,13 @@ def statement_sketches(
 ) -> Iterator[Sketch]:
     """A paper's copy of a statement is left out."""
     paths = [*chapters, *papers]
-    headings = Counter(one.text for path in paths for one in holdings.document(path).headings)
     referred = {one.name for path in paths for one in holdings.document(path).references}
     declared = cache(lambda: _declarations(holdings))
     seen: dict[str, list[str]] = defaultdict(list)  # the texts under each label
     copies = 0
     elsewhere: set[str] = set()
     for path in (path for path in paths if holdings.document(path).statements):
-        document, titles = holdings.document(path), Titles(holdings, path, headings)
+        document, titles = holdings.document(path), Titles(holdings, path)
         for statement, labels in _with_labels(document, referred):
             text, namesakes = cut(document.lines, statement.span), seen[statement.label]
             if namesakes and path in papers and any(_is_copy(text, one) for one in namesakes):

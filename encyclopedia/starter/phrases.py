@@ -12,7 +12,7 @@ from encyclopedia.writers.plain import flattened
 
 LONGEST = 88
 _LONGEST_FORMULA = 160  # as TeX
-_INVISIBLE = re.compile(r"\\(?:ensuremath|xspace)\b|\\math(?:open|close)\{\}|(?<!\\)\\[,;!]\s*$")
+_INVISIBLE = re.compile(r"\\(?:ensuremath|xspace)\b|\\math(?:open|close)\{\}|(?<!\\)\\[,;! ]?\s*$")
 _ASIDE = re.compile(r"(?:^| )\([^()]*\)(?=[ ,;:.]|$)")
 _CLAUSE_END = re.compile(r"[:;](?: |$)| [—–] |—|(?<=[^\W\d]{4}|.{3}[$)])[.?!](?= [A-Z]|$)")
 _JOINT = re.compile(

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -19,9 +18,24 @@ from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.naming import label_words
 from encyclopedia.tree import Node, Nodes, descendants
 
-_KIND_WORDS = {*THEOREMS, "eq", "eqn", "equation", "prp", "exm", "exr", "cnj", "eg", "situation"}
+_KIND_WORDS = {
+    *THEOREMS,
+    "eq",
+    "eqn",
+    "equation",
+    "prp",
+    "exm",
+    "exr",
+    "cnj",
+    "eg",
+    "situation",
+    "define",
+    "statement",
+}
 _DEFINED = re.compile(r"\\(?:define|defn?|term|emph|textbf|textit)\s*(?=\{)|(?=\{\\(?:it|em|bf)\b)")
 _STRONG = re.compile(r"\*\*([^*\n]{3,80})\*\*")
+_BOLD_LINE = re.compile(r"\A.*\n(?:[ \t]*+(?::.*)?\n)*+ *\*\*([^*\n]{8,})\*\*")
+_EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[-_]?(\d+)$")
 _GENERIC = re.compile(
     r"(?:an? |the |some |further |more )?(?:overview|introduction|exercises?|set ?up"
     r"|notation|definitions?|results?|notes|remarks|summary|preliminaries|background|solution"
@@ -36,7 +50,7 @@ _OPENS_A_CASE = re.compile(
 _MORE_THAN_A_SENTENCE = re.compile(r"[\w$]\.\s+[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
 _RELATION = re.compile(r"(?::|\\vcentcolon\s*)?(?:=|\\(?:equiv|coloneqq|simeq|[lg]eq?)\b)")
 _FOR_BOOKMARKS = re.compile(r"\\texorpdfstring\{((?:[^{}]|\{[^{}]*\})*)\}\{[^{}]*\}")
-_LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 56, 36, 420
+_LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420
 
 
 def kind_name(statement: Statement) -> str:
@@ -53,26 +67,32 @@ def bare_label(label: str) -> list[str]:
 
 
 class Titles:
-    """For the statements of one file. `headings` counts those of all files."""
+    """For the statements of one file."""
 
-    def __init__(self, holdings: Holdings, path: str, headings: Counter[str]) -> None:
-        self._holdings, self._path, self._uses = holdings, path, headings
+    def __init__(self, holdings: Holdings, path: str) -> None:
+        self._holdings, self._path = holdings, path
         self._document = holdings.document(path)
         chapter, self._headings = chapter_of(path, self._document.headings)
-        self._chapter = self._heading(chapter.title) or chapter_of(path, [])[0].title or path
+        whole = self._heading(chapter.title)
+        short = (one for one in (whole, whole.partition(": ")[0]) if len(one) <= _LONGEST_TOPIC)
+        self._chapter = next(short, "") or chapter_of(path, [])[0].title or path
 
     def of(self, statement: Statement) -> list[str]:
         """The best, and then longer forms of it in case another statement has it too."""
-        kind = kind_name(statement)
+        kind, label = kind_name(statement), "-".join(bare_label(statement.label))
         # Exercises close a chapter, and so stand under a heading that is not about them.
         topic = self._chapter if kind == "Exercise" else self._topic(statement)
-        by_label = f"{kind.lower()} {'-'.join(bare_label(statement.label)) or statement.label}"
-        for title in filter(None, self._names(statement)):
-            if phrases.length(title) <= phrases.LONGEST:
-                title = phrases.capitalized(title)
+        number = _EXERCISE_NUMBER.search(statement.label) if kind == "Exercise" else None
+        by_label = f"{kind.lower()} {number[1] if number else label or statement.label}"
+        for name in filter(None, self._names(statement)):
+            if phrases.length(name) <= phrases.LONGEST:
+                title = phrases.capitalized(name)
+                # One word, as in "Open", names a theorem or a term but not a remark.
+                title = f"{topic}: {name}" if kind == "Remark" and " " not in name else title
+                second = f"{title} (equation)" if kind == "Equation" else title
                 where = [f"{title} ({one})" for one in (topic, self._chapter) if one != title]
-                return [title, *where, f"{title} ({by_label})"]
-        formula = self._formula(statement) if statement.kind == "equation" else ""
+                return [title, second, *where, f"{title} ({by_label})"]
+        formula = self._formula(statement) if kind == "Equation" else ""
         named = [f"{topic}: {by_label}", f"{self._chapter}: {by_label}"]
         return [f"{topic}: {formula}", *named] if formula else named
 
@@ -83,9 +103,11 @@ class Titles:
         if kind == "Definition":
             yield self._term(statement, source)
         elif kind == "Equation" and not statement.is_latex:
-            yield self._term(statement, self._lead_in(statement))
-        elif kind != "Equation" and len(source) < _LONGEST_SOURCE:
-            yield self._sentence(statement, source)
+            yield term if " " in (term := self._term(statement, self._lead_in(statement))) else ""
+        elif kind != "Equation":
+            if lead := not statement.is_latex and _BOLD_LINE.search(source[:_LONGEST_SOURCE]):
+                yield phrases.shortened(self._read(statement, lead[1]))
+            yield self._sentence(statement, source) if len(source) < _LONGEST_SOURCE else ""
         words = bare_label(statement.label)
         if (
             len(words) > 1
@@ -140,14 +162,13 @@ class Titles:
         return ""
 
     def _topic(self, statement: Statement) -> str:
-        """The nearest heading above it that says something, and says it only here."""
+        """The nearest heading above it that is short and says something."""
         level = 99
         above = bisect_left(self._headings, statement.span[0], key=lambda one: one.line)
         for heading in reversed(self._headings[:above]):
             if heading.level < level:
                 level, words = heading.level, self._heading(heading.text)
-                is_apt = self._uses[heading.text] == 1 and not _GENERIC.fullmatch(words)
-                if is_apt and 0 < len(words) <= _LONGEST_TOPIC:
+                if 0 < len(words) <= _LONGEST_TOPIC and not _GENERIC.fullmatch(words):
                     return words
         return self._chapter
 
