@@ -13,7 +13,7 @@ from encyclopedia.writers.places import page_address
 from encyclopedia.writers.plain import plain
 
 _WIDTH, _MIDDLE = 360, 180
-_BOX_WIDTH, _BOX_HEIGHT, _OWN_WIDTH = 164, 42, 232
+_BOX_WIDTH, _BOX_HEIGHT, _OWN_WIDTH = 160, 42, 232
 _ROW, _STEM = 52, 22
 _MOST = 6  # boxes on either side
 _LETTER = 6.6  # its usual width
@@ -74,6 +74,12 @@ def _side(
         else:
             back = 7 if index % 2 == 0 else -7
             head = f"M{edge + back} {level - 4}l{-back} 4 {back} 4"
+        if len(shown) == 1:
+            x, (start, end) = (
+                _MIDDLE - _BOX_WIDTH // 2,
+                (y + _BOX_HEIGHT, joint) if y < joint else (joint, y),
+            )
+            way, head = f"M{_MIDDLE} {start}V{end}", f"M{_MIDDLE - 4} {end - 7}l4 7 4-7"
         yield f'<path d="{way}{head}" style="fill:none;stroke:{look.line}"/>'
         if not one:
             yield _box(
