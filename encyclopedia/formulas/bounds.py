@@ -26,10 +26,9 @@ _PART = re.compile(
 )
 
 
-def check_size(tex: str, repeats: int = 1) -> None:
-    """`repeats` is how often macros of the formula's own may repeat any part of it."""
+def check_size(tex: str) -> None:
     most_openers = sum(map(tex.count, "([\\")) if tex.isascii() else len(tex)
-    if most_openers * repeats <= _MOST_UNCLOSED and len(tex) * repeats <= MOST_COMMANDS:
+    if most_openers <= _MOST_UNCLOSED and len(tex) <= MOST_COMMANDS:
         return
     commands = unclosed = 0
     pending = [0]  # the open brackets of each open group
@@ -46,7 +45,7 @@ def check_size(tex: str, repeats: int = 1) -> None:
             unclosed += pending.pop()
             if kind == "cell" or not pending:
                 pending.append(0)
-    if commands * repeats > MOST_COMMANDS:
-        raise ReadError(f"it may come to more than {MOST_COMMANDS} commands and groups", "split it")
-    if (unclosed + sum(pending)) * repeats > _MOST_UNCLOSED:
+    if commands > MOST_COMMANDS:
+        raise ReadError(f"it has more than {MOST_COMMANDS} commands and groups", "split it")
+    if unclosed + sum(pending) > _MOST_UNCLOSED:
         raise ReadError("too many of its brackets are never closed", "close them, or split it")

@@ -15,12 +15,15 @@ _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _ARGUMENT = rf"\s*+({_GROUP}|\\[a-zA-Z]++|[^\s\\{{}}])"
 _FRACTION = re.compile(rf"\\[cdt]?frac(?![a-zA-Z]){_ARGUMENT}{_ARGUMENT}")
 _SCRIPT = re.compile(rf"([_^])\s*+({_GROUP})")
+_THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3}(?!\d))")
 _ONE_TERM = re.compile(r"[\w.]+|.")
 
 
 @lru_cache(maxsize=4096)
 def linear(tex: str) -> str:
     r"""`\frac{a+1}{\pi} \le x_{10}` gives "(a+1)/π ≤ x_10"."""
+    if "," in tex:
+        tex = _THOUSANDS.sub(",", tex)
     if "frac" in tex:
         tex = _FRACTION.sub(lambda found: f" {_term(found[1])}/{_term(found[2])} ", tex)
     tex = _SCRIPT.sub(lambda found: found[1] + _term(found[2]), tex)

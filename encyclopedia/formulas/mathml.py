@@ -9,11 +9,11 @@ from math_core import LatexError, LatexToMathML
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.bounds import MOST_COMMANDS, check_size
 from encyclopedia.formulas.dialect import Dialect
-from encyclopedia.formulas.portable import DEFINITION, portable
+from encyclopedia.formulas.portable import portable
+from encyclopedia.formulas.tokens import Refused
 
-_MOST_EXPANSIONS = 20  # where a formula defines macros, each of which may repeat all of it
-
-_NUMBERED_COLOR = re.compile(r'(?<=<mrow style="color:)#(\d{6})')
+_NUMBERED_COLOR = re.compile(r'(?<=<mrow style=")color:#(\d{6})')
+_COLOR_NAME = re.compile(r"(color:|srgb,|solid )([a-zA-Z]+)")
 _ROW_ID = re.compile(r'(<mtd[^<>]*) id="[^"]*"')
 _TAG = re.compile(r"<(/?)[^>]*?(/?)>")
 _BREAK_AFTER = re.compile(
@@ -23,38 +23,46 @@ _PIECE = 12  # characters, about 120 pixels
 
 
 @cache
-def _converter(expansions: int) -> LatexToMathML:
+def _converter() -> LatexToMathML:
     return LatexToMathML(
-        fancy_error=False, allow_unreliable_rendering=True, max_expansions=expansions
+        fancy_error=False, allow_unreliable_rendering=True, max_expansions=MOST_COMMANDS
     )
 
 
 def _convert(tex: str, display: bool) -> str:
-    defines = DEFINITION.search(tex)
-    check_size(tex, _MOST_EXPANSIONS if defines else 1)
-    converter = _converter(_MOST_EXPANSIONS if defines else MOST_COMMANDS)
+    check_size(tex)
     try:
-        return converter.convert_with_local_state(tex, displaystyle=display)
+        return _converter().convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
         raise ReadError(re.sub(r"^\d+: |\.$", "", str(error))) from None
 
 
-@lru_cache(maxsize=4096)  # a book repeats its symbols, and search typesets definitions again
 def typeset(tex: str, *, display: bool) -> str:
     """One `<math>` element or, where a line may break, several with `<wbr>` between them."""
+    if isinstance(tex, Refused):
+        raise tex.error.with_traceback(None)
+    return _typeset(tex, display)
+
+
+@lru_cache(maxsize=4096)  # a book repeats its symbols, and search typesets definitions again
+def _typeset(tex: str, display: bool) -> str:
     dialect = Dialect(portable(tex), display)
     mathml = _convert(dialect.tex, display)
-    if dialect.colors:
-        colors = {f"{number:06}": _color(name) for number, name in enumerate(dialect.colors)}
-        mathml = _NUMBERED_COLOR.sub(lambda found: colors.get(found[1], found[0]), mathml)
     for number, tag in enumerate(dialect.tags):
         mathml = mathml.replace(f"<mtext>tag{number}</mtext>", _contents(_convert(tag, False)))
+    if dialect.styles:
+        styles = {f"{number:06}": _with_colors(css) for number, css in enumerate(dialect.styles)}
+        mathml = _NUMBERED_COLOR.sub(lambda found: styles.get(found[1], found[0]), mathml)
     if ' id="' in mathml:
         mathml = _ROW_ID.sub(r"\1", mathml)
     # Chromium does not draw <menclose>.
     boxed = '<menclose notation="box"'
     mathml = mathml.replace(boxed, boxed + ' style="border:1px solid;padding:.25em"')
     return mathml if display or len(tex) <= 2 * _PIECE else _breakable(mathml)
+
+
+def _with_colors(css: str) -> str:
+    return _COLOR_NAME.sub(lambda found: found[1] + _color(found[2]), css)
 
 
 @cache

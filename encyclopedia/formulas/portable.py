@@ -1,36 +1,38 @@
 """A formula in the TeX that every typesetter knows: ours, KaTeX, MathJax and Pandoc."""
 
 import re
-from collections.abc import Iterable
 
-from encyclopedia.formulas.expansion import expand
-from encyclopedia.formulas.tokens import joined, tokenize
-from encyclopedia.model import Macro
-
-
-def synonyms(bodies: Iterable[tuple[str, str]]) -> dict[str, Macro]:
-    """Macros from (names, body). A name ends in the number of arguments that it takes."""
-    macros = {}
-    for names, body in bodies:
-        for spelled in names.split():
-            name = spelled.rstrip("123")
-            macros[name] = Macro(name, body, int(spelled.removeprefix(name) or 0))
-    return macros
-
+from encyclopedia.formulas.expansion import BUILT_IN
+from encyclopedia.formulas.modes import expand
+from encyclopedia.formulas.parameters import synonyms
+from encyclopedia.formulas.tokens import COMMAND, Refused, joined, tokenize
 
 _COMMON = synonyms(
     [
-        ("nonumber notag allowbreak nobreak displaybreak qedhere protect relax xspace", ""),
-        ("label1 vspace1 noalign1 hfill hfil centering", ""),
-        ("mbox hbox textnormal textup", r"\text"),
+        ("nonumber notag allowbreak nobreak displaybreak:o qedhere relax xspace nonscript", ""),
+        ("label:om index:om vspace:sm noalign1 hfill hfil centering nobreakdash", ""),
+        ("uses1 lean1 leanok sisetup1 leftroot1 uproot1 allowdisplaybreaks:o MoveEqLeft:o", ""),
+        ("mbox hbox textnormal textup textmd", r"\text"),
+        ("textsl", r"\textit"),
         ("bm pmb", r"\boldsymbol"),
         ("mathbbm mathds Bbb", r"\mathbb"),
         ("nicefrac2 sfrac2", "{#1}/{#2}"),
-        ("ensuremath1 lefteqn1 shoveleft1 shoveright1", "{#1}"),
+        ("lefteqn1 shoveleft1 shoveright1 cramped1", "{#1}"),
+        ("mathmakebox:oom smashoperator:oom", "{#3}"),
+        ("adjustlimits linebreak:o nolinebreak:o", ""),
+        ("mleft", r"\left"),
+        ("mright", r"\right"),
+        ("cr", r"\\"),
         ("intertext1 shortintertext1", r"\text{#1}\\"),
-        ("ref1 cref1 Cref1 autoref1", r"\text{#1}"),
+        ("ref:sm cref:sm Cref:sm autoref:sm", r"\text{#2}"),
         ("eqref1", r"\text{(#1)}"),
-        ("cite1 citep1", r"\text{[#1]}"),
+        ("hyperref:om", "#2"),
+        ("cite:om citep:om", r"\text{[#2\IfValueT{#1}{, #1}]}"),
+        (
+            "mathpalette2",
+            r"\mathchoice{#1\displaystyle{#2}}{#1\textstyle{#2}}{#1\scriptstyle{#2}}"
+            r"{#1\scriptscriptstyle{#2}}",
+        ),
     ]
 )
 # Markdown has no preamble, yet authors write the shorthands of their papers in it.
@@ -40,32 +42,38 @@ _SHORTHANDS = synonyms(
         for name in ("tr", "Tr", "Var", "Cov", "diag", "rank", "sgn")
     ]
     + [(name, f"\\mathbb{{{name}}}") for name in "ERNZQ"]
-    + [("eps", r"\varepsilon"), ("abs1", r"\left|#1\right|"), ("norm1", r"\left\|#1\right\|")]
+    + [("eps", r"\varepsilon"), ("abs:zm", r"\left|#1\right|"), ("norm:zm", r"\left\|#1\right\|")]
 )
 _KNOWN = _COMMON | _SHORTHANDS
-_UNUSUAL = re.compile(rf"%|\\(?:\n|\Z|(?:begin|{'|'.join(_KNOWN)})(?![a-zA-Z]))")
-DEFINITION = re.compile(r"\\(?:[gex]?def|let|(?:new|renew|provide)command)(?![a-zA-Z])")
+_UNUSUAL = frozenset([*_KNOWN, *BUILT_IN, "begin", "ensuremath"])
 _PERCENT = re.compile(r"\\.|(?<=\d)%|%(?=.*\Z)")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([a-z]+)\*?\}((?:(?<=at\}|t\*\})\s*\{\d+\})?)")
 # Unnumbered, since a number that we counted would not be the source's.
 _ENVIRONMENTS = {
-    **dict.fromkeys(["equation", "displaymath", "subequations"], ""),
-    **dict.fromkeys(["align", "alignat", "flalign", "eqnarray"], "align*"),
+    **dict.fromkeys(["equation", "displaymath", "subequations", "dmath"], ""),
+    **dict.fromkeys(["align", "alignat", "xalignat", "xxalignat", "flalign", "eqnarray"], "align*"),
     **dict.fromkeys(["split", "alignedat"], "aligned"),
     "gather": "gather*",
     "multline": "multline*",
-    "multlined": "gathered",
+    **dict.fromkeys(["multlined", "lgathered", "rgathered"], "gathered"),
 }
 
 
-def portable(tex: str) -> str:
-    if not _UNUSUAL.search(tex):
-        return tex.strip()
+def formula_tokens(tex: str) -> list[str]:
     # In "$50%$" nobody means a comment.
     tex = _PERCENT.sub(lambda found: "\\%" if found[0] == "%" else found[0], tex)
-    tokens = ["\\ " if token in ("\\\n", "\\") else token for token in tokenize(tex)]
-    tex = joined(expand(tokens, _COMMON if DEFINITION.search(tex) else _KNOWN))
-    if "{eqnarray" in tex:
+    return ["\\ " if token in ("\\\n", "\\") else token for token in tokenize(tex)]
+
+
+def portable(tex: str) -> str:
+    if isinstance(tex, Refused):
+        raise tex.error.with_traceback(None)
+    odd = "%" in tex or "\\\n" in tex or tex.rstrip().endswith("\\")
+    if not odd and _UNUSUAL.isdisjoint(COMMAND.findall(tex.replace("@", " "))) and "\\@" not in tex:
+        return tex.strip()
+    tex = joined(expand(formula_tokens(tex), _KNOWN))
+    if "eqnarray" in tex:
+        tex = re.sub(r"\{IEEE(eqnarray\*?\})(?:\s*\{[rclRCL]+\})?", r"{\1", tex)
         tex = re.sub(r"(?<!\\)&([^&\n]{0,20})&", r"&\1 ", tex)
     return re.sub(r"(?<!\\)((?:\\\\)*)\\\Z", r"\1", _ENVIRONMENT.sub(_renamed, tex).strip())
 

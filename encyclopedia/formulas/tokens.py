@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Self
 
 from encyclopedia.errors import ReadError
 
@@ -16,17 +17,39 @@ VERBATIM = (
     r"(?P<lines>(?s:.*?))(?:\\end\{(?P=verbatim)\}|\Z)"
     rf"|\\{INLINE_VERBATIM}|\\(?P<web>url|href)\{{(?P<address>[^{{}}\n]*)\}}"
 )
-_TOKEN = re.compile(VERBATIM + r"|\\[a-zA-Z]+|\\(?s:.)|%.*(?:\n[ \t]*+(?!\n))?|\s+|#[1-9]|.")
+_REST = r"|\\(?s:.)|%.*(?:\n[ \t]*+(?!\n))?|\s+|#+[1-9]?|."
+_TOKEN = re.compile(VERBATIM + r"|\\[a-zA-Z]+" + _REST)
+_INTERNAL_TOKEN = VERBATIM + r"|\\[a-zA-Z@]+" + _REST
+COMMAND = re.compile(r"\\([a-zA-Z@]+|[^a-zA-Z\s])")
+
+
+class Refused(str):
+    """The source of a formula that is known not to be typeset."""
+
+    error: ReadError
+
+    def __new__(cls, source: str, error: ReadError) -> Self:
+        refused = super().__new__(cls, source)
+        refused.error = error
+        return refused
 
 
 def is_word(token: str) -> bool:
     """Whether it is a command made of letters, which TeX ends at a space."""
-    return token[:1] == "\\" and token[1:].isalpha()
+    return token[:1] == "\\" and token[1:].replace("@", "a").isalpha() and token != "\\@"
 
 
-def tokenize(source: str) -> list[str]:
-    """Without comments. Verbatim text and web addresses are one token each."""
-    return [found[0] for found in _TOKEN.finditer(source) if found[0][0] != "%"]
+def tokenize(source: str, *, internal: bool = False) -> list[str]:
+    """Without comments. Verbatim text and web addresses are one token each.
+
+    In `internal` text, such as a definition, @ is a letter.
+    """
+    found = re.finditer(_INTERNAL_TOKEN, source) if internal else _TOKEN.finditer(source)
+    return [token[0] for token in found if token[0][0] != "%"]
+
+
+def unspaced(tokens: Iterable[str]) -> list[str]:
+    return [token for token in tokens if not token.isspace()]
 
 
 def joined(tokens: Iterable[str]) -> str:
@@ -37,12 +60,26 @@ def joined(tokens: Iterable[str]) -> str:
     return "".join(parts)
 
 
+def split(tokens: list[str], separator: str) -> list[list[str]]:
+    """At each separator that is in no group or inner environment."""
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token in ("{", "\\begin")) - (token in ("}", "\\end"))
+        if token == separator and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
 class Stream:
     def __init__(self, tokens: list[str]) -> None:
         self._ahead = tokens[::-1]
+        self.untouched = len(tokens)  # how many at its end were never taken and put back
 
-    def __bool__(self) -> bool:
-        return bool(self._ahead)
+    def __len__(self) -> int:
+        return len(self._ahead)
 
     def peek(self) -> str:
         return self._ahead[-1] if self._ahead else ""
@@ -58,16 +95,20 @@ class Stream:
         return tokens
 
     def push(self, tokens: list[str]) -> None:
+        self.untouched = min(self.untouched, len(self._ahead))
         self._ahead += reversed(tokens)
 
     def skip_space(self) -> None:
         """Up to the end of the paragraph."""
-        while self.peek().isspace() and self.peek().count("\n") < 2:
+        while self.at_space():
             self.take()
+
+    def at_space(self) -> bool:
+        return self.peek().isspace() and self.peek().count("\n") < 2
 
     def accept(self, token: str) -> bool:
         """Take `token` if it is next, with any space before it."""
-        space = [self.take()] if self.peek().isspace() and self.peek().count("\n") < 2 else []
+        space = [self.take()] if self.at_space() else []
         if self.peek() == token:
             self.take()
             return True
@@ -113,3 +154,24 @@ class Stream:
                     return tokens
             tokens += [token, "{", *inner, "}"]
         raise ReadError(f"\\end{{{name}}} is missing")
+
+
+class TextStream(Stream):
+    """The tokens from a position in a long text without comments, read only as far as needed."""
+
+    def __init__(self, text: str, position: int) -> None:
+        super().__init__([])
+        self._unread = re.compile(_INTERNAL_TOKEN).finditer(text, position)
+        self._end = position
+
+    @property
+    def position(self) -> int:
+        return self._end - sum(map(len, self._ahead))
+
+    def peek(self) -> str:
+        if not self._ahead and (found := next(self._unread, None)):
+            self._ahead, self._end = [found[0]], found.end()
+        return super().peek()
+
+    def take(self) -> str:
+        return self.peek() and super().take()

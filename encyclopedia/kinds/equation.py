@@ -14,7 +14,6 @@ from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Record
 from encyclopedia.sources.book_files import chapters, in_the_chapters
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.preamble import macros_for
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 
@@ -103,9 +102,7 @@ def _labels(files: Files, file: File) -> list[str]:
 
 
 def _found(files: Files, file: File, block: Named, text: str, syntax: str) -> Found:
-    macros = macros_for(files, file, text) if syntax == "latex" else ()
-    digest = excerpt_digest(text, macros)
-    record = Record("equation", block.name, text, digest, syntax=syntax, macros=macros)
+    record = Record("equation", block.name, text, excerpt_digest(text), syntax=syntax)
     return Found(record, file, (Block(block.shape, text),), (block.span,))
 
 

@@ -16,9 +16,8 @@ from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.kinds.matching import no_match
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Macro, Record, RecordKind
+from encyclopedia.model import Record, RecordKind
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.preamble import macros_for
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 from encyclopedia.support.patterns import Pattern
@@ -47,8 +46,7 @@ class Passage(Kind):
         if "\x1b[" in text:
             cause = f"this {self.noun} holds terminal colour codes, which can hide its heading"
             files.warn(file, [Note(cause, "save the file without them", block.span[0])])
-        macros = macros_for(files, file, text) if syntax == "latex" else ()
-        digest = _digest(block, text, syntax, macros)
+        digest = _digest(block, text, syntax)
         record = Record(
             self.name,
             block.name,
@@ -57,7 +55,6 @@ class Passage(Kind):
             (),
             syntax,
             block.fields,
-            macros=macros,
             heading=block.heading,
         )
         if block.runs:
@@ -108,8 +105,8 @@ def _as_lines(row: Item) -> list[str]:
     ]
 
 
-def _digest(block: Item, text: str, syntax: str, macros: tuple[Macro, ...]) -> str:
+def _digest(block: Item, text: str, syntax: str) -> str:
     # A block of YAML holds its own keys, and nothing that depends on its neighbours.
     if block.fields and (syntax != "yaml" or "{" in text):
         return fields_digest(block.fields)
-    return excerpt_digest(markdown_of(text) if syntax == "notebook" else text, macros)
+    return excerpt_digest(markdown_of(text) if syntax == "notebook" else text)

@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 
 from encyclopedia.formats.latex.macros import THEOREM_NAME
+from encyclopedia.formulas.definers import DEFINER
+from encyclopedia.formulas.modes import Modes
+from encyclopedia.formulas.portable import formula_tokens
+from encyclopedia.formulas.tokens import Refused
 from encyclopedia.model import Macro, Record
-from encyclopedia.tree import Nodes
+from encyclopedia.tree import Nodes, stripped
+
+_FORMULAS = ("math", "display", "formula")
 
 
 def macros_of(record: Record) -> Sequence[Macro]:
@@ -15,4 +21,30 @@ def macros_of(record: Record) -> Sequence[Macro]:
 
 
 def with_expanded_formulas(tree: Nodes, macros: Sequence[Macro]) -> Nodes:
+    """What one formula defines holds in those after it."""
+    modes = Modes({macro.name: macro for macro in macros})
+    _expand(tree, modes)
     return tree
+
+
+def _expand(nodes: Nodes, modes: Modes) -> None:
+    """A formula that only defines leaves nothing, nor does a paragraph of such."""
+    emptied = set()
+    for index, node in enumerate(nodes):
+        if isinstance(node, str):
+            continue
+        if node.children:
+            _expand(node.children, modes)
+            if node.kind == "paragraph" and not stripped(node.children):
+                emptied.add(index)
+        elif node.kind in _FORMULAS and _has_macros(node.text, modes):
+            tex = modes.formula(formula_tokens(node.text), display=node.kind != "math")
+            node.text = tex if isinstance(tex, str) else Refused(node.text, tex)
+            if not node.text.strip():
+                emptied.add(index)
+    if emptied:
+        nodes[:] = [node for index, node in enumerate(nodes) if index not in emptied]
+
+
+def _has_macros(tex: str, modes: Modes) -> bool:
+    return "\\" in tex and bool(modes.macros or DEFINER.search(tex))

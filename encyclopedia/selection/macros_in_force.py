@@ -1,14 +1,86 @@
 """The macros that an entry's formulas need."""
 
+import re
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_named
+from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.macros import apply, macros, used_in
+from encyclopedia.formats.latex.preamble_scan import steps
+from encyclopedia.formulas.definers import DEFINER
+from encyclopedia.formulas.meanings import Meanings
+from encyclopedia.identity import CURATED_FIELDS, curated_text, excerpt_digest
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Macro
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.preamble import in_force, read_into
+
+_OPENING = re.compile(r"\\begin\s*\{(?:restatable\*?\}\s*(?:\[[^\]]*\])?\s*\{)?([^{}]*)\}")
 
 
 def with_macros(found: Found, files: Files) -> Found:
-    return found
+    """They count towards the revision. A LaTeX theorem also gets its document's word for it."""
+    record = found.record
+    if "\\" not in record.text:
+        return found
+    defined: Mapping[str, Macro] = {}
+    if found.file and found.spans and format_named(record.syntax).parse:
+        document = in_force(files, found.file)
+        defined = document.at(found.spans[0][0]).macros
+    text = "\n".join([record.text, *(header for header, _ in record.fields)])
+    if record.syntax == "latex" and found.file and found.spans:
+        text = typeset_text(text)
+        if DEFINER.search(text):  # released revisions hold an excerpt's own definitions too
+            defined = {**macros(re.sub(r"\\(?:begin|end)\b", "", text)), **defined}
+        if not record.environment and (opening := _OPENING.match(text.lstrip())):
+            record = replace(record, environment=document.theorems.get(opening[1], ""))
+    if given := _of_the_catalog(files):
+        defined = {**defined, **given}
+    if defined and format_named(record.syntax).parse and (needed := used_in(text, defined)):
+        whole = record.digest == excerpt_digest(record.text)
+        digest = excerpt_digest(record.text if whole else record.digest, needed)
+        record = replace(record, macros=needed, digest=digest)
+    return found if record is found.record else found._replace(record=record)
 
 
 def curated_macros(listing: Listing, files: Files) -> tuple[Macro, ...]:
-    return ()
+    if not (given := _of_the_catalog(files)):
+        return ()
+    curated = files.catalog.curated(listing)
+    texts = [curated_text(curated, name) for name in CURATED_FIELDS if name != "figure"]
+    notes = (getattr(one, "note", "") for one in listing.entry.results)
+    return used_in("\n".join([*texts, *notes]), given)
+
+
+def _of_the_catalog(files: Files) -> Mapping[str, Macro]:
+    table = files.catalog.math
+    return files.once(("[math]",), _read_table) if table.macros or table.define else {}
+
+
+def _read_table(files: Files) -> dict[str, Macro]:
+    catalog, meanings = files.catalog, Meanings()
+    for written in as_list(catalog.math.macros):
+        repo, colon, path = written.partition(":")
+        try:
+            if not colon:
+                raise ReadError(f'"{written}" names no repository', 'write it as "repo:path"')
+            read_into(meanings, files, files.file(repo, path))
+        except ReadError as error:
+            own = catalog.problem("error", ("math", "macros"), error.cause, error.fix)
+            files.report.add(files.placed(error) or own)
+    text = typeset_text(catalog.math.define)
+    found = [step for step in steps(text, scoped=False) if step.definition]
+    for step in found:
+        apply(step, meanings)
+    if text.strip() and (
+        not found or text.count("{") - text.count("\\{") > text.count("}") - text.count("\\}")
+    ):
+        cause = "define holds a definition that cannot be read"
+        fix = "write it as \\newcommand{\\name}[1]{...}, with every brace closed"
+        files.report.add(catalog.problem("warning", ("math", "define"), cause, fix))
+    return meanings.macros

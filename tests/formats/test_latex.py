@@ -59,6 +59,7 @@ def test_each_way_to_define_a_macro():
         Macro("c", r"\{#1", 2),
         Macro("d", "#1^{#2} ", 2, "x"),
         Macro("abs", r"\left\lvert #2\right\rvert", 2, ""),
+        Macro("delimited", r"\@pattern{#1.}"),
     ]
 
 

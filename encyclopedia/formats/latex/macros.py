@@ -1,78 +1,54 @@
-"""The commands that a LaTeX source defines, and the files that it reads."""
+"""The macros of a LaTeX source, and those of them that an excerpt needs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.preamble_scan import Step, steps
+from encyclopedia.formulas.meanings import USES_PHYSICS, Meanings
+from encyclopedia.formulas.modes import DIAGRAMS, DISPLAYS
+from encyclopedia.formulas.physics import PHYSICS, TRIGONOMETRY
+from encyclopedia.formulas.tokens import COMMAND
 from encyclopedia.model import Macro
 
 THEOREM_NAME = "@theorem"
 """The macro by which the parser is told what a document calls the quoted theorem."""
 
-_NAME = r"\\(?P<name>[a-zA-Z@]+|[^a-zA-Z\s])"
-_DEFINER = re.compile(
-    r"\\(?P<how>(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator"
-    r"|DeclarePairedDelimiter|[gex]?def|let)(?![a-zA-Z])(?P<star>\*?)\s*+"
-    rf"(?P<brace>\{{\s*)?{_NAME}(?(brace)\s*\}})"
-)
-_COUNT_AND_DEFAULT = re.compile(r"\s*\[\s*(\d)\s*\](?:\s*\[((?:[^\[\]{}]|\{[^{}]*\})*+)\])?")
-_PARAMETERS = re.compile(r"\s*((?:#[1-9])*)(?=\s*\{)")
-_ALIAS = re.compile(r"\s*=?\s*" + _NAME)
 _ARGUMENT_START = re.compile(r"\s*(\\[a-zA-Z]+|\\?\S)")
 _BRACE = re.compile(r"\\.|[{}]")
-_COMMAND = re.compile(_NAME)
-_INCLUDE = re.compile(
-    r"\\(input|include|subfile|usepackage|RequirePackage)(?![a-zA-Z])\s*+"
-    r"(?:(?:\[[^\[\]]*\]\s*)?\{([^{}]*)\}|([\w./-]+))"
+_EDGE = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
+_WITH_POWER = re.compile(rf"\\(?:{'|'.join(TRIGONOMETRY)})\s*\[")
+# Classes and packages define these anew in TeX's own terms, to lay them out and no more.
+_STANDARD = re.compile(
+    r"\W|label|index|[a-zA-Z]*(?:ref|cite[a-z]*|section|paragraph|size)|footnote|item|caption|url"
+    r"|small|tiny|[lL]arge|LARGE|[hH]uge|em|emph|text[a-z]{2}|rm|it|bf|sf|tt|sc|sl|cal|par|qed"
+    r"|qedhere|begin|end|tag|nonumber|uses|lean|leanok|proves|discussion"
 )
+_LOW_LEVEL = re.compile(r"@[a-zA-Z@]|\\[a-z]+_[a-z_]+:|\\(?:triv)?list\b|\\[hv]box\b")
+_OURS = re.compile(
+    r"proof|itemize|enumerate|description|quot(?:e|ation)|tabular|figure|table|center|array|cases"
+    r"|subequations|abstract|document"
+)
+
+
+def apply(step: Step, meanings: Meanings, origin: object = None) -> None:
+    if step.definition and holds(step, meanings):
+        meanings.add(step.definition, origin)
+
+
+def holds(step: Step, meanings: Meanings) -> bool:
+    r"""Unless it is in a branch that a flag of \newif rules out."""
+    flags = ((meanings.macros.get(name), wanted) for name, wanted in step.when)
+    return not any(flag and flag.body == f"\\if{str(not wanted).lower()}" for flag, wanted in flags)
 
 
 def macros(text: str) -> dict[str, Macro]:
     """The commands that a source defines, as they stand at its end."""
-    text = typeset_text(text)
-    defined: dict[str, Macro] = {}
-    aliases: dict[str, str] = {}  # of commands that were not defined here at the time
-    position = 0
-    while found := _DEFINER.search(text, position):
-        name, position = found["name"], found.end()
-        if found["how"] == "let":
-            if (alias := _ALIAS.match(text, position)) and alias["name"] != "relax":
-                old = defined.get(alias["name"])
-                if old is None:
-                    aliases[name] = alias["name"]
-                    old = Macro(name, "\\" + alias["name"])
-                defined[name] = Macro(name, old.body, old.arguments, old.default)
-            continue
-        macro, position = _definition(found, text)
-        if macro and not (found["how"] == "providecommand" and name in defined):
-            defined[name] = macro
-            aliases.pop(name, None)
-    for name, original in aliases.items():
-        if original in defined:
-            defined[name] = Macro(name, f"\\primitive\\{original}")
-    return defined
-
-
-def _definition(found: re.Match[str], text: str) -> tuple[Macro | None, int]:
-    """The macro that starts at `found`, if it is of a form that we expand, and its end."""
-    how, name, position = found["how"], found["name"], found.end()
-    count, default = 0, None
-    if how.endswith("def"):
-        if not (parameters := _PARAMETERS.match(text, position)):
-            return None, position
-        count, position = len(parameters[1]) // 2, parameters.end()
-    elif options := _COUNT_AND_DEFAULT.match(text, position):
-        count, default, position = int(options[1]), options[2], options.end()
-    body, position = argument_at(text, position)
-    if body is None:
-        return None, position
-    if how == "DeclareMathOperator":
-        return Macro(name, f"\\operatorname{found['star']}{{{body}}}"), position
-    if how == "DeclarePairedDelimiter":
-        closer, position = argument_at(text, position)
-        # The optional argument is a size, which \left and \right make needless.
-        return Macro(name, f"\\left{body or '.'} #2\\right{closer or '.'}", 2, ""), position
-    return Macro(name, body, count, default), position
+    meanings = Meanings()
+    for step in steps(typeset_text(text)):
+        if not step.until:
+            apply(step, meanings)
+    return meanings.macros
 
 
 def argument_at(text: str, position: int) -> tuple[str | None, int]:
@@ -91,22 +67,48 @@ def argument_at(text: str, position: int) -> tuple[str | None, int]:
 
 def included_files(text: str) -> list[str]:
     """The files that a source reads, in order, with the suffix that TeX would add."""
-    names = []
-    for command, braced, bare in _INCLUDE.findall(typeset_text(text)):
-        if command in ("usepackage", "RequirePackage"):
-            names += [f"{name.strip()}.sty" for name in braced.split(",") if name.strip()]
-        elif name := (braced or bare).strip().strip('"'):
-            names.append(name if re.search(r"\.[a-zA-Z]{2,4}$", name) else f"{name}.tex")
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(step.file for step in steps(typeset_text(text)) if step.file))
 
 
 def needed_macros(excerpt: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...]:
-    """Those that the excerpt uses, directly or through others, by name."""
+    return used_in(typeset_text(excerpt), macros)
+
+
+def used_in(text: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...]:
+    """Those that the text uses, directly or through others, by name."""
     needed: dict[str, Macro] = {}
-    unread = [typeset_text(excerpt)]
+    unread = [text]
     while unread:
-        for name in _COMMAND.findall(unread.pop().replace("\\\\", " ")):
-            if name in macros and name not in needed:
-                macro = needed[name] = macros[name]
+        for name in _names(unread.pop(), macros):
+            if (
+                name in macros
+                and name not in needed
+                and not _is_layout(macro := macros[name], macros)
+            ):
+                needed[name] = macro
                 unread += [macro.body, macro.default or ""]
     return tuple(needed[name] for name in sorted(needed))
+
+
+def _names(text: str, macros: Mapping[str, Macro]) -> Iterable[str]:
+    names = COMMAND.findall(text.replace("\\\\", " "))
+    names += [f"{edge}{{{name.strip()}}}" for edge, name in _EDGE.findall(text)]
+    if "csname" in names:
+        starts = tuple(re.findall(r"\\csname\s*([a-zA-Z@]{2,})\s*#", text))
+        names += re.findall(r"\\csname\s*([a-zA-Z@]+)\s*\\endcsname", text)
+        names += [name for name in macros if name.startswith(starts)]
+    if USES_PHYSICS.name in macros:
+        own = (name for name in names if name not in macros and name not in TRIGONOMETRY)
+        if any(name in PHYSICS for name in own) or _WITH_POWER.search(text):
+            names.append(USES_PHYSICS.name)
+    return names
+
+
+def _is_layout(macro: Macro, macros: Mapping[str, Macro]) -> bool:
+    if not (edge := _EDGE.fullmatch("\\" + macro.name)):
+        low_level = _LOW_LEVEL.search(macro.body.replace("\\@signature", "").replace("\\@if", ""))
+        return bool(low_level and _STANDARD.fullmatch(macro.name))
+    name = edge[2]
+    both = (macros.get(f"{side}{{{name}}}", macro).body for side in ("begin", "end"))
+    ours = any(known.fullmatch(name) for known in (_OURS, DISPLAYS, DIAGRAMS))
+    return ours or any(_LOW_LEVEL.search(body.replace("\\@signature", "")) for body in both)

@@ -4,22 +4,34 @@ import re
 from collections.abc import Callable, Sequence
 
 from encyclopedia.formats.latex.comments import without_false_branches
-from encyclopedia.formats.latex.labels import EQUATIONS, THEOREMS
+from encyclopedia.formats.latex.labels import THEOREMS
 from encyclopedia.formats.latex.macros import THEOREM_NAME
 from encyclopedia.formats.latex.running_text import TextReader
-from encyclopedia.formulas.expansion import expand
-from encyclopedia.formulas.tokens import Stream, joined, tokenize
+from encyclopedia.formulas.modes import Modes
+from encyclopedia.formulas.tokens import Stream, joined, split, tokenize
 from encyclopedia.model import Macro
 from encyclopedia.tree import BLOCKS, Node, Nodes, append, paragraphs, stripped
 
-_LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum", "inparaenum")
-_UNTITLED = re.compile(r"center|flush\w+|subequations|document|small|figure|table|minipage")
+_LISTS = (
+    "itemize",
+    "enumerate",
+    "description",
+    "compactitem",
+    "compactenum",
+    "inparaenum",
+    "asparaenum",
+)
+_UNTITLED = re.compile(
+    r"center|flush\w+|subequations|document|small|figure|table|minipage|multicols|samepage|sloppypar|footnotesize"
+)
 _COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
 
 
 def blocks(text: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
     """`unknown` is told of each command that is left as it was written."""
-    tokens = expand(tokenize(without_false_branches(text)), {macro.name: macro for macro in macros})
+    tokens = Modes({macro.name: macro for macro in macros}).text(
+        tokenize(without_false_branches(text))
+    )
     named = next((macro.body for macro in macros if macro.name == THEOREM_NAME), "")
     return _Reader(unknown, named).blocks(tokens)
 
@@ -42,22 +54,22 @@ class _Reader(TextReader):
 
     def environment(self, name: str, body: list[str]) -> Nodes:
         kind, stream = name.rstrip("*"), Stream(body)
-        if kind in EQUATIONS:
-            return [Node("display", text=f"\\begin{{{name}}}{joined(body)}\\end{{{name}}}")]
-        if kind == "math":
-            return [Node("math", text=joined(body))]
         if kind in ("quote", "quotation"):
             return [Node("quote", self.blocks(body))]
         option = stream.optional()
         if kind in _LISTS:
             return self._list(kind, joined(option or []), stream.rest())
-        if kind == "tabular":
+        if kind in ("tabular", "tabularx", "longtable"):
+            if name in ("tabular*", "tabularx"):
+                stream.argument()
             stream.argument()
             return self._table(stream.rest())
-        if kind == "minipage":
+        if kind in ("minipage", "multicols"):
             stream.argument()
         if _UNTITLED.fullmatch(kind):
             return self.blocks(stream.rest())
+        if kind == "proof" and option:
+            return self.blocks(stream.rest(), [Node("strong", self.inline(option)), ". "])
         if kind == "restatable":
             kind, _command = stream.name(), stream.name()
         word, self._named = self._named or THEOREMS.get(kind, kind.capitalize()), ""
@@ -67,7 +79,7 @@ class _Reader(TextReader):
         return self.blocks(stream.rest(), lead)
 
     def _list(self, kind: str, option: str, tokens: list[str]) -> Nodes:
-        before, *parts = _split(tokens, "\\item")
+        before, *parts = split(tokens, "\\item")
         items: Nodes = []
         labelled = False
         for part in parts:
@@ -83,7 +95,7 @@ class _Reader(TextReader):
         return [*self.blocks(before), Node("numbers", items, ".", style, 1)]
 
     def _table(self, tokens: list[str]) -> Nodes:
-        rows = [[self._cell(cell) for cell in _split(row, "&")] for row in _split(tokens, "\\\\")]
+        rows = [[self._cell(cell) for cell in split(row, "&")] for row in split(tokens, "\\\\")]
         rows = [row for row in rows if any(cell.children for cell in row)]
         width = max(map(len, rows), default=0)
         padded: Nodes = [Node("row", [*row, *[Node("cell")] * (width - len(row))]) for row in rows]
@@ -91,16 +103,3 @@ class _Reader(TextReader):
 
     def _cell(self, tokens: list[str]) -> Node:
         return Node("cell", stripped(self.inline(tokens)))
-
-
-def _split(tokens: list[str], separator: str) -> list[list[str]]:
-    """At each separator that is in no group or inner environment."""
-    parts: list[list[str]] = [[]]
-    depth = 0
-    for token in tokens:
-        depth += (token in ("{", "\\begin")) - (token in ("}", "\\end"))
-        if token == separator and not depth:
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return parts

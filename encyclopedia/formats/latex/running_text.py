@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from encyclopedia.errors import ReadError
+from encyclopedia.formats.latex.formula_nodes import formula_nodes
 from encyclopedia.formulas.mathml import symbol
+from encyclopedia.formulas.modes import Formula
 from encyclopedia.formulas.tokens import VERBATIM, Stream, is_word, joined
 from encyclopedia.support.text import composed
 from encyclopedia.tree import BLOCKS, DEEPEST, Kind, Node, Nodes, append, words
 
 _VERBATIM = re.compile(VERBATIM)
-_MATH: dict[str, tuple[Kind, str]] = {"\\(": ("math", "\\)"), "\\[": ("display", "\\]")}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": "\u00a0"}
 _CHARACTERS = {
     **{"\\" + character: character for character in "%&#_${}"},
@@ -36,13 +37,15 @@ _LAYOUT = (
         r"|centering|(?:rm|sf|tt)family|(?:up|sc)shape|normal(?:font|size)|small|[lL]arge|tt|sc"
         r"|(?:footnote|script)size|protect|relax|xspace|qedhere|leavevmode|(?:allow|no)break|item"
         r"|(?:top|mid|bottom)rule|hline|(?:new|clear)page|unskip|ignorespaces|sloppy|phantomsection"
-        r"|appendix|leanok|mathlibok|notready"
+        r"|appendix|leanok|mathlibok|notready|null|strut|nopagebreak|pagebreak|nolinebreak|tiny"
+        r"|raggedright|allowdisplaybreaks|upshape|mdseries|vfill|endhead|endfirsthead|addlinespace"
     ),
     re.compile(
         r"label|index|glossary|[vh]space|(?:text)?color|colorbox|cline|phantom|end"
-        r"|uses|lean|proves|discussion"
+        r"|uses|lean|proves|discussion|[vh]phantom|(?:ref)?stepcounter|sisetup|(?:cell|row)color"
+        r"|cmidrule|noalign|enlargethispage|nomenclature"
     ),
-    re.compile(r"setlength|(?:set|addto)counter|multicolumn"),
+    re.compile(r"(?:set|addto)length|(?:set|addto)counter|multicolumn"),
 )
 _REFERENCE = re.compile(r"(?:eq|[aA]uto|[cC]?page|[nN]ame|labelc|sub|th|[cCvV])?ref(?:range)?")
 _CITATION = re.compile(r"(?:[pP]aren|[tT]ext|[aA]uto|foot)?[cC]ite[a-z]*")
@@ -76,14 +79,14 @@ class TextReader(ABC):
         return _flattened(self.read(tokens))
 
     def _token(self, token: str, stream: Stream) -> Nodes:
+        if isinstance(token, Formula):
+            return formula_nodes(token.meant)
         if token.isspace():
             return [Node("paragraph") if token.count("\n") > 1 else " "]
         if token in _CHARACTERS:
             return [_CHARACTERS[token]]
         if token == "{":
             return self.read(stream.until("}"))
-        if token == "$" or token in _MATH:
-            return [_formula(token, stream)]
         if token[0] != "\\":
             while token + stream.peek() in _LIGATURES and stream:
                 token += stream.take()
@@ -137,8 +140,13 @@ class TextReader(ABC):
                 return [" [Note: ", *self.inline(stream.argument()), "]"]
             case "\\enquote":
                 return ["“", *self.inline(stream.argument()), "”"]
-            case "\\ensuremath":
-                return [Node("math", text=joined(stream.argument()))]
+            case "\\hyperref" | "\\hyperlink" | "\\hypertarget":
+                if stream.optional() is None:
+                    stream.argument()
+                return self.inline(stream.argument())
+            case "\\textsuperscript" | "\\textsubscript":
+                side = "^" if token == "\\textsuperscript" else "_"
+                return [Node("math", text=f"{{}}{side}{{\\text{{{joined(stream.argument())}}}}}")]
         if _ACCENT.fullmatch(token):
             token += "{" + re.sub(r"\\([ij])\b", r"\1", stream.name()) + "}"
         if (shown := symbol(f"\\text{{{token}}}")) is not None:
@@ -182,16 +190,6 @@ def _skip(stream: Stream, arguments: int) -> None:
         stream.optional()
     for _ in range(arguments):
         stream.argument()
-
-
-def _formula(opener: str, stream: Stream) -> Node:
-    kind, closer = _MATH.get(opener, ("math", "$"))
-    if opener == "$" and stream.peek() == "$":
-        stream.take()
-        node = Node("display", text=joined(stream.until("$")))
-        stream.accept("$")
-        return node
-    return Node(kind, text=joined(stream.until(closer)))
 
 
 def _styled(kind: Kind, inline: Nodes) -> Nodes:

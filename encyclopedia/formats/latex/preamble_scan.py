@@ -1,0 +1,145 @@
+"""What a LaTeX source defines and which files it reads, in order."""
+
+import re
+from contextlib import suppress
+
+from msgspec import Struct
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formulas.definers import DEFINER, DEFINERS, Definition, definitions
+from encyclopedia.formulas.parameters import replacement
+from encyclopedia.formulas.tokens import TextStream, joined
+from encyclopedia.model import Macro
+
+_INCLUDES = ("input", "include", "subfile", "InputIfFileExists", "import", "subimport")
+_CLASSES = ("documentclass", "LoadClass")
+_INCLUDE = re.compile(rf"\\({'|'.join(_INCLUDES + _CLASSES)})(?![a-zA-Z@])")
+_ANY = re.compile(r"\\([a-zA-Z@]+|\\)|(?<![}\]\w*])(\{)(?=\s*\\(?:def|renewcommand|let)\b)|[{}]")
+_FILE = re.compile(r"\s*+(?:(?:\[[^\[\]]*\]\s*)?\{([^{}]*)\}|([\w./-]+))")
+_NO_CONDITIONAL = re.compile(r"iff|ifthenelse|if(?:def|cs|str|blank|toggle|bool|undef)\w*(?<!ined)")
+_MOST_CALLS = 2000
+_DEEPEST = 5
+
+
+class Step(Struct, array_like=True):
+    """A definition, or else the name of a file that is read."""
+
+    line: int
+    definition: Definition | None = None
+    file: str = ""  # with the suffix that TeX would add
+    until: int = 0  # the line on which its group ends, if it is in one
+    when: tuple[tuple[str, bool], ...] = ()  # the conditionals around it, and their branches
+
+
+def steps(text: str, *, scoped: bool = True) -> list[Step]:
+    """`text` has no comments. Unless `scoped`, every definition holds for the rest of it."""
+    scan = _Scan(scoped=scoped)
+    scan.read(text, _ANY if DEFINER.search(text) else _INCLUDE)
+    return scan.steps
+
+
+class _Scan:
+    def __init__(self, *, scoped: bool) -> None:
+        self.steps: list[Step] = []
+        self._scoped = scoped
+        self._line = 1
+        self._groups: list[tuple[str, list[Step]]] = []  # each with what is local to it
+        self._braces: list[bool] = []  # whether each open one is a group, not an argument
+        self._branches: list[tuple[str, bool]] = []
+        self._makers: dict[str, Macro] = {}  # the macros that define others
+        self._calls = 0
+
+    def read(self, text: str, pattern: re.Pattern[str], depth: int = 0) -> None:
+        position = counted = 0
+        while found := pattern.search(text, position):
+            if not depth:
+                self._line += text.count("\n", counted, found.start())
+            name, position, counted = found[1], found.end(), found.start()
+            if not name:
+                self._brace(found)
+            elif name in _INCLUDES or name in _CLASSES:
+                self._include(name, text, position)
+            elif name in DEFINERS or name in self._makers:
+                stream = TextStream(text, position)
+                with suppress(ReadError):
+                    is_global = text.endswith("\\global", 0, found.start())
+                    self._define(name, stream, depth, is_global=is_global)
+                position = stream.position
+            else:
+                self._structure(name, text, position)
+
+    def _add(self, definition: Definition | None = None, file: str = "") -> Step:
+        self.steps.append(Step(self._line, definition, file, when=tuple(self._branches[-5:])))
+        return self.steps[-1]
+
+    def _include(self, command: str, text: str, position: int) -> None:
+        if not (found := _FILE.match(text, position)):
+            return
+        name = (found[1] or found[2] or "").strip().strip('"')
+        if command.endswith("import") and (inner := _FILE.match(text, found.end())):
+            name = f"{name.rstrip('/')}/{(inner[1] or '').strip()}"
+        if command in _CLASSES:
+            self._add(file=f"{name}.cls")
+        elif name:
+            self._add(file=name if re.search(r"\.[a-zA-Z]{2,4}$", name) else f"{name}.tex")
+
+    def _define(self, command: str, stream: TextStream, depth: int, *, is_global: bool) -> None:
+        if command not in DEFINERS:
+            self._calls += 1
+            if depth < _DEEPEST and self._calls < _MOST_CALLS:
+                pieces = replacement(self._makers[command], stream)
+                self.read(
+                    joined(token for piece in pieces for token in piece)[:10_000], _ANY, depth + 1
+                )
+            return
+        if stream.peek() == "\\expandafter":
+            stream.take()
+        for definition in definitions(command, stream):
+            step, macro = self._add(definition), definition.macro
+            if definition.how == "package":
+                self._add(file=f"{macro.name}.sty")
+            elif self._groups and not (is_global or command in ("gdef", "xdef")):
+                self._groups[-1][1].append(step)
+            if _makes_others(macro):
+                self._makers[macro.name] = macro
+
+    def _brace(self, found: re.Match[str]) -> None:
+        if found[0] == "{":
+            self._braces.append(bool(found[2]))
+            if found[2]:
+                self._open("{")
+        elif self._braces and self._braces.pop():
+            self._close("{")
+
+    def _structure(self, command: str, text: str, position: int) -> None:
+        if command in ("begin", "end"):
+            name = found[1] if (found := _FILE.match(text, position)) else ""
+            if name != "document":
+                (self._open if command == "begin" else self._close)(name or "")
+        elif command in ("begingroup", "endgroup", "bgroup", "egroup"):
+            (self._open if command[0] == "b" else self._close)("group")
+        elif command.startswith("if") and not _NO_CONDITIONAL.fullmatch(command):
+            self._branches.append((command, True))
+        elif command == "else" and self._branches:
+            self._branches[-1] = self._branches[-1][0], False
+        elif command == "fi":
+            del self._branches[-1:]
+        elif flag := re.fullmatch("(.+)(true|false)", command):
+            self._add(Definition("alias", Macro(f"if{flag[1]}", f"if{flag[2]}")))
+
+    def _open(self, name: str) -> None:
+        if self._scoped:
+            self._groups.append((name, []))
+
+    def _close(self, name: str) -> None:
+        if self._groups and self._groups[-1][0] == name:
+            for step in self._groups.pop()[1]:
+                step.until = self._line
+
+
+def _makes_others(macro: Macro) -> bool:
+    r"""As `\def\set#1{\newcommand#1{...}}` does. One that only has helpers of its own does not."""
+    return any(
+        re.match(r"\*?\s*(?:\{|\\csname)?\s*\w*#", macro.body[found.end() : found.end() + 40])
+        for found in DEFINER.finditer(macro.body)
+    )

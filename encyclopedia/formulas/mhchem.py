@@ -1,0 +1,160 @@
+r"""The chemical formulas and equations of mhchem's \ce, and the quantities of its \pu.
+
+Whatever mhchem might read in another way than this is refused.
+"""
+
+import re
+from collections.abc import Iterator
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formulas.siunitx import is_number, number
+from encyclopedia.formulas.tokens import Stream, joined
+
+COMMANDS = ("\\ce", "\\pu")
+_LONGEST = 2000
+_ARROWS = {
+    "<=>>": "rightleftharpoons",
+    "<<=>": "rightleftharpoons",
+    "<-->": "rightleftarrows",
+    "<=>": "rightleftharpoons",
+    "<->": "leftrightarrow",
+    "->": "rightarrow",
+    "<-": "leftarrow",
+    "→": "rightarrow",
+    "⇌": "rightleftharpoons",
+}
+_ALONE = {
+    **{sign: f"{{}}{sign}{{}}" for sign in ("+", "-", "=", "<", ">", "\\pm", "\\approx")},
+    **dict.fromkeys(["v", "(v)"], r"\downarrow{}"),
+    **dict.fromkeys(["^", "(^)"], r"\uparrow{}"),
+    **dict.fromkeys(["*", ".", "\\cdot"], r"\,{\cdot}\,"),
+    **{mark: mark for mark in ("&", "\\\\")},
+}
+_BONDS = {"-": "{-}", "=": "{=}", "#": r"{\equiv}", "\\#": r"{\equiv}", "...": r"{\cdots}"}
+_BONDS |= {"1": _BONDS["-"], "2": _BONDS["="], "3": _BONDS["#"], "->": r"{\rightarrow}"}
+_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_LABEL = rf"\[((?:[^\[\]{{$]|{_GROUP}|\$[^$]*\$|\[[^\[\]]*\])*)\]"
+_ARROW = "|".join(_ARROWS)
+_WORD = rf"({_ARROW})(?:{_LABEL})?(?:{_LABEL})?|(?:{_GROUP}|\$[^$]*\$|(?!{_ARROW})\S)+"
+_AMOUNT = r"(\d+)/(\d+)|\(\d+/\d+\)|\d+(?:\.\d+)?[a-z]?(?![a-z])|\d+|[a-z](?=[A-Z])"
+_STATE = r"\((?:aq|s|l|g|cr|sln|ads)\)"
+_SCRIPT = rf"{_GROUP}|\$[^$]*\$|\d*\.?[+-]|\d+|[IVX]+|[a-z*.]"
+_PART = (
+    rf"(?P<state>{_STATE})|(?P<letters>[A-Za-z]+)|(?P<count>\d+)"
+    rf"|(?P<side>[_^])(?P<script>{_SCRIPT})"
+    rf"|(?P<charge>\++|-+)(?=\Z|[)\],;]|{_STATE})"
+    r"|(?P<bond>[-=#]|\\#)|\\bond\{(?P<named>[^{}]*)\}|(?P<dot>[*.·])(?=[\dA-Za-z(\[$])"
+    rf"|\$(?P<math>[^$]*)\$|(?P<text>{_GROUP})|(?P<plain>[()\[\],;/]|\\[{{}},;]|\\[a-zA-Z]+(?!\{{))"
+)
+
+
+def as_tex(command: str, stream: Stream) -> str:
+    written = joined(stream.argument())
+    if len(written) > _LONGEST:
+        raise ReadError(f"its {command} is longer than {_LONGEST} characters", "split it")
+    return _equation(written) if command == "\\ce" else _quantity(written)
+
+
+def _unread(words: str) -> ReadError:
+    return ReadError(f'"{words[:40]}" is beyond the part of mhchem that is read')
+
+
+def _equation(written: str) -> str:
+    tex, after_species = "", False
+    for word in re.finditer(_WORD, written):
+        if word[1]:
+            if word[1] in ("<=>>", "<<=>") or written[word.end() :].startswith(("C[", "M[", "T[")):
+                raise _unread(written[word.start() :])
+            tex += _arrow(_ARROWS[word[1]], word[2], word[3])
+        elif word[0] in _ALONE:
+            tex += _ALONE[word[0]]
+        else:
+            tex += ("\\ " if after_species else "") + _species(word[0])
+        after_species = not word[1] and word[0] not in _ALONE
+    return tex
+
+
+def _arrow(name: str, above: str | None, below: str | None) -> str:
+    if not (above or below):
+        return rf"{{}}\{'long' if name.endswith('arrow') else ''}{name}{{}}"
+    under = f"[{{{_equation(below)}}}]" if below else ""
+    return (
+        rf"{{}}\x{name.replace('rightleftarrows', 'tofrom')}{under}{{{_equation(above or '')}}}{{}}"
+    )
+
+
+def _species(word: str) -> str:
+    tex = ""
+    if (amount := re.match(_AMOUNT, word)) and not word[amount.end() :].startswith((",", "-")):
+        word = word[amount.end() :]
+        tex = rf"\tfrac{{{amount[1]}}}{{{amount[2]}}}" if amount[1] else amount[0]
+        tex += r"\," if word else ""
+    if re.fullmatch("[a-z]", word):
+        return tex + word
+    scripts: dict[str, str] = {}
+    has_base = False
+    for part in _parts(word):
+        side = part["side"] or ("^" if part["charge"] else "_" if part["count"] else "")
+        if side and (has_base or part["side"] or scripts):
+            scripts[side] = scripts.get(side, "") + _script(part["script"] or part[0])
+            continue
+        tex += _attached(scripts, has_base)
+        if part["dot"]:
+            return tex + _ALONE["*"] + _species(word[part.end() :])
+        tex, scripts = tex + _piece(part, word), {}
+        has_base = bool(part["letters"] or part["math"] or part["text"]) or part[0][-1] in ")]}"
+        has_base |= part[0][1:].isalpha()
+    return tex + _attached(scripts, has_base)
+
+
+def _parts(word: str) -> Iterator[re.Match[str]]:
+    position, pattern = 0, re.compile(_PART)
+    while position < len(word):
+        if not (part := pattern.match(word, position)):
+            raise _unread(word)
+        position = part.end()
+        yield part
+
+
+def _attached(scripts: dict[str, str], has_base: bool) -> str:
+    marks = "".join(f"{side}{{{scripts[side]}}}" for side in "_^" if side in scripts)
+    return marks if has_base or not marks else "{}" + marks
+
+
+def _script(written: str) -> str:
+    if written[0] == "{":
+        written = written[1:-1]
+    if re.fullmatch(r"\$[^$]*\$", written):
+        return written[1:-1]
+    if re.search(r"[$^_]|[A-Za-z]\d", written):
+        raise _unread(written)
+    written = re.sub(r"(?<!\d)\.|\.(?!\d)", r"\\bullet ", written)
+    return re.sub(r"(?<![\\a-zA-Z])(?:[A-Za-z]{2,}|[A-Z])", r"\\mathrm{\g<0>}", written)
+
+
+def _piece(part: re.Match[str], word: str) -> str:
+    if part["letters"] or part["state"]:
+        return rf"\mathrm{{{part[0]}}}"
+    if part["bond"] == "-" and re.search(
+        r"(?:^\d[\d,]*|\\[a-z]+|\$|\b[a-z]+)\Z", word[: part.start()]
+    ):
+        return r"\text{-}"
+    if bond := _BONDS.get(part["bond"] or part["named"] or ""):
+        return bond
+    if part["named"] is not None:
+        raise _unread(part[0])
+    if part["text"]:
+        return rf"\text{part[0]}"
+    return f"{{{part['math']}}}" if part["math"] is not None else part[0] + " "
+
+
+def _quantity(written: str) -> str:
+    found = re.fullmatch(r"\s*([-+]?[\d.,]+(?:[eE][-+]?\d+)?)?\s*(.*?)\s*", written, re.DOTALL)
+    if not found or (found[1] and not is_number(found[1])):
+        raise _unread(written)
+    if not re.fullmatch(r"(?:[^\W\d_]|\\[a-z]+|[ /.*()°]|\^?-?\d|\^\{-?\d+\})*", unit := found[2]):
+        raise _unread(written)
+    unit = re.sub(r"\^?\{?(-?\d+)\}?", r"^{\1}", unit.replace("//", "/"))
+    unit = re.sub(r"(\\[a-z]+ )| +", lambda space: space[1] or r"\,", unit)
+    unit = re.sub(r"[.*]", r"{\\cdot}", unit)
+    return r"\,".join(filter(None, [found[1] and number(found[1]), unit and rf"\mathrm{{{unit}}}"]))

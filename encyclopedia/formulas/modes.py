@@ -1,0 +1,262 @@
+"""Expands all of a formula, or all of a text with the formulas in it."""
+
+import re
+from collections.abc import Mapping
+from itertools import chain
+from typing import NamedTuple, Self
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formulas.expansion import MOST_TOKENS, Expander
+from encyclopedia.formulas.parameters import replacement, takes_arguments
+from encyclopedia.formulas.tokens import Stream, is_word, joined
+from encyclopedia.model import Macro
+
+DISPLAYS = re.compile(
+    r"(?:equation|align|x{0,2}alignat|flalign|gather|multline|(?:IEEE)?eqnarray|displaymath|dmath"
+    r"|mathpar)\*?"
+)
+DIAGRAMS = re.compile(r"tikzpicture|tikzcd|xy|picture|pspicture|forest|circuitikz|quantikz")
+TEXT_COMMANDS = re.compile(r"\\(?:text(?:rm|bf|it|sl|sf|tt|sc|up|md|normal)?|emph|[mhf]box)")
+_CLOSERS = {"$": ["$"], "\\(": ["\\)"], "\\[": ["\\]"]}
+_ENDS_A_FORMULA = re.compile(r"\s*(?:\\nonumber\s*)?(?:\\end\s*\{|\\[\])]|\$+\s*\Z)")
+_BY_COMMAND = re.compile(r"\s*\\(?:csname )?(?:end)?([a-zA-Z*]+)(?:\\endcsname)?\s*")
+_WITH_OPTION = ("\\sqrt", "\\xrightarrow", "\\xleftarrow", "\\cfrac", "\\footnote")
+_NO_SPACE_BEFORE = frozenset([*",.'/?;:!~-){}", "\\ ", "\\/", "\\footnote", "\\xspace", ""])
+_MOST_FAULTS = 100
+# TeX hands these their arguments unexpanded, so a macro there is one argument however long it is.
+_ARITY = {
+    f"\\{name}": count
+    for count, names in enumerate(
+        [
+            "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check breve acute"
+            " grave mathring overbrace underbrace overrightarrow overleftarrow boxed mathrm mathbf"
+            " mathit mathsf mathtt mathcal mathscr mathbb mathfrak boldsymbol bm operatorname pmod"
+            " xrightarrow xleftarrow phantom emph textbf textit texttt textsc textsf footnote",
+            "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel",
+        ],
+        1,
+    )
+    for name in names.split()
+}
+
+
+class Meant(NamedTuple):
+    display: bool
+    source: str  # without its dollars or brackets
+    tex: str | ReadError  # expanded
+
+
+class Formula(str):
+    """One token for a whole formula in a text, or for a command that could not be expanded."""
+
+    meant: Meant
+
+    def __new__(cls, written: str, meant: Meant) -> Self:
+        formula = super().__new__(cls, written)
+        formula.meant = meant
+        return formula
+
+
+def _with_groups(stream: Stream) -> str:
+    """The next token, and the arguments of a command if they are closed."""
+    written = stream.take()
+    while is_word(written.partition("{")[0]) and stream.peek() == "{":
+        if not (group := re.match(r"\{[^{}$]*\}", stream.ahead(60))):
+            break
+        stream.argument()
+        written += group[0]
+    return written
+
+
+def expand(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
+    return Modes(macros).math(tokens)
+
+
+class Modes(Expander):
+    """The faults in one text share a count, so that many endless macros are refused quickly."""
+
+    faults = 0
+
+    def formula(self, tokens: list[str], *, display: bool) -> str | ReadError:
+        """What it defines outside all groups stays defined."""
+        self.budget = self._allowance
+        macros, scopes = self.macros, self.scopes[:]
+        try:
+            return joined(self.math(tokens, display))
+        except ReadError as error:
+            self.macros, self.scopes = macros, scopes
+            self.faults += 1
+            return error
+
+    def math(self, tokens: list[str], display: bool | None = None) -> list[str]:
+        r"""Without `display`, \mathchoice is left to the typesetter."""
+        stream, done = Stream(tokens), [""]
+        scripts: list[bool] = []  # whether each open group is one
+        outer, self.in_math = self.in_math, True
+        try:
+            while token := self._next(stream):
+                if token == "\\ensuremath":
+                    inner = stream.argument()
+                    stream.push(["{", *inner, "}"] if done[-1] in ("^", "_") else inner)
+                elif token == "\\mathchoice" and display is not None:
+                    styles = [stream.argument() for _ in range(4)]
+                    stream.push(styles[min(sum(scripts) + 1, 3) if any(scripts) else not display])
+                elif TEXT_COMMANDS.fullmatch(token):
+                    done += [token, "{", *self._words(stream.argument()), "}"]
+                elif token not in ("\\xspace", "\\relax"):
+                    if token == "{":
+                        scripts.append(done[-1] in ("^", "_"))
+                    elif token == "}":
+                        del scripts[-1:]
+                    self.follow_groups(token)
+                    done.append(token)
+        finally:
+            self.in_math = outer
+        return done[1:]
+
+    def text(self, tokens: list[str]) -> list[str]:
+        """A fault costs only the formula or the command that it is in."""
+        self.in_math = False
+        stream, done = Stream(tokens), list[str]()
+        last_safe = len(tokens), 0
+        while stream:
+            if len(stream) <= stream.untouched:
+                last_safe = len(stream), len(done)
+                self.budget = self._allowance
+            try:
+                done += self._in_text(stream.take(), stream)
+            except ReadError as error:
+                self.faults += 1
+                if self.faults > _MOST_FAULTS:
+                    raise
+                left, kept = last_safe
+                stream = Stream(tokens[-left:])
+                token = _with_groups(stream)
+                done[kept:] = [Formula(token, Meant(False, token, error))]
+        return done
+
+    @property
+    def _allowance(self) -> int:
+        return MOST_TOKENS if self.faults < 3 else MOST_TOKENS // 20
+
+    def _next(self, stream: Stream) -> str:
+        while token := stream.take():
+            if (token := self._unexpandable(token, stream)) != "":
+                break
+        return token
+
+    def _unexpandable(self, token: str, stream: Stream) -> str:
+        """The token, or "" if it has been replaced in the stream."""
+        if token[0] != "\\":
+            return token
+        if token == "\\primitive":
+            token = stream.take()
+            return "" if self.built_in(token, stream) else token
+        if self.step(token, stream) or self._own_environment(token, stream):
+            return ""
+        if token in _ARITY:
+            self._brace_macros(token, stream)
+        return token
+
+    def _own_environment(self, token: str, stream: Stream) -> bool:
+        if token not in ("\\begin", "\\end"):
+            return False
+        name = stream.argument()
+        if not (macro := self.macros.get(f"{token[1:]}{{{''.join(name).strip()}}}")):
+            stream.push(["{", *name, "}"])
+        elif macro.body.strip() == "\\comment":
+            stream.environment("".join(name).strip())
+        elif (other := _BY_COMMAND.fullmatch(macro.body)) and DISPLAYS.fullmatch(other[1]):
+            self.put(token, [[token, "{", *other[1], "}"]], stream)
+        elif token == "\\begin":
+            self.put(token, chain([["\\begingroup"]], replacement(macro, stream)), stream)
+        else:
+            self.put(token, chain(replacement(macro, stream), [["\\endgroup"]]), stream)
+        return bool(macro)
+
+    def _brace_macros(self, command: str, stream: Stream) -> None:
+        count, tokens = _ARITY[command], list[str]()
+        if command in _WITH_OPTION and (option := stream.optional()) is not None:
+            tokens += ["[", *option, "]"]
+        for index in range(count):
+            space = [stream.take()] if stream.at_space() else []
+            if (macro := self.meaning(stream.peek())) and not takes_arguments(macro):
+                tokens += ["{", stream.take(), "}"]
+            elif index + 1 < count and stream.peek() == "{":
+                tokens += ["{", *stream.argument(), "}"]
+            else:
+                tokens += [*space, stream.take()] if stream and not macro else space
+        self.spend(command, len(tokens) // 20)
+        stream.push(tokens)
+
+    def _words(self, tokens: list[str]) -> list[str]:
+        """Text within a formula, whose faults are the formula's."""
+        stream, done = Stream(tokens), []
+        with self.nested():
+            self.in_math = False
+            while stream:
+                done += self._in_text(stream.take(), stream)
+            self.in_math = True
+        return done
+
+    def _in_text(self, token: str, stream: Stream) -> list[str]:
+        if not (token := self._unexpandable(token, stream)):
+            return []
+        if token == "\\xspace":
+            stream.skip_space()
+            return [] if stream.peek() in _NO_SPACE_BEFORE else [" "]
+        if token == "\\ensuremath":
+            return self._formula("$", stream.argument(), "$")
+        if token == "$" == stream.peek():
+            stream.take()
+            return self._formula("$$", self._until(["$", "$"], stream), "$$")
+        if closer := _CLOSERS.get(token):
+            return self._formula(token, self._until(closer, stream), closer[0])
+        if token == "\\xymatrix":
+            return self._formula(
+                "\\[", [token, *stream.until("{"), "{", *stream.until("}"), "}"], "\\]"
+            )
+        if token == "\\begin":
+            name = stream.argument()
+            opening, closing = (["\\" + edge, "{", *name, "}"] for edge in ("begin", "end"))
+            if (kind := "".join(name)) == "math":
+                return self._formula("$", self._until(closing, stream), "$")
+            if DISPLAYS.fullmatch(kind) or DIAGRAMS.fullmatch(kind):
+                return self._formula("\\[", opening + self._until(closing, stream) + closing, "\\]")
+            stream.push(opening[1:])
+        self.follow_groups(token)
+        return [token]
+
+    def _until(self, closer: list[str], stream: Stream) -> list[str]:
+        """A formula's own tokens. A macro or an environment of the document's may end it."""
+        tokens: list[str] = []
+        depth = 0
+        while token := stream.take():
+            macro = self.meaning(token) if not depth else None
+            if macro and not takes_arguments(macro) and _ENDS_A_FORMULA.match(macro.body):
+                self.step(token, stream)
+            elif not (token == "\\end" and self._ends_formula(stream)):
+                if token.isspace() and token.count("\n") > 1 and closer in (["$"], ["\\)"]):
+                    break
+                depth += (token == "{") - (token == "}")
+                tokens.append(token)
+                if depth <= 0 and tokens[-len(closer) :] == closer:
+                    return tokens[: -len(closer)]
+        raise ReadError(f"a closing {joined(closer)} is missing")
+
+    def _ends_formula(self, stream: Stream) -> bool:
+        name = stream.argument()
+        stream.push(["{", *name, "}"])
+        macro = self.macros.get(f"end{{{''.join(name)}}}")
+        ends = macro and (DISPLAYS.search(macro.body) or re.search(r"\$|\\[\])]", macro.body))
+        return bool(ends) and self._own_environment("\\end", stream)
+
+    def _formula(self, opener: str, tokens: list[str], closer: str) -> list[str]:
+        display = opener in ("$$", "\\[")
+        if self.depth:
+            return ["$", *self.math(tokens, display=False), "$"]
+        budget, allowed, macros = self.budget, self._allowance, self.macros
+        meant = Meant(display, joined(tokens), self.formula(tokens, display=display))
+        spent, self.budget, self.macros = allowed - self.budget, budget, macros
+        self.spend("a macro", min(spent, allowed) // 20)
+        return [Formula(opener + meant.source + closer, meant)]
