@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,10 +10,11 @@ from functools import partial
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
 from encyclopedia.formats.latex.comments import typeset_text
-from encyclopedia.formats.latex.macros import apply, holds
+from encyclopedia.formats.latex.macros import apply, holds, needed_macros
 from encyclopedia.formats.latex.preamble_scan import Step, steps
 from encyclopedia.formulas.definers import DEFINER
 from encyclopedia.formulas.meanings import Meanings
+from encyclopedia.model import Macro
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 
@@ -56,6 +58,11 @@ class InForce:
 
 def in_force(files: Files, file: File) -> InForce:
     return files.once(("macros", file), lambda own: InForce(own, file))
+
+
+def macros_for(files: Files, file: File, excerpt: str) -> tuple[Macro, ...]:
+    """For a piece whose line is not known: those at the end of the file."""
+    return needed_macros(excerpt, in_force(files, file).at(sys.maxsize).macros)
 
 
 def read_into(meanings: Meanings, files: Files, file: File) -> None:
