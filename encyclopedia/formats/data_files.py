@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from encyclopedia.errors import Note
 from encyclopedia.formats import source_code
 from encyclopedia.formats.document import Row, Tables
-from encyclopedia.formats.errata import PLURAL, is_only_a_title
+from encyclopedia.formats.errata_files import PLURAL, is_only_a_title
 from encyclopedia.formats.lines import Item, cut
 from encyclopedia.formats.members import Member, json_members, yaml_members
 from encyclopedia.formats.plain_words import row_name
@@ -98,8 +99,16 @@ class YamlScan(JsonScan):
     syntax = "yaml"
 
     @cached_property
-    def _top(self) -> list[Member]:
+    def _read(self) -> tuple[list[Member], list[Note]]:
         return yaml_members(self.lines)
+
+    @cached_property
+    def _top(self) -> list[Member]:
+        return self._read[0]
+
+    @property
+    def slips(self) -> list[Note]:
+        return self._read[1]
 
     def _blocks_at(self, number: int) -> Sequence[Item]:
         """An erratum may also stand in a comment."""

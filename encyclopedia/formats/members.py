@@ -6,13 +6,18 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
+from encyclopedia.errors import Note
 from encyclopedia.formats.lines import LineNumbers, trimmed
 from encyclopedia.model import Span
 from encyclopedia.support import limits
 
-_JSON = re.compile(r'(?P<text>"(?:[^"\\\n]++|\\.)*+"?)(?P<key>\s*+:)?|[\[\]{}]|[^\s,:"\[\]{}]++')
+_JSON = re.compile(
+    r'(?P<text>"(?:[^"\\\n]++|\\.)*+"?)(?P<key>\s*+:)?|//.*|[\[\]{}]|[^\s,:"\[\]{}]++'
+)
 _LONGEST_YAML = 4 * 2**20
+_MOST_SLIPS = 5
 
 
 @dataclass(slots=True)
@@ -50,6 +55,8 @@ def json_members(text: str) -> list[Member]:
         if token["key"]:
             key = _string(token["text"]), line
             continue
+        if token[0].startswith("//") or not (stack[1:] or token["text"] or token[0] in "[{"):
+            continue
         if token[0] in "]}":
             del stack[max(len(stack) - 1, 1) :]
         else:
@@ -70,41 +77,61 @@ def _string(written: str) -> str:
     return written[1:].removesuffix('"')
 
 
-def yaml_members(lines: Sequence[str]) -> list[Member]:
-    """Each document, as far as the file can be read."""
-    from ruamel.yaml import YAML, events
+def yaml_members(lines: Sequence[str]) -> tuple[list[Member], list[Note]]:
+    """Each document. A line that is not valid is passed over, with a note."""
     from ruamel.yaml.error import YAMLError
 
-    text = "\n".join(lines)[:_LONGEST_YAML] + "\n"
-    numbers, stack, in_mapping = LineNumbers(text), [Member(None, 1, 1)], [False]
+    lines = list(lines)
+    notes: list[Note] = []
+    while True:
+        top, text = Member(None, 1, 1), "\n".join(lines)[:_LONGEST_YAML] + "\n"
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                _read_yaml(text, lines, top)
+            return top.children, notes
+        except (YAMLError, AssertionError, ValueError, OverflowError) as error:
+            line = min(text.count("\n", 0, _offset_of(error)) + 1, len(lines))
+        is_last = len(notes) == _MOST_SLIPS or not lines[line - 1].strip()
+        what = "all from here on is" if is_last else "it is"
+        fix = "check its indentation, brackets and quotes"
+        notes.append(Note(f"line {line} is not valid YAML, so {what} passed over", fix, line))
+        if is_last:
+            return top.children, notes
+        lines[line - 1] = ""
+
+
+def _offset_of(error: Any) -> int:
+    """What is left open is the fault, and not the place where that shows."""
+    is_open = re.search("quoted|flow|simple key", getattr(error, "context", None) or "")
+    mark = getattr(error, "context_mark" if is_open else "problem_mark", None)
+    return int(mark.index if mark else getattr(error, "position", 0))
+
+
+def _read_yaml(text: str, lines: Sequence[str], top: Member) -> None:
+    from ruamel.yaml import YAML, events
+
+    numbers, stack, in_mapping = LineNumbers(text), [top], [False]
     key: Member | None = None
-    with (
-        suppress(YAMLError, AssertionError, ValueError, OverflowError),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        for event in YAML(typ="safe", pure=True).parse(text):
-            if isinstance(event, events.CollectionEndEvent):
-                del stack[-1], in_mapping[-1]
-            if len(stack) > limits.NESTING:
-                break
-            if not isinstance(event, events.NodeEvent):
+    for event in YAML(typ="safe", pure=True).parse(text):
+        if isinstance(event, events.CollectionEndEvent):
+            del stack[-1], in_mapping[-1]
+        if len(stack) > limits.NESTING:
+            break
+        if not isinstance(event, events.NodeEvent):
+            continue
+        # The parser's own lines also end at U+2028, and git's do not.
+        first, last = trimmed(lines, *numbers.span(event.start_mark.index, event.end_mark.index))
+        member = Member(key.value or "", key.first, last) if key else Member(None, first, last)
+        if isinstance(event, events.CollectionStartEvent):
+            stack[-1].children.append(member)
+            stack.append(member)
+            in_mapping.append(isinstance(event, events.MappingStartEvent))
+        else:
+            value = event.value if isinstance(event, events.ScalarEvent) else f"*{event.anchor}"
+            member.value = value.strip().encode(errors="replace").decode()
+            member.last = member.last if value else member.first
+            if in_mapping[-1] and not key:
+                key = member
                 continue
-            # The parser's own lines also end at U+2028, and git's do not.
-            first, last = trimmed(
-                lines, *numbers.span(event.start_mark.index, event.end_mark.index)
-            )
-            member = Member(key.value or "", key.first, last) if key else Member(None, first, last)
-            if isinstance(event, events.CollectionStartEvent):
-                stack[-1].children.append(member)
-                stack.append(member)
-                in_mapping.append(isinstance(event, events.MappingStartEvent))
-            else:
-                value = event.value if isinstance(event, events.ScalarEvent) else f"*{event.anchor}"
-                member.value = value.strip().encode(errors="replace").decode()
-                member.last = member.last if value else member.first
-                if in_mapping[-1] and not key:
-                    key = member
-                    continue
-                stack[-1].children.append(member)
-            key = None
-    return stack[0].children
+            stack[-1].children.append(member)
+        key = None

@@ -16,6 +16,7 @@ _MATH = re.compile(
     r"|\\\((?P<round>.{1,500}?)\\\)|\\\[(?P<square>.{1,500}?[\\=^_].{0,500}?)\\\]"
 )
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
+_UNPRINTED = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f]")
 _HELD = re.compile("\0([0-9]+)\0")
 _PARTS = {"sec": "Section", "cha": "Chapter", "chap": "Chapter", "eq": "Equation", "fig": "Figure"}
 
@@ -59,6 +60,7 @@ def label_words(label: str) -> str:
 
 def shortened(words: str) -> str:
     """It stops at a formula that cannot be spelled, if enough is said by then."""
+    words = _UNPRINTED.sub("", words[:LONGEST_READ])
     if (gap := words.find("…", _ENOUGH)) > 0:
         words = words[:gap].rstrip(" ,:;(“") + " …"
     short = textwrap.shorten(words[:200], _LONGEST_NAME, placeholder=" …")
@@ -69,6 +71,8 @@ def shortened(words: str) -> str:
 
 def row_name(fields: Pairs, plain: Callable[[str], str]) -> str:
     """Its first cell, which says where, and then its longest, which says what."""
-    cells = [cell for _, cell in fields if cell.strip()] or [""]
-    named = dict.fromkeys(filter(None, map(plain, (cells[0], max(cells, key=len)))))
+    # A bare number says little without its header, as in "Page 3".
+    cells = [f"{name} {cell}" if cell.isdigit() else cell for name, cell in fields if cell.strip()]
+    cells = cells or [""]
+    named = dict.fromkeys(filter(None, map(plain, (cells[0], max(cells[1:] or cells, key=len)))))
     return shortened(": ".join(named))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from encyclopedia.errors import Note
-from encyclopedia.formats.errata import Outline, is_only_a_title, single_errata
+from encyclopedia.formats.errata_files import Outline, is_only_a_title, single_errata
 from encyclopedia.formats.lines import Item, Section, paragraphs
 from encyclopedia.formats.plain_words import LONGEST_READ, row_name, shortened
 from encyclopedia.model import Pairs, Span
@@ -64,6 +64,11 @@ class Structure:
     def plain(text: str) -> str:
         """The start of a text or a title in plain words, with its formulas spelled out."""
         return " ".join(text[:LONGEST_READ].split())
+
+    @property
+    def slips(self) -> list[Note]:
+        """The lines that could not be read, and may hold a block."""
+        return []
 
     def blocks_at(self, numbers: Iterable[int]) -> list[Item]:
         """The section, passage or row of each line, but for one that another of them contains."""

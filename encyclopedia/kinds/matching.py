@@ -10,6 +10,7 @@ def no_match(files: Files, file: File, source: str, what: str, hidden: str) -> R
     lines = files.document(file).lines
     if found := Pattern(source).matching(lines):
         fix = f"line {found[0] + 1} matches, but it stands {hidden}"
+        fix = next((slip.cause for slip in files.document(file).slips), fix)
     elif found := Pattern(source, ignore_case=True).matching(lines):
         fix = f"line {found[0] + 1} matches in another letter case"
     elif found := Pattern(source).matching(" ".join(line.split()) for line in lines):

@@ -36,6 +36,8 @@ class Passage(Kind):
         file = files.file(wanted.repo, wanted.file)
         matching = partial(_matching, files, file, wanted.match)
         matches = files.recall("passages", list[tuple[Item, str]], file, matching, wanted.match)
+        slips = files.recall("slips", list[Note], file, lambda: files.document(file).slips)
+        files.warn(file, slips)
         return [self._found(files, file, wanted.match, *match) for match in matches]
 
     def _found(self, files: Files, file: File, source: str, block: Item, text: str) -> Found:

@@ -23,7 +23,7 @@ _SCOPES = frozenset({"namespace", "section", "mutual"})
 # Not `open` or `set_option`, which may also stand inside a proof.
 _COMMANDS = re.compile(
     "theorem|lemma|namespace|section|mutual|end|def|abbrev|example|instance|axiom|opaque|structure"
-    "|class|inductive|variable|macro|macro_rules|syntax|elab|elab_rules|notation|#check|#eval"
+    "|class|inductive|variable|macro|macro_rules|syntax|elab|elab_rules|notation3?|alias|#check|#eval"
 )
 _MODIFIERS = re.compile("private|protected|public|noncomputable|nonrec|unsafe|partial|meta")
 _BINDINGS = re.compile("(?:let|have)(?:I|_fun)?")
@@ -32,7 +32,7 @@ _NAME_PART = re.compile(r"«[^»]*»|[^.]+")
 _ALTERNATIVE = re.compile(r"\|(?:\s|[^|\n]*=>)")
 # At the margin, these start the next command.
 _AFTER = re.compile(
-    r"(?:open|set_option|attribute|universe|include|omit|local|scoped|alias|export|import|#\w+"
+    r"@\[|(?:open|set_option|attribute|universe|include|omit|local|scoped|export|import|#\w+"
     r"|(?:infix|prefix|postfix)[lr]?|initialize\w*|add_decl_doc|assert_not_\w+|deriving instance)"
     r"(?!\S)"
 )
@@ -91,8 +91,10 @@ def _last_line(lines: list[str], command: _Command, following: int) -> int:
     """Without the comments and the lesser commands between it and the next."""
     keyword = command.tokens[0][0]
     for token, depth in command.tokens:
-        at_margin = token.column <= command.margin and token.line > keyword.line
-        if at_margin and not depth and _AFTER.match(lines[token.line - 1], token.column):
+        at_margin = (
+            token.column <= command.margin + (token.text == "[") and token.line > keyword.line
+        )
+        if at_margin and not depth and _AFTER.match(lines[token.line - 1].lstrip()):
             following = min(following, token.line)
             break
     unread = {
@@ -120,7 +122,7 @@ def _commands(text: str) -> Iterator[_Command]:
             first = lead or token
             margin = first.column - (first.kind == "open")
             command, doc, depth, lead = _Command(doc, [], first.line, margin, []), "", 0, None
-        elif token.kind == "doc":
+        elif token.kind == "doc" and not (depth and lead):  # an attribute may hold one of its own
             lead = token
             doc = _dedent(token.text[3:].removesuffix("-/"), token.column + 4).strip()
         elif not depth and (_MODIFIERS.fullmatch(token.text) or text.endswith("@[", 0, token.end)):

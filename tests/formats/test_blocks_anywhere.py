@@ -127,7 +127,7 @@ ROWS = {
         "errata:\n{}",
         "\n",
         "- Page: 3\n  Fix: |\n    The needle,\n\n    and more",
-        ["- Page: 1", "", "# a comment", "- {Page: 2}", "- Fix: 'a\u2028b'"],
+        ["- Page: 1", "", "# a comment", "- {Page: 2}", "\t- Page: 4", "- Fix: 'a\u2028b'"],
     ),
 }
 

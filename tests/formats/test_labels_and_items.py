@@ -131,7 +131,7 @@ Write to us if you find more.
                 ("Page 3.", (9, 10), "Chapter 1"),
                 ("Read α ≤ 2 for the bound in a_b.", (11, 11), "Chapter 1"),
                 ("The lemma is false", (17, 23), ""),
-                ("7: A comma.", (21, 21), "The lemma is false"),
+                ("Page 7: A comma.", (21, 21), "The lemma is false"),
             ],
         ),
         (
@@ -160,7 +160,7 @@ Write to us if you find more.
         (
             "a.json",
             json.dumps({"E1": {"page": 3, "fix": "A sign."}}),
-            [("3: A sign.", (1, 1), "E1")],
+            [("page 3: A sign.", (1, 1), "E1")],
         ),
     ],
 )
@@ -173,3 +173,7 @@ def test_the_title_of_a_theorem_or_a_callout_ends_no_section():
     document = scanned("a.qmd", text)
     assert [one.span for line in (1, 4) for one in document.blocks_at([line])] == [(1, 8), (4, 5)]
     assert [heading.text for heading in document.headings] == ["Erratum", "Next"]
+
+
+def test_a_role_in_a_heading_is_its_words():
+    assert scanned("a.md", "## {index}`Sums <single: Sums>`").headings[0].text == "Sums"

@@ -208,7 +208,8 @@ def test_an_erratum_in_a_file_of_its_own_is_unclaimed_by_its_title(lab):
             "errata/b.tex": "\\section{Mean}\nx\n",
         }
     )
-    assert [item["record"] for item in lab.json("status")["unclaimed"]] == ["Sign", "Mean"]
+    names = [item["record"] for item in lab.json("status")["unclaimed"]]
+    assert names == ["E2. Something else", "Sign", "Mean"]
 
 
 def test_an_unclosed_environment_does_not_swallow_the_next():

@@ -56,7 +56,7 @@ def test_a_row_has_its_header_and_its_own_stamp(project, name):
     )
     (record,) = records(project)
     assert record["commit"] == written
-    assert "Page 3 Fix A sign" in words(project) and "Erratum 3: A sign" in words(project)
+    assert "Page 3 Fix A sign" in words(project) and "Erratum Page 3: A sign" in words(project)
     assert not re.search("stop|Later", words(project))
     assert re.search(r"Page:\*\* 3\s+\*\*Fix:\*\* A \*?sign", project.read("a.md"))
 
@@ -173,7 +173,7 @@ def test_a_label_alone_is_found_in_any_chapter(project):
 LEAN = """namespace Sum
 
 /-- It grows. -/
-@[simp]
+@[to_additive /-- Its twin. -/]
 protected theorem grow (n : Nat) :
     n < n + 1 := by
   omega
@@ -204,3 +204,9 @@ def test_one_lean_declaration_has_its_own_lines_stamp_and_verdict(project):
     assert "Sum.size not checked here" in words(project)
     said = build(project, None, 'lean = "book:A.lean#Sum.grows"', expect=1).stderr
     assert "nearest names: Sum.grow" in said
+
+
+def test_a_line_of_invalid_yaml_is_told_and_hides_no_other_row(project):
+    files = {"e.yaml": '- fix: "left open\n- fix: A sign\n'}
+    said = build(project, files, chosen("errata", "e.yaml", "sign")).stderr
+    assert "e.yaml:1: warning: line 1 is not valid YAML" in said and "A sign" in words(project)

@@ -118,7 +118,7 @@ class Scan(Document):
         for level, source, line in outline.headings(lines):
             if line in self._boxes:
                 continue
-            words = self.readable(source).replace("`", "")
+            words = self.readable(prose.without_roles(source)).replace("`", "")
             marks = _ATTRIBUTES.search(words)
             numbered = not (marks and _UNNUMBERED.search(marks[0]))
             found.append(Heading(line, level, words[: marks.start()] if marks else words, numbered))

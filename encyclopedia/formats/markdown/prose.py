@@ -7,6 +7,7 @@ from encyclopedia.formats.citation_keys import CITING_ROLE
 from encyclopedia.formats.document import GAP, OMITTED, Prose
 from encyclopedia.formats.lines import paragraphs
 from encyclopedia.formats.markdown.comments import without_comments
+from encyclopedia.formats.markdown.dialects import worded
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.passages import block_parser
 from encyclopedia.formats.plain_words import LONGEST_READ, around_math
@@ -48,7 +49,8 @@ _EMPHASIS = re.compile(
 )
 _LINK = re.compile(r"\[([^\[\]]*+)\]\([^()\s]*+\)")
 _ESCAPE = re.compile(r"\\([*_&%#])")
-_CODE_SPAN = re.compile(r"(?:\{[a-z:]+\})?(`++)([^`]++)\1")
+_ROLE = re.compile(r"\{([a-z][a-z:-]*)\}`([^`]++)`")
+_CODE_SPAN = re.compile(r"(`++)([^`]++)\1")
 _MARKUP = re.compile(
     r"\\([^\w\s])|^\[[ x!]\w*\] |\{[#.][^{}]*\}|\[\^[^\[\]]*\]|!(?=\[)|\*\*|~~|`|\x1b\[[\d;]*m"
     r"|</?(?:a|b|i|em|strong|span|su[bp]|del|ins|s|br)\b[^<>]*>"
@@ -145,8 +147,17 @@ def _emphasised(found: re.Match[str]) -> str:
     return found[2] or found[4]
 
 
+def without_roles(text: str) -> str:
+    """Each role of MyST as the words that it prints."""
+    return _ROLE.sub(_role_words, text) if "}`" in text else text
+
+
+def _role_words(role: re.Match[str]) -> str:
+    return f"${role[2]}$" if role[1] == "math" else next(filter(None, worded(role[2])), "")
+
+
 def plain(text: str) -> str:
-    text = without_comments(" ".join(text[:LONGEST_READ].split()))
+    text = without_roles(without_comments(" ".join(text[:LONGEST_READ].split())))
     return around_math(_OPEN_COMMENT.sub(r"\1", text), _without_marks)
 
 

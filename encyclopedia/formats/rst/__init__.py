@@ -23,7 +23,9 @@ _INLINE = re.compile(
     rf"``(?:{_IN_PARAGRAPH}|`(?!`)){{1,999}}+``"
     rf"|(?::(?P<role>[\w:+.-]{{1,40}}?):)?`(?P<text>{_IN_PARAGRAPH}{{1,999}}+)`(?P<link>__?)?"
 )
-_DIRECTIVE_MARK = re.compile(r"(?:^|(?<= ))\.\. [\w:+.-]+?::| [-=~^\"'#*+]{3,}(?= |$)")
+_DIRECTIVE_MARK = re.compile(
+    r"(?:^|(?<= ))\.\. [\w:+.-]+?::|(?<= ):(?:label|name): \S+| [-=~^\"'#*+]{3,}(?= |$)"
+)
 
 
 def _words_of(found: re.Match[str]) -> str:
