@@ -39,7 +39,9 @@ def measure(name: str, clones: Path, catalogs: Path | None, runs: int) -> None:
     case = CASES[name]
     with TemporaryDirectory() as scratch:
         clone = Path(scratch) / case.clone
-        git(Path(scratch), "clone", "--shared", str((clones / case.clone).resolve()), case.clone)
+        source = str((clones / case.clone).resolve())
+        git(Path(scratch), "clone", "--shared", "--no-checkout", source, case.clone)
+        git(clone, "sparse-checkout", "set", "--no-cone", "*.tex")  # no image is needed
         tip = git(clone, "rev-parse", "HEAD").strip()
         git(clone, "reset", "--hard", f"{tip}^")
         project = _catalogued(case, clone, catalogs and catalogs / f"{name}.toml")
