@@ -23,6 +23,7 @@ class Past:
         self._dated = self._landings.with_headers_dated
         self._steps: list[tuple[Link, list[Step]]] = []
         self._newest: dict[str, Content] = {}  # by each id that has releases
+        self._heads: dict[str, str] = {}  # likewise: the id that its entry last had
         self._merged: set[str] = set()
 
     def with_history(self, page: Page, *, removed: bool = False) -> Page:
@@ -38,6 +39,7 @@ class Past:
                 unreleased = unreleased if steps[-1].date else tuple(steps[-1].changes)
             last = now if goes_on else archive.content(lineage[-1][0], lineage[-1][1].revision)
             self._newest |= {name: last for name, _ in lineage if last}
+            self._heads |= {name: now.curated.id for name, _ in lineage}
             self._merged.update(name for name, _ in lineage if index)
         if not histories:
             return page
@@ -85,4 +87,6 @@ class Past:
         )
 
     def corrections(self, frozen: tuple[FrozenPage, ...]) -> tuple[Correction, ...]:
-        return all_corrections(self._landings, self._contents.values(), frozen, self._steps)
+        return all_corrections(
+            self._landings, self._heads, self._contents.values(), frozen, self._steps
+        )

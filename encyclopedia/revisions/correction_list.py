@@ -1,6 +1,6 @@
 """Every correction that an entry shows or has shown, dated by when it landed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
@@ -16,11 +16,12 @@ Past = tuple[Link, Sequence[Step]]  # an entry as it is named now, and its steps
 
 def all_corrections(
     landings: Landings,
+    heads: Mapping[str, str],
     contents: Iterable[Content],
     frozen: Sequence[FrozenPage],
     pasts: Sequence[Past],
 ) -> tuple[Correction, ...]:
-    """Newest first."""
+    """Newest first. `heads` gives, for each id with releases, the id that its entry last had."""
     current = [(record, content) for content in contents for record in _verdicts_in(content)]
     # Those of one commit read the same version of their file.
     current.sort(key=lambda pair: pair[0].stamps[0].age)
@@ -28,7 +29,7 @@ def all_corrections(
         _item(record, landings.of_verdict(record, is_current=True), _link(content))
         for record, content in current
     ]
-    found += _of_frozen(landings, frozen, {_place(one.record) for one in found}, pasts)
+    found += _of_frozen(landings, frozen, heads, {_place(one.record) for one in found}, pasts)
     found += (one for link, steps in pasts for one in _of_steps(landings, link, steps))
     return _once_each(found)
 
@@ -41,7 +42,11 @@ def _verdicts_in(content: Content) -> Iterator[Record]:
 
 
 def _of_frozen(
-    landings: Landings, frozen: Sequence[FrozenPage], current: set[object], pasts: Sequence[Past]
+    landings: Landings,
+    frozen: Sequence[FrozenPage],
+    heads: Mapping[str, str],
+    current: set[object],
+    pasts: Sequence[Past],
 ) -> Iterator[Correction]:
     """Those that no page of an entry shows any more."""
     reworded = {
@@ -51,9 +56,19 @@ def _of_frozen(
         for old, new in differing_records(step.old, step.new)
         if old and new and old.kind == "erratum"
     }
-    for page in sorted(frozen, key=lambda page: page.date, reverse=True):
+
+    def head(page: FrozenPage) -> str:
+        return heads.get(page.content.curated.id, page.content.curated.id)
+
+    listed = set()
+    pages = (page for page in frozen if page.superseded or not page.current)
+    for page in sorted(pages, key=lambda one: (head(one) == one.content.curated.id, one.date))[
+        ::-1
+    ]:
         for record in (*_verdicts_in(page.content), *page.refuted):
-            if (place := _place(record)) not in current and place not in reworded:
+            place = _place(record)
+            if place not in current and place not in reworded and (place, head(page)) not in listed:
+                listed.add((place, head(page)))
                 landing = landings.of_verdict(record, is_current=False)
                 item = _item(record, landing, _link(page.content))
                 yield replace(item, frozen_in=page.content.revision)

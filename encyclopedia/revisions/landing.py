@@ -1,5 +1,6 @@
 """The commit that brought a correction. A stamp moves when the text is reworded; this does not."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -202,10 +203,10 @@ def _candidates(new: Record, document: Document, after: str) -> Iterator[Record]
             if without_emphasis(one.fields[0][1]) == new.name and one.text not in after:
                 yield replace(new, text=one.text, fields=one.fields)
     else:
-        kept, opening = set(after.split("\n")), new.text.partition("\n")[0]
-        lines = enumerate(document.lines, 1)
+        gone = Counter(document.lines) - Counter(after.split("\n"))
+        gone[new.text.partition("\n")[0]] = 1
         for block in document.blocks_at(
-            n for n, line in lines if line == opening or line not in kept
+            n for n, line in enumerate(document.lines, 1) if gone[line]
         ):
             old = replace(new, name=block.name, text=cut(document.lines, block.span))
             is_gone = f"{old.text}\n" not in f"{after}\n" or new.text.startswith(old.text)

@@ -15,7 +15,7 @@ from encyclopedia.support.text import composed
 
 class Token(NamedTuple):
     text: str
-    kind: Literal["word", "number", "formula"] = "word"
+    kind: Literal["word", "number", "formula", "layout"] = "word"
 
 
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math"
@@ -63,8 +63,9 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TEX_TOKEN = re.compile(r"\\[a-zA-Z]+|\\[\s\S]|\S")
 _TEX_LAYOUT = re.compile(
     r"\\(?:begin|end)\{(?:aligned|split|gathered)\}|\\tag\*?\{[^{}]*\}|\(\\#[^()]*\)"
-    r"|\\(?:q?quad|left|right|[bB]igg?[lrm]?|(?:display|text)style|(?:no)?limits)(?![a-zA-Z])"
+    r"|\\(?:left|right|[bB]igg?[lrm]?|(?:display|text)style|(?:no)?limits)(?![a-zA-Z])"
 )
+_SPACES = {"~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\\n", "\\quad", "\\qquad"}
 _GRID = re.compile(r"matrix|array|cases")
 _SYNONYMS = {
     **{f"\\{short}q": f"\\{short}" for short in ("le", "ge", "ne")},
@@ -86,6 +87,7 @@ def sense(text: str, syntax: str = "markdown") -> list[Token]:
     else:
         text = _ROLE.sub(r"\\(\1\\)", _OPTION.sub("", _HIDDEN.sub("", text)))
         text = _MATH_BLOCK.sub(lambda found: f"$${found[1] or found[2]}$$", text)
+    environments = [Token(name, "layout") for name in _AS_DOLLARS.findall(text)]
     # An environment inside dollars is one formula.
     text = re.sub(r"\$\$\s*\$\$", "$$", _AS_DOLLARS.sub("$$", _UNPRINTED.sub(" ", text)))
     if syntax != "latex":
@@ -96,7 +98,7 @@ def sense(text: str, syntax: str = "markdown") -> list[Token]:
         tokens += _prose(text[position : found.start()], syntax)
         tokens += _formula(found[found.lastgroup or 0].strip("$"))
         position = found.end()
-    return tokens + _prose(text[position:], syntax)
+    return tokens + _prose(text[position:], syntax) + environments
 
 
 def _unmarked_lines(text: str) -> Iterator[str]:
@@ -134,20 +136,21 @@ def _prose(text: str, syntax: str) -> list[Token]:
 
 
 def _formula(tex: str) -> list[Token]:
-    """The stop that ends a display belongs to the sentence, and so does the display's number."""
-    layout = {"~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\\n"}
-    if not _GRID.search(tex):
-        layout |= {"&", "\\\\"}
+    """What it says, and then how it is set, if that is more. Its stop belongs to the sentence."""
+    written = [part for part in _TEX_TOKEN.findall(tex) if part not in _SPACES]
+    layout = _SPACES if _GRID.search(tex) else {*_SPACES, "&", "\\\\"}
     parts: list[str] = []
     for part in _TEX_TOKEN.findall(_TEX_LAYOUT.sub(" ", tex)):
         if part == "}" and parts[-2:-1] == ["{"]:
             del parts[-2]
         elif part not in layout:
             parts.append(_SYNONYMS.get(part, part))
-    after = [Token(parts.pop())] if parts and parts[-1] in (".", ",", ";") else []
-    after += [Token(tag) for tag in re.findall(r"\\tag\*?\{[^{}]*\}", tex)]
+    stop = [Token(parts.pop())] if parts and parts[-1] in (".", ",", ";") else []
+    if stop and written[-1] == stop[0].text:
+        written.pop()
     text = "".join([f"{part} " if part[0] == "\\" else part for part in parts])
-    return [Token(text, "number" if _NUMBER.fullmatch(text) else "formula"), *after]
+    setting = [Token(" ".join(written), "layout")] if written != parts else []
+    return [Token(text, "number" if _NUMBER.fullmatch(text) else "formula"), *setting, *stop]
 
 
 def facts(tokens: list[Token]) -> list[Token]:
@@ -157,5 +160,5 @@ def facts(tokens: list[Token]) -> list[Token]:
         if kind == "number" and "." in text and _NUMBER.fullmatch(text)
         else Token(text, kind)
         for text, kind in tokens
-        if kind != "word"
+        if kind in ("number", "formula")
     ]

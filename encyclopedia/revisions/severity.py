@@ -145,7 +145,9 @@ def _of_text(old: str, new: str, syntax: str = "markdown") -> Gravity:
 
 
 def _frame(tokens: list[Token]) -> list[str]:
-    return [token.text if token.kind == "word" else "" for token in tokens]
+    return [
+        token.text if token.kind == "word" else "" for token in tokens if token.kind != "layout"
+    ]
 
 
 def _formulas_gone(before: list[Token], after: list[Token]) -> set[str]:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from contextlib import suppress
+from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -21,12 +22,13 @@ from encyclopedia.support.text import decode
 from encyclopedia.tree import descendants
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+_MAY_EMBED = re.compile(r"!\[|\{(?:image|figure)\}")
 _FIX = "commit a PNG, JPEG, GIF, WebP or SVG file there"
 
 
 def with_images(found: Found, files: Files) -> Found:
     record, file = found.record, found.file
-    if not (file and record.syntax == "markdown" and "![" in record.text):
+    if not (file and record.syntax == "markdown" and _MAY_EMBED.search(record.text)):
         return found
     for written in _targets(record):
         if image := _image(files, file, written):
@@ -60,13 +62,16 @@ def _targets(record: Record) -> list[str]:
 
 
 def _image(files: Files, beside: File, written: str) -> File | None:
-    relative = unquote(re.split("[?#]", written)[0])
-    path = posixpath.normpath(posixpath.join("/", posixpath.dirname(beside.path), relative))
-    with suppress(ReadError):
-        image = files.from_top(beside.repo, path.lstrip("/"))
-        if (suffix := posixpath.splitext(image.path)[1].lower()) in _SUFFIXES:
-            data = files.sources.get(image.repo).read(image)
-            if suffix == ".svg":
-                safe_svg(decode(data))
-            return image
+    """In a Sphinx book, "/" stands for its source folder, which is some folder above the file."""
+    relative, folder = unquote(re.split("[?#]", written)[0]), PurePosixPath(beside.path).parent
+    starts = [*reversed(folder.parents), folder] if relative.startswith("/") else [folder]
+    for start in starts:
+        path = posixpath.normpath(f"/{start}/{relative}").lstrip("/")
+        with suppress(ReadError):
+            image = files.from_top(beside.repo, path)
+            if (suffix := posixpath.splitext(image.path)[1].lower()) in _SUFFIXES:
+                data = files.sources.get(image.repo).read(image)
+                if suffix == ".svg":
+                    safe_svg(decode(data))
+                return image
     return None

@@ -40,14 +40,16 @@ def severity(old, new):
     [
         ("Half.two", "Half.three_4", "editorial"),
         ("\\uses{a, b}", "\\uses{a}\\leanok\\index{half@$h$}", "editorial"),
-        ("$x^2 \\le y$", "\\( x^{2}\\leq\\, y \\)", "editorial"),
+        ("$x^2 \\le y$", "\\( x^2\\le\\, y \\)", "editorial"),
+        ("$x^2 \\le y$", "$x^{2} \\leq y$", "revision"),
+        ("f(x)", "f\\left(x\\right)", "revision"),
         ("for now", "until 2030, $z$", "editorial"),
         ("\\emph{steps}", "{\\it\nsteps}", "editorial"),
         ("eq:1", "eq:2", "editorial"),
         (
             "\\begin{equation}\\label{eq:1} f(x) = \\frac{1}{2}. \\end{equation}",
             "\\[f(x)=\\frac12\\].",
-            "editorial",
+            "revision",
         ),
         ("at most 12", "at most~$12$", "editorial"),
         ("remain", "are left", "revision"),

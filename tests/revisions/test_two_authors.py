@@ -1,0 +1,179 @@
+"""Two authors edit, refute, rename, remove, release, acknowledge and merge, at random."""
+
+import json
+import os
+import random
+import re
+import subprocess
+from copy import deepcopy
+
+import pytest
+from histories import LEDGER, Team, entry, on
+from support import ENVIRONMENT, LEDGER_HEAD
+
+SEEDS = range(int(os.environ.get("ENCYCLOPEDIA_SEEDS", "2")))
+STEPS = 22
+ROWS = [f"R-{number}" for number in range(1, 5)]
+
+
+class Branch:
+    """What one author's checkout holds, kept apart from the program's own account of it."""
+
+    def __init__(self):
+        self.entries = {
+            key: {"id": key, "aliases": [], "row": row, "words": 0}
+            for key, row in zip(("ant", "bee", "cat"), ROWS, strict=False)
+        }
+        self.addresses = {}  # the row, its class and the definition that each was released with
+        self.stale = set()  # the words of each line
+
+
+class Game:
+    def __init__(self, path, seed):
+        self.random, self.team, self.day = random.Random(seed), Team(path), 0
+        self.classes = dict.fromkeys(ROWS, "proved")
+        self.branches = {"main": Branch()}
+        self.name = "main"
+        self.chapters = {
+            f"chapters/ch{n}.md": [f"Line {n}{key} needs [@enc:{key}]." for key in self.now.entries]
+            for n in (1, 2)
+        }
+        self.write_ledger()
+        self.write_book()
+        self.write_catalog()
+        self.own = self.team.under_git()
+        self.release()
+        self.own.commit({})
+        self.own.git("branch", "other")
+        self.branches["other"] = deepcopy(self.now)
+        self.base = deepcopy(self.now.entries)
+
+    @property
+    def now(self):
+        return self.branches[self.name]
+
+    def write_ledger(self):
+        rows = "".join(f"| {row} | It holds. | [{name}] |\n" for row, name in self.classes.items())
+        self.team.study.commit({LEDGER: LEDGER_HEAD + rows})
+
+    def write_book(self):
+        texts = {path: "\n\n".join(lines) + "\n" for path, lines in self.chapters.items()}
+        # An unknown key, so that `check` exits 1 whether or not a line is stale.
+        self.team.book.commit({"chapters/ch01.md": "[@enc:nothing]\n", **texts})
+
+    def write_catalog(self):
+        self.team.list(
+            *(
+                entry(one["id"], one["row"], f"aliases = {json.dumps(one['aliases'])}")
+                + f'definition = "Wording {one["words"]}x."\n'
+                for one in self.now.entries.values()
+            )
+        )
+
+    def some_entry(self):
+        return self.now.entries[self.random.choice(sorted(self.now.entries))]
+
+    def edit(self):
+        self.some_entry()["words"] = self.day
+
+    def change_row(self):
+        one = self.some_entry()
+        one.update(row=self.random.choice(ROWS), words=self.day)
+
+    def refute(self):
+        self.classes[self.random.choice(ROWS)] = "refuted"
+        self.write_ledger()
+
+    def rename(self):
+        one = self.some_entry()
+        new = self.random.choice([*one["aliases"], f"{one['id'][:3]}{self.day}"])
+        one.update(id=new, aliases=sorted({*one["aliases"], one["id"]} - {new}))
+
+    def remove(self):
+        if len(self.now.entries) > 2:
+            del self.now.entries[self.some_entry()["id"][:3]]
+
+    def move_a_line(self):
+        source = self.random.choice([lines for lines in self.chapters.values() if lines])
+        line = source.pop(self.random.randrange(len(source)))
+        self.chapters.setdefault(f"chapters/ch{self.random.randint(1, 3)}.md", []).append(line)
+        self.write_book()
+
+    def release(self):
+        self.team.call("release", env=on(self.day + 1))
+        entries = self.team.lock()["entries"]
+        for one in self.now.entries.values():
+            address = f"{one['id']}/{entries[one['id']]['revisions'][-1]['revision']}.html"
+            self.now.addresses[address] = one["row"], self.classes[one["row"]], one["words"]
+
+    def acknowledge(self):
+        key = self.some_entry()["id"][:3]
+        holding = [path for path, lines in self.chapters.items() if key in " ".join(lines)]
+        path = self.random.choice(holding)
+        self.team.call("ack", key, "--in", path)
+        self.now.stale -= {line for line in self.chapters[path] if key in line}
+
+    def switch(self):
+        self.own.commit({})
+        self.name = "other" if self.name == "main" else "main"
+        self.own.git("checkout", "-q", self.name)
+
+    def merge(self):
+        """The other's work comes in, and then both go on from the result."""
+        self.own.commit({})
+        name = "other" if self.name == "main" else "main"
+        ours, theirs = self.now, self.branches[name]
+        command = ["git", "merge", "-q", "--no-ff", "--no-commit", name]
+        subprocess.run(command, cwd=self.own.path, env=ENVIRONMENT, capture_output=True)
+        stale = ours.stale & theirs.stale
+        for key, one in theirs.entries.items():
+            if own := ours.entries.get(key):
+                names = {*own["aliases"], own["id"], *one["aliases"], one["id"]}
+                if own == self.base[key]:
+                    own.update(one)
+                elif one != self.base[key]:  # an author may have read what the merge keeps
+                    stale = {line for line in stale if key not in line}
+                own["aliases"] = sorted(names - {own["id"]})
+        ours.entries = {key: one for key, one in ours.entries.items() if key in theirs.entries}
+        ours.entries = ours.entries or theirs.entries
+        ours.addresses |= theirs.addresses
+        ours.stale = stale
+        self.write_catalog()
+        self.release()
+        self.own.commit({})
+        self.own.git("branch", "-f", name)
+        self.branches[name], self.base = deepcopy(ours), deepcopy(ours.entries)
+
+    def play(self):
+        moves = [self.edit, self.change_row, self.rename, self.remove, self.move_a_line]
+        moves += [self.refute, self.release, self.acknowledge, self.switch, self.merge] * 2
+        self.day += 1
+        move = self.random.choice(moves)
+        print(self.day, self.name, move.__name__)
+        move()
+        self.write_catalog()
+        self.check()
+
+    def check(self):
+        team = self.team
+        team.call("build")
+        for address, (row, then, words) in self.now.addresses.items():
+            notice, _, page = team.read(address).partition("<h1>")
+            assert f"Wording {words}x." in page
+            assert row in page
+            if self.classes[row] != then:
+                assert re.search(f"{row} <span[^>]*>refuted<", notice), address
+                assert row in team.read("corrections.xml")
+            assert (team.site / f"{address.partition('/')[0]}.html").exists()
+        found = (one for one in team.json("check", expect=1)["findings"] if one["kind"] == "stale")
+        stale = {self.chapters[one["path"]][one["line"] // 2] for one in found}
+        kept = {line for line in self.now.stale if line[-5:-2] in self.now.entries}
+        assert kept <= stale
+        self.now.stale = stale
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_citation_and_no_stale_line_is_lost(tmp_path, seed):
+    game = Game(tmp_path, seed)
+    for _ in range(STEPS):
+        game.play()
