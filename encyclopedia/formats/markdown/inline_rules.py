@@ -8,7 +8,7 @@ from encyclopedia.formats.markdown import bare_tags, roles
 from encyclopedia.formats.markdown.addresses import trimmed_address
 from encyclopedia.formats.markdown.curated import ENTRY_LINK, VALUE
 from encyclopedia.formats.markdown.dialects import FORMULA_LABEL, REFERENCE
-from encyclopedia.formats.markdown.math import are_escapes, math_at, with_lone_bars
+from encyclopedia.formats.markdown.math import are_escapes, math_at, padded_math_at, with_lone_bars
 from encyclopedia.formats.markdown.notes import FOOTNOTE, key_of
 from encyclopedia.tree import Node, Nodes
 
@@ -38,9 +38,10 @@ def math(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] not in "$\\":
         return False
     cell = bool(state.env.get("cell"))
-    if found := math_at(state.src, state.pos):
+    quoted, found = not state.env["curated"], math_at(state.src, state.pos)
+    if found := found or (padded_math_at(state.src, state.pos) if quoted else None):
         node, end = found
-        if not state.env["curated"] and are_escapes(state.src, state.pos, end, cell=cell):
+        if quoted and are_escapes(state.src, state.pos, end, cell=cell):
             return False
         if cell:
             node.text = with_lone_bars(node.text)

@@ -21,6 +21,10 @@ MATH = re.compile(
 _BRACKETED_WORDS = re.compile(r"(?:[^\W_]{2}|[\d@])(?:[^\W_]|[ ,.;:@'-])*")
 _SURELY_TEX = re.compile(r"\\[a-zA-Z]|(?<!\\)[\^_=<>≤≥≠≈∈]")
 _SUM_OR_CALL = re.compile(r"(?!.*[^\W\d]{2}).*(?:[^\s+] ?\+|[^\W\d]\()", re.DOTALL)
+_PADDED = re.compile(r"(?<![0-9a-zA-Z$])\$((?:[^$\\`]|\\[\s\S]){1,1000}+)\$(?![\d$])")
+_COMMAND_OR_GROUP = re.compile(r"\\[a-zA-Z]+|\{[^{}]*\}")
+_WORD = re.compile(r"[^\W\d_]{3}|(?<!\S)(?:a[nst]|by|i[fnst]|o[fnr]|to|vs)(?!\S)|[^\x00-\u22ff]")
+_VARIABLE = re.compile(r"\\[a-zA-Z]|[\^_]|\A[\s(\[{|-]*+[a-zA-Z]")
 _WORD_END = re.compile(r"[0-9a-zA-Z\u00c0-\u052f\]]")
 _BRACKET_OR_BARS = re.compile(r"\\[^{}]|[()\[\]{}]")
 
@@ -36,6 +40,15 @@ def math_at(text: str, position: int) -> tuple[Node, int] | None:
     if kind == "dollars":
         tex = tex[1:-1]
     return Node("display" if kind in ("display", "square") else "math", text=tex), found.end()
+
+
+def padded_math_at(text: str, position: int) -> tuple[Node, int] | None:
+    """MyST and Jupyter allow `$ x_t $`. It is told from two prices by holding symbols alone."""
+    found = _PADDED.match(text, position)
+    if not found or not _VARIABLE.search(tex := found[1].strip()):
+        return None
+    is_prose = _WORD.search(_COMMAND_OR_GROUP.sub(" ", tex))
+    return None if is_prose else (Node("math", text=tex), found.end())
 
 
 def are_escapes(text: str, start: int, end: int, *, cell: bool) -> bool:
