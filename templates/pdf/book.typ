@@ -19,7 +19,10 @@
 #let lead-in(body) = block(sticky: true, above: 1.1em, below: 0.7em, body)
 #let illustration(body) = block(width: 100%, breakable: false, align(center, body))
 #let divider-line() = line(length: 100%, stroke: hairline)
-#let quotation(body) = block(stroke: (left: hairline), inset: (left: 1em, y: 0.2em), body)
+#let quotation(body) = context {
+  let side = if text.dir == rtl { "right" } else { "left" }
+  block(width: 100%, stroke: ((side): hairline), inset: ((side): 1em, y: 0.2em), body)
+}
 
 #let field(name, body) = parbreak() + text(weight: "semibold", fill: muted, name) + body + parbreak()
 

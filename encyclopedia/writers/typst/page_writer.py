@@ -28,6 +28,7 @@ _MARKS = {
     "sub": "sub",
     "sup": "super",
 }
+_ISOLATES, _END_ISOLATE = {"ltr": "\u2066", "rtl": "\u2067"}, "\u2069"
 _FINE_PRINT = ("used-in", "status")
 _SHORT_BLOCK = 400  # characters
 
@@ -59,7 +60,7 @@ class PageWriter:
     def title(self, nodes: Nodes) -> str:
         """Unicode's isolates give it its own direction, also within a line of an index."""
         leftward = has_right_to_left(words(nodes)) and direction(nodes) == "rtl"
-        return self.inline(["\u2067", *nodes, "\u2069"] if leftward else nodes)
+        return self.inline([_ISOLATES["rtl"], *nodes, _END_ISOLATE] if leftward else nodes)
 
     def _section(self, section: Section, blocks: Nodes) -> str:
         heading = string(section.heading)
@@ -103,7 +104,11 @@ class PageWriter:
         if outer == "rtl" or has_right_to_left(words([block])):
             self._direction = direction([block]) or outer
         own, code, self._direction = self._direction, self._block(block), outer
-        return code if own == outer else _running(own, code)
+        if own == outer:
+            return code
+        if block.kind == "line":  # it stays beside its bullet
+            return content([string(_ISOLATES[own]), code, string(_END_ISOLATE)])
+        return f"block(width:100%,{{set text(dir:{own});set align(start);{code}}})"
 
     def _block(self, node: Node) -> str:
         match node.kind:
@@ -242,10 +247,6 @@ class PageWriter:
             raise ReadError(self._setting.refused[code])
         self._setting.risky[code] = None
         return code
-
-
-def _running(way: str, code: str) -> str:
-    return f"block(width:100%,{{set text(dir:{way});set align(start);{code}}})"
 
 
 def _only_nodes(nodes: Nodes) -> Iterator[Node]:
