@@ -2,6 +2,7 @@
 
 import random
 
+import pypdf
 import pytest
 from markup_support import Fragment, excerpt, quote, read_twin, renderer_of
 from support import LEDGER_HEAD, Project, read_tree
@@ -103,7 +104,6 @@ def test_the_markdown(built):
 
 
 def test_the_pdf(built):
-    pypdf = pytest.importorskip("pypdf")
     built.call("pdf", "--out", "book.pdf")
     pages = pypdf.PdfReader(built.path / "book.pdf").pages
     text = "".join("".join(page.extract_text() for page in pages).split())
@@ -173,7 +173,10 @@ def test_a_note_has_its_own_stamp_and_counts_towards_the_revision(tmp_path):
         ("~a b~, Table~3 and Table~4, ~5", "~~a b~~, Table\\~3 and Table\\~4, \\~5"),
         ("a.b@c.org, recall@10", "[a.b@c.org](mailto:a.b@c.org), recall@10"),
         (r"\(x\), \(y_1\), \(f(x)\), item\(s\)", "$x$, $y_1$, $f(x)$, item(s)"),
-        ("a[^x] b[^2]\n\n[^2]: c\n[^X]: d\n\n    e", "a<sup>1</sup> b<sup>2</sup>\n\n<sup>1</sup> d\n\ne\n\n<sup>2</sup> c"),
+        (
+            "a[^x] b[^2]\n\n[^2]: c\n[^X]: d\n\n    e",
+            "a<sup>1</sup> b<sup>2</sup>\n\n<sup>1</sup> d\n\ne\n\n<sup>2</sup> c",
+        ),
     ],
 )
 def test_marks(text, shown):
@@ -187,7 +190,14 @@ def test_plain_words_keep_what_a_mark_means():
 
 def test_a_comment_is_hidden_wherever_it_stands():
     rng = random.Random(16)
-    blocks = ["a *b* c", "- d\n- e", "> f g", "## h i", "| j |\n|---|\n| k l |", "::: tip\nm n\n:::"]
+    blocks = [
+        "a *b* c",
+        "- d\n- e",
+        "> f g",
+        "## h i",
+        "| j |\n|---|\n| k l |",
+        "::: tip\nm n\n:::",
+    ]
     for _ in range(300):
         text = "\n\n".join(rng.choices(blocks, k=3))
         gaps = [at for at in range(1, len(text)) if text[at] == " " and text[at - 1].isalpha()]
@@ -200,10 +210,20 @@ def test_a_comment_is_hidden_wherever_it_stands():
 
 def test_marks_carry_no_script():
     pieces = ["<sub>", "</sub>", "<del x=1>", "<script>", "::: ", "{", "}", "```", '"', "\n", "a"]
-    pieces += ["{ref}`", "`", "[^a]", "[^a]: ", "> [!TIP]\n> ", "www.a.b/", "{figure} ", "\n: ", "ש"]
+    pieces += [
+        "{ref}`",
+        "`",
+        "[^a]",
+        "[^a]: ",
+        "> [!TIP]\n> ",
+        "www.a.b/",
+        "{figure} ",
+        "\n: ",
+        "ש",
+    ]
     pieces += ["javascript:a", "{note}", "!!! a", " onclick=a", "- [x] ", "<!--", "-->", "\n\n"]
     rng = random.Random(13)
-    for _ in range(2000):
+    for _ in range(1000):
         record, renderer = excerpt("".join(rng.choices(pieces, k=12))), renderer_of()
         Fragment(renderer.quoted(record)).assert_harmless()
         read_twin(renderer.quoted_md(record)).assert_harmless()

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import pypdf
 import pytest
 from markup_support import Fragment, quote
 from pyuca.collator import Collator_10_0_0
@@ -17,7 +18,8 @@ HEBREW = "ערך שגוי"
 
 def catalog(titles, language):
     entries = (
-        f'[[entry]]\nid = "e{at}"\nkind = "concept"\ntitle = "{title}"\ndefinition = "{title} ok."\n'
+        f'[[entry]]\nid = "e{at}"\nkind = "concept"\n'
+        f'title = "{title}"\ndefinition = "{title} qq"\n'
         for at, title in enumerate(titles)
     )
     return f'[site]\nlanguage = "{language}"\n' + "".join(entries)
@@ -69,7 +71,6 @@ def test_each_block_runs_in_its_own_direction():
 
 
 def test_a_site_and_a_book_from_right_to_left(tmp_path):
-    pypdf = pytest.importorskip("pypdf")
     project = Project(tmp_path)
     project.catalog(catalog([HEBREW, "Wrong value"], "he"))
     project.call("build")
@@ -78,7 +79,7 @@ def test_a_site_and_a_book_from_right_to_left(tmp_path):
     starts = []
 
     def note(text, matrix, *_):
-        if "ok" in text:
+        if "qq" in text:
             starts.append(matrix[4])
 
     for page in pypdf.PdfReader(tmp_path / "book.pdf").pages:
