@@ -141,12 +141,11 @@ def _itemized(files: Files, file: File) -> list[_Block]:
     document = files.document(file)
     if not document.lines or document.lines[0].startswith("#!"):
         return []
-    blocks = list(_from_their_headings(document))
     if not _COLLECTION.search(file.path) and document.sections:
         title, whole = document.sections[0], trimmed(document.lines, 1, len(document.lines))
-        if title.span[1] == whole[1] and title.span[0] < whole[1]:
-            blocks = [Item(document.plain(title.title), "section", title.span)]
-    return _with_words(document, blocks)
+        if title.span[0] < title.span[1] == whole[1]:
+            return _with_words(document, [Item(document.plain(title.title), "section", title.span)])
+    return _with_words(document, _from_their_headings(document))
 
 
 def _from_their_headings(document: Document) -> Iterator[Item]:
