@@ -18,8 +18,7 @@ HEBREW = "ערך שגוי"
 
 def catalog(titles, language):
     entries = (
-        f'[[entry]]\nid = "e{at}"\nkind = "concept"\n'
-        f'title = "{title}"\ndefinition = "{title} qq"\n'
+        f'[[entry]]\nid = "e{at}"\nkind = "concept"\ntitle = "{title}"\ndefinition = "{title} qq"\n'
         for at, title in enumerate(titles)
     )
     return f'[site]\nlanguage = "{language}"\n' + "".join(entries)
