@@ -12,7 +12,7 @@ from encyclopedia.errors import Note, ReadError
 from encyclopedia.kinds import BY_NAME, kind_of
 from encyclopedia.kinds.kind import Kind
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Curated, FrozenPage, Page, Pairs, Record, Site
+from encyclopedia.model import Chapter, Curated, FrozenPage, Page, Pairs, Record, Site
 from encyclopedia.page import wording
 from encyclopedia.page.history_blocks import is_corrected
 from encyclopedia.paths import stem
@@ -21,7 +21,6 @@ from encyclopedia.support.text import counted
 from encyclopedia.tree import Nodes
 
 _MOST_BACKLINKS = 40
-_chapters = lru_cache(maxsize=1024)(chapters_phrase)
 _NOT_FROZEN = ("used-in", "related", "see-also")
 _ONLY_IF_ASKED_FOR = ("passages", "dependencies")
 _KINDS_IN: dict[str, list[Kind]] = {
@@ -129,6 +128,13 @@ def compose(site: Site, shown: Page | FrozenPage) -> Article:
         kept = (one for one in entry.sections if not one.empty or one.id in content.incomplete)
         entry.sections = tuple(kept)
     return entry
+
+
+@lru_cache(maxsize=1024)
+def _chapters(chapters: tuple[Chapter, ...]) -> str:
+    """Many titles are only counted, since the list below them gives each."""
+    is_long = sum(not chapter.number for chapter in chapters) > 2
+    return counted(len(chapters), "chapter") if is_long else chapters_phrase(chapters)
 
 
 def _filled(entry: Article) -> frozenset[str]:

@@ -138,7 +138,7 @@ def _notice(lead: str, *inline: Node | str) -> Node:
 
 
 def _named(record: Record) -> Nodes:
-    return [f"{kind_of(record).label} ", title(record.name), *blocks.classes(record)]
+    return [literal(wording.record_label(record)), " ", title(record.name), *blocks.classes(record)]
 
 
 def _links(entries: Iterable[Link]) -> Nodes:

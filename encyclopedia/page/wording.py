@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from encyclopedia.book.chapter_names import chapter_label
-from encyclopedia.kinds import BY_NAME
-from encyclopedia.model import Change, Chapter, RecordKind, Volume
+from encyclopedia.kinds import BY_NAME, kind_of
+from encyclopedia.model import Change, Chapter, Record, RecordKind, Volume
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9]+")
 
@@ -29,6 +29,11 @@ def slug(text: str) -> str:
 
 def record_anchor(kind: RecordKind, name: str) -> str:
     return f"{kind}-{slug(name)}"
+
+
+def record_label(record: Record) -> str:
+    """As in "Ledger row", or "Lemma" where its document calls it so."""
+    return (record.kind == "equation" and record.environment) or kind_of(record).label
 
 
 def change_heading(change: Change) -> str:

@@ -117,7 +117,7 @@ def _records(entry: Article) -> str:
     for record in entry.content.records:
         name, anchor = _title(record.name), entry.anchor(record)
         name = f'<a href="#{ID}{anchor}">{name}</a>' if anchor and name else name
-        what = f"<span>{kind_of(record).label}</span> <span>{name}</span>"
+        what = f"<span>{escape(wording.record_label(record))}</span> <span>{name}</span>"
         items.append(f"<li>{what} <span>{_stamps(record.stamps)}</span></li>")
     return "\n".join(items)
 

@@ -15,14 +15,14 @@ from encyclopedia.starter import phrases
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.naming import label_words
 from encyclopedia.starter.sketches import Sketch, Value
-from encyclopedia.starter.statement_titles import Titles, bare_label, kind_name
+from encyclopedia.starter.statement_titles import Titles, bare_label
 from encyclopedia.support.text import counted
 from encyclopedia.writers.plain import spoken
 
 _KINDS: dict[EntryKind, str] = {
     "concept": "Definition Axiom Assumption Hypothesis Notation Convention Situation Equation",
     "instrument": "Algorithm Construction Criterion Method",
-    "reference": "Example Examples Eg Egs Remark Remarks Exercise Problem Question Note Solution",
+    "reference": "Example Examples Remark Remarks Exercise Problem Question Note Solution",
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 _GLOSSARY_MARKS = ("\\newglossaryentry", "\\longnewglossaryentry", "{glossary}", ".. glossary::")
@@ -50,7 +50,7 @@ def statement_sketches(
             lean: list[Value] = [declared()[name] for name in names if name in declared()]
             elsewhere.update(name for name in names if name not in declared())
             yield Sketch(
-                _KIND_OF.get(kind_name(statement), "result"),
+                _KIND_OF.get(titles.kind(statement), "result"),
                 _ids(statement, path),
                 titles.of(statement),
                 {"equations": [f"{holdings.name}:{path}#{statement.label}"], "lean": lean},

@@ -12,7 +12,7 @@ from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import THEOREMS, Statement
-from encyclopedia.sources.preamble import macros_for
+from encyclopedia.sources.preamble import in_force, macros_for
 from encyclopedia.starter import phrases
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.naming import label_words
@@ -53,13 +53,6 @@ _FOR_BOOKMARKS = re.compile(r"\\texorpdfstring\{((?:[^{}]|\{[^{}]*\})*)\}\{[^{}]
 _LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420
 
 
-def kind_name(statement: Statement) -> str:
-    """Such as "Lemma"."""
-    if statement.kind == "equation":
-        return "Equation"
-    return THEOREMS.get(statement.environment) or statement.environment.capitalize()
-
-
 def bare_label(label: str) -> list[str]:
     """Its words, without a prefix such as "thm:"."""
     words = label_words(label)
@@ -77,9 +70,20 @@ class Titles:
         short = (one for one in (whole, whole.partition(": ")[0]) if len(one) <= _LONGEST_TOPIC)
         self._chapter = next(short, "") or chapter_of(path, [])[0].title or path
 
+    def kind(self, statement: Statement) -> str:
+        """Such as "Lemma": what its document declares, or else what its name suggests."""
+        if statement.kind == "equation":
+            return "Equation"
+        name, files = statement.environment, self._holdings.files
+        declared = (
+            in_force(files, self._holdings.file(self._path)).theorems if statement.is_latex else {}
+        )
+        word = declared.get(name, "")
+        return word if word.isalpha() else THEOREMS.get(name) or name.capitalize()
+
     def of(self, statement: Statement) -> list[str]:
         """The best, and then longer forms of it in case another statement has it too."""
-        kind, label = kind_name(statement), "-".join(bare_label(statement.label))
+        kind, label = self.kind(statement), "-".join(bare_label(statement.label))
         # Exercises close a chapter, and so stand under a heading that is not about them.
         topic = self._chapter if kind == "Exercise" else self._topic(statement)
         number = _EXERCISE_NUMBER.search(statement.label) if kind == "Exercise" else None
@@ -99,7 +103,7 @@ class Titles:
     def _names(self, statement: Statement) -> Iterator[str]:
         if statement.title and "\\cite" not in statement.title:
             yield phrases.shortened(self._read(statement, statement.title))
-        source, kind = cut(self._document.lines, statement.span), kind_name(statement)
+        source, kind = cut(self._document.lines, statement.span), self.kind(statement)
         if kind == "Definition":
             yield self._term(statement, source)
         elif kind == "Equation" and not statement.is_latex:
