@@ -7,6 +7,7 @@ from encyclopedia.formulas.tokens import Stream, is_word, joined
 
 _CHARACTERS = {"&": "\\&", "_": "\\_", "#": "\\#", "^": "\u02c6", "\\\\": " ", "\\-": "", "\\/": ""}
 _CHARACTERS |= {"\\@": "", "\\dots": "…", "\\ldots": "…", "\\textmu": "μ", "\\slash": "/"}
+_CHARACTERS |= {"\\textasciitilde": "\u223c", "\\textdegree": "°", "\\centering": ""}
 _SWITCHES = {
     **dict.fromkeys(["\\bf", "\\bfseries"], "\\textbf"),
     **dict.fromkeys(["\\it", "\\itshape", "\\em", "\\sl", "\\slshape"], "\\textit"),

@@ -52,7 +52,7 @@ def _same_meaning(state: State, stream: Stream) -> bool:
     return sense(first) == sense(second)
 
 
-def _number(state: State, stream: Stream) -> int:
+def number(state: State, stream: Stream) -> int:
     stream.skip_space()
     digits = ""
     while (token := state.next_plain(stream)).isdecimal() or (token == "-" and not digits):
@@ -64,10 +64,10 @@ def _number(state: State, stream: Stream) -> int:
 
 
 def _compared(state: State, stream: Stream) -> bool:
-    first, relation = _number(state, stream), _RELATIONS.get(_token(stream))
+    first, relation = number(state, stream), _RELATIONS.get(_token(stream))
     if not relation:
         raise ReadError("\\ifnum lacks its <, = or >")
-    return bool(relation(first, _number(state, stream)))
+    return bool(relation(first, number(state, stream)))
 
 
 def _if_then(state: State, stream: Stream) -> bool:
@@ -94,7 +94,7 @@ CONDITIONALS: dict[str, _Test] = {
     "\\if": _same_character,
     "\\ifx": _same_meaning,
     "\\ifnum": _compared,
-    "\\ifodd": lambda state, stream: bool(_number(state, stream) % 2),
+    "\\ifodd": lambda state, stream: bool(number(state, stream) % 2),
     "\\ifdefined": lambda state, stream: bool(state.meaning(_token(stream))),
 }
 _XPARSE: dict[str, _Test] = {

@@ -197,9 +197,10 @@ class Dialect:
             raise ReadError("\\char names no printable character")
         return _literal("\\text", character)
 
-    def _dotted(self, _token: str, stream: Stream) -> str:
-        count = stream.name()
-        return "&".join(["\\ldots "] * (int(count) if re.fullmatch("[0-9]{1,2}", count) else 1))
+    def _spanned(self, token: str, stream: Stream) -> str:
+        if not re.fullmatch("[1-9][0-9]?", count := stream.name()):
+            raise ReadError("a cell must span 1 to 99 columns")
+        return "&".join(["\\ldots " if token == "\\@dotted" else " "] * int(count))
 
 
 def _next_of(stream: Stream, *tokens: str) -> str:
@@ -248,7 +249,7 @@ _NAMES: dict[Callable[[Dialect, str, Stream], str], str] = {
     Dialect._operator: "mathop operatorname",
     Dialect._above: "above",
     Dialect._character: "char",
-    Dialect._dotted: "@dotted",
+    Dialect._spanned: "@dotted @spanned",
 }
 _RULES = {f"\\{name}": rule for rule, names in _NAMES.items() for name in names.split()}
 _RULES |= {"&": Dialect._separator} | dict.fromkeys(SIZES, Dialect._size)

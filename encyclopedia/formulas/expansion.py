@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas import mhchem, siunitx
-from encyclopedia.formulas.conditionals import CHOICES, CONDITIONALS, chosen, skip_branch
+from encyclopedia.formulas.conditionals import CHOICES, CONDITIONALS, chosen, number, skip_branch
 from encyclopedia.formulas.definers import DEFINERS, definitions
 from encyclopedia.formulas.meanings import USES_PHYSICS, meaning
 from encyclopedia.formulas.parameters import BodySpace, bracketed, replacement
@@ -174,6 +174,13 @@ def _skip_space_after(token: str, stream: Stream) -> None:
         stream.skip_space()
 
 
+def _roman(value: int) -> str:
+    places = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+    if value > 39:
+        raise ReadError("\\romannumeral is read only up to 39")
+    return "x" * (value // 10) + places[value % 10] if value > 0 else ""
+
+
 _COMMANDS: dict[str, Callable[[Expander, str, Stream], list[str]]] = {
     **{f"\\{definer}": Expander._define for definer in DEFINERS},
     **dict.fromkeys(_PREFIXES, Expander._prefix),
@@ -182,9 +189,10 @@ _COMMANDS: dict[str, Callable[[Expander, str, Stream], list[str]]] = {
     **dict.fromkeys(CHOICES, lambda state, token, stream: chosen(token, state, stream)),
     **dict.fromkeys(_GROUPS, lambda _state, token, _stream: [_GROUPS[token]]),
     **dict.fromkeys([*mhchem.COMMANDS, *siunitx.COMMANDS], Expander._package_command),
-    **dict.fromkeys(["\\empty", "\\@empty"], lambda _state, _token, _stream: []),
+    "\\@empty": lambda _state, _token, _stream: [],
     "\\space": lambda _state, _token, _stream: [BodySpace(" ")],
     "\\detokenize": lambda _, _token, stream: list(joined(stream.argument()).replace("\\", "∖")),
+    "\\romannumeral": lambda state, _token, stream: list(_roman(number(state, stream))),
     "\\expandafter": Expander._expand_after,
     "\\csname": Expander._named,
     "\\@quantity": Expander._quantity,

@@ -1,6 +1,6 @@
 """The commands that math-core lacks, in terms of those that it has."""
 
-from encyclopedia.formulas.parameters import synonyms
+from encyclopedia.formulas.parameters import synonyms, with_pattern
 
 _RELATIONS = (
     "shortmid∣ nshortmid∤ shortparallel∥ nshortparallel∦ smallfrown⌢ smallsmile⌣ thickapprox≈"
@@ -15,6 +15,9 @@ _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho"
     " sigma tau upsilon phi varphi chi psi omega"
 )
+_ACCENTS = "hat tilde bar vec dot ddot check acute grave breve"
+_SIGNS = {"mathdollar": "\\$", "mathparagraph": "¶", "mathsection": "§", "AA": "Å"}
+_SIGNS |= {"textdegree": "°", "celsius": "°C", "textendash": "–", "textemdash": "—"}
 _SIZES = {
     "tiny": 50,
     "sixptsize": 60,
@@ -71,5 +74,40 @@ LACKING = synonyms(
         # A formula may not reach into the page.
         ("htmlClass2 htmlData2 htmlId2", "{#2}"),
         ("qed qedsymbol", r"\square"),
+        *((name.capitalize(), f"\\{name}") for name in _ACCENTS.split()),
+        *((name, rf"\text{{{sign}}}") for name, sign in _SIGNS.items()),
+        ("hdots", r"\ldots"),
+        ("adots", r"\iddots"),
+        ("dasharrow", r"\dashrightarrow"),
+        ("ordinarycolon", ":"),
+        ("arrowvert bracevert", r"\vert"),
+        ("Arrowvert", r"\Vert"),
+        ("ointop", r"\oint\limits"),
+        ("relbar", r"\mathrel{-}"),
+        ("Relbar", "="),
+        ("joinrel", r"\!\!\!"),
+        ("strut", r"\mathstrut"),
+        ("null", "{}"),
+        ("smallskip medskip bigskip xmathstrut:om skew1 stepcounter1 setlength2", ""),
+        ("widebar", r"\overline"),
+        ("centernot", r"\not"),
+        ("mathbfit", r"\boldsymbol"),
+        ("oldstylenums1", "{#1}"),
+        ("accentset2", r"\overset{#1}{#2}"),
+        ("underaccent2", r"\underset{#1}{#2}"),
+        ("overunderset3", r"\overset{#1}{\underset{#2}{#3}}"),
+        ("textsuperscript1", r"{}^{\text{#1}}"),
+        ("textsubscript1", r"{}_{\text{#1}}"),
+        ("multicolumn3", r"#3\@spanned{#1}"),
+        *((f"{name}1", rf"\begin{{{name}}}#1\end{{{name}}}") for name in ("matrix", "pmatrix")),
+        ("cases1", r"\begin{cases*}#1\end{cases*}"),
+        ("underbrace:om", r"\primitive\underbrace{#2}\@ifnextchar\limits{\@gobble}{}"),
+        ("overbrace:om", r"\primitive\overbrace{#2}\@ifnextchar\limits{\@gobble}{}"),
+        ("underbracket:oom", r"\primitive\underbracket{#3}"),
+        ("overbracket:oom", r"\primitive\overbracket{#3}"),
+        ("eqno", r"\qquad"),
     ]
-)
+) | {
+    "buildrel": with_pattern("buildrel", r"#1\over#2", r"\stackrel{#1}{#2}"),
+    "root": with_pattern("root", r"#1\of#2", r"\sqrt[{#1}]{#2}"),
+}

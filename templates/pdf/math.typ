@@ -24,6 +24,23 @@
   h(-measure(math.equation(body)).width)
 }
 
+#let lapped(body) = context {
+  h(-measure(math.equation(body)).width)
+  body
+}
+
+#let framed(body, ..style) = box(inset: (x: 0.15em), outset: (y: 0.12em), ..style, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  math.equation(body)
+})
+
+// As wide as the space that it is given.
+#let ruled(space, height) = context box(
+  width: measure(math.equation(operand + space + operand)).width, height: height, fill: text.fill,
+)
+
+#let raised(body, lift) = box(move(dy: -lift, math.equation(body)))
+
 // Each cell is (body, side, whether it is padded on the left, and on the right).
 #let cells(rows, across: (), down: (), gap: 0em) = {
   let point = $&$.body

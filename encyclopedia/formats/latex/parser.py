@@ -29,9 +29,9 @@ _COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
 
 def blocks(text: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
     """`unknown` is told of each command that is left as it was written."""
-    tokens = Modes({macro.name: macro for macro in macros}).text(
-        tokenize(without_false_branches(text))
-    )
+    # In Markdown, as in KaTeX, \empty is the empty set.
+    modes = Modes({macro.name: macro for macro in (Macro("empty", ""), *macros)})
+    tokens = modes.text(tokenize(without_false_branches(text)))
     named = next((macro.body for macro in macros if macro.name == THEOREM_NAME), "")
     return _Reader(unknown, named).blocks(tokens)
 
@@ -95,11 +95,17 @@ class _Reader(TextReader):
         return [*self.blocks(before), Node("numbers", items, ".", style, 1)]
 
     def _table(self, tokens: list[str]) -> Nodes:
-        rows = [[self._cell(cell) for cell in split(row, "&")] for row in split(tokens, "\\\\")]
+        rows = [
+            [one for cell in split(row, "&") for one in self._cells(cell)]
+            for row in split(tokens, "\\\\")
+        ]
         rows = [row for row in rows if any(cell.children for cell in row)]
         width = max(map(len, rows), default=0)
         padded: Nodes = [Node("row", [*row, *[Node("cell")] * (width - len(row))]) for row in rows]
         return [Node("table", padded)]
 
-    def _cell(self, tokens: list[str]) -> Node:
-        return Node("cell", stripped(self.inline(tokens)))
+    def _cells(self, tokens: list[str]) -> list[Node]:
+        """A cell, and an empty one for each further column that it spans."""
+        spans = re.search(r"\\multicolumn\s*\{?(\d\d?)", "".join(tokens))
+        further = int(spans[1]) - 1 if spans else 0
+        return [Node("cell", stripped(self.inline(tokens))), *[Node("cell")] * further]

@@ -9,13 +9,11 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.support import limits
+from encyclopedia.writers.typst.math_styles import decorated, length
 from encyclopedia.writers.typst.syntax import array, boolean, call, content, string
 
 _NAMED_ENTITY = re.compile(r"&(?!(?:lt|gt|amp|quot);)\w+;")
 _INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0x200B, 0xFE00, 0xFE01, 0xFE0E])
-_LENGTH = re.compile(r"(-?\d*\.?\d+)(em|ex|rem|pt|px|mm|cm|in)")
-_UNITS = {"ex": "*0.43em", "rem": "*10pt", "px": "*0.75pt"}
-_COLOR = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}")
 _DELIMITERS = "()[]{}|‖∥⟨⟩⌊⌋⌈⌉⟦⟧⟮⟯/\\↑↓↕⇑⇓⇕"
 _SPANNING = {
     "mover": {"⏞": "overbrace", "⎴": "overbracket", "⏜": "overparen"}
@@ -82,8 +80,8 @@ def _convert(element: Element) -> str:
         body = call(size, body, cramped="false")
     elif "displaystyle" in element.attrib and element.tag != "mtable":
         body = call(_size(element), body)
-    if _COLOR.fullmatch(style.get("color", "")):
-        body = call("text", body, fill=call("rgb", string(style["color"])))
+    if style and element.tag == "mrow":
+        body = decorated(body, style)
     left = _space(style.get("padding-left") or style.get("margin-left"))
     right = _space(style.get("padding-right"))
     return content([*left, body, *right]) if left or right else body
@@ -98,13 +96,8 @@ def _style(element: Element) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in rules}
 
 
-def _length(css: str | None) -> str:
-    found = _LENGTH.fullmatch(css or "")
-    return f"{float(found[1]):f}{_UNITS.get(found[2], found[2])}" if found else ""
-
-
 def _space(css: str | None) -> list[str]:
-    return [call("h", length)] if (length := _length(css)) else []
+    return [call("h", size)] if (size := length(css)) else []
 
 
 def _text(element: Element) -> str:
@@ -130,7 +123,7 @@ def _operator(element: Element) -> str:
         return content(_space(element.get("lspace")) + _space(element.get("rspace")))
     if len(text) > 1 and not unicodedata.combining(text[1]):
         return call("math.op", string(text))
-    if size := _length(element.get("minsize")):
+    if size := length(element.get("minsize")):
         return call("math.lr", call("glyph", string(text), "auto"), size=size)
     tight = element.get("rspace") == "0" and (element.get("lspace") == "0" or text == ",")
     ordinary = tight and not _is_large(text) and text not in "()[]{}⟨⟩"
