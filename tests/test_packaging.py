@@ -1,5 +1,6 @@
 """Installed outside the checkout, the program gives the checkout's pages."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -30,7 +31,7 @@ def source(tmp_path_factory):
 
 def entry_pages(site):
     files = read_tree(site)
-    names = [name.removesuffix(".md") for name in files if name.endswith(".md")]
+    names = json.loads(files["provenance.json"])["entries"]
     return {name: (files[f"{name}.html"], files[f"{name}.md"]) for name in names}
 
 

@@ -33,4 +33,6 @@ def test_its_commands_print_what_it_shows(tmp_path):
     assert 'href="discharge.html"' in page and "no stream joins" in page
     (shown,) = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])["entry"]
     del shown["definition"]
-    assert shown in tomllib.loads((book.path / "entries.toml").read_text("utf-8"))["entry"]
+    drafted = tomllib.loads((book.path / "entries.toml").read_text("utf-8"))["entry"][0]
+    assert f'"{drafted["title"]}"' in PAGE
+    assert shown == drafted | {"title": "Discharge"}

@@ -13,7 +13,7 @@ _ROUND = r"\IfValueT{#%d}{\left(#%d\right)}"
 _OPERAND = r"\IfValueT{#1}{#1}\IfValueT{#2}{\left[#2\right]}" + _ROUND % (3, 3)
 _POWER = r"\IfValueT{#2}{^{#2}}"
 _FRACTION = r"\IfBooleanTF{#1}{\flatfrac}{\frac}"
-_NABLA = r"\boldsymbol{\nabla}"
+_NABLA = r"{\nabla}"
 
 
 def _named(names: str, signature: str) -> str:

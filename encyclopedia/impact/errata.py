@@ -45,7 +45,7 @@ class Erratum(NamedTuple):
     span: Span
     shape: str  # as `Document.spans` takes it
     text: str
-    heading: str = ""  # that an item stands under
+    heading: str = ""  # all that it stands under, one to a line
     runs: tuple[Span, ...] = ()  # its lines, if they are not all of `span`
 
     @property
@@ -141,28 +141,35 @@ def _itemized(files: Files, file: File) -> list[_Block]:
     document = files.document(file)
     if not document.lines or document.lines[0].startswith("#!"):
         return []
-    if not _COLLECTION.search(file.path) and document.sections:
-        title, whole = document.sections[0], trimmed(document.lines, 1, len(document.lines))
-        if title.span[0] < title.span[1] == whole[1]:
-            return _with_words(document, [Item(document.plain(title.title), "section", title.span)])
+    if not _COLLECTION.search(file.path) and (title := _title(document)):
+        return _with_words(document, [title])
     return _with_words(document, _from_their_headings(document))
+
+
+def _title(document: Document) -> Item | None:
+    """The section that holds all the rest of the file, if there is one."""
+    if document.sections:
+        first, whole = document.sections[0], trimmed(document.lines, 1, len(document.lines))
+        if first.span[0] < first.span[1] == whole[1]:
+            return Item(document.plain(first.title), "section", first.span)
+    return None
 
 
 def _from_their_headings(document: Document) -> Iterator[Item]:
     """A section's text starts at its heading, unless an item stands between them."""
-    sections, reached = document.sections, 0
+    sections, reached, passed = document.sections, 0, 0
+    around: list[Section] = []
     for item in document.items:
         above = bisect_right(sections, item.span[0], key=lambda section: section.span[0])
+        around = [one for one in (*around, *sections[passed:above]) if one.span[1] >= item.span[0]]
         if item.shape == "section" and above:
             whole = sections[above - 1].span
             span = (whole[0] if whole[0] > reached else item.span[0]), item.span[1]
-            filled = (
-                sum(last - first + 2 for first, last in item.runs) > item.span[1] - item.span[0] + 1
-            )
-            runs = () if span == whole and filled else item.runs
-            item = item._replace(span=span, runs=runs, heading=item.name)
-        reached = item.span[1]
-        yield item
+            covered = sum(last - first + 2 for first, last in item.runs)
+            is_filled = span == whole and covered > item.span[1] - item.span[0] + 1
+            item = item._replace(span=span, runs=() if is_filled else item.runs)
+        reached, passed = item.span[1], above
+        yield item._replace(heading="\n".join(one.title for one in around))
 
 
 def _self_titled(files: Files, file: File) -> list[_Block]:
@@ -173,10 +180,12 @@ def _self_titled(files: Files, file: File) -> list[_Block]:
         found = list(self_titled.in_data(document))
     elif suffix in _TABULAR:
         found = _with_words(document, self_titled.in_columns(document))
+    elif not format_of(file.path).understood:
+        found = []
+    elif (title := _title(document)) and title.name.lower() in ("errata", "corrigenda"):
+        return _with_words(document, _from_their_headings(document))
     else:
-        found = (
-            _with_words(document, self_titled.in_prose(document)) * format_of(file.path).understood
-        )
+        found = _with_words(document, self_titled.in_prose(document))
     outermost: list[_Block] = []
     for block, text in sorted(found, key=lambda pair: (pair[0].span[0], -pair[0].span[1])):
         if (

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from encyclopedia.impact.concerns import Concerns
-from encyclopedia.impact.errata import ERRATA_PATH as ERRATA_PATH
 from encyclopedia.impact.errata import Erratum
 from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Span

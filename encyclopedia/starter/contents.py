@@ -58,8 +58,13 @@ def latex_documents(holdings: Holdings) -> list[str]:
 
 
 def _book(holdings: Holdings, source: str, paths: list[str]) -> Book:
-    documents = {path: holdings.document(path) for path in paths}
-    chapters = [path for path, one in documents.items() if one.headings or one.statements]
+    def is_chapter(path: str) -> bool:
+        """A main file that has only the book's title is none."""
+        document = holdings.document(path)
+        has_heading = any(one.level or path != source for one in document.headings)
+        return has_heading or bool(document.statements)
+
+    chapters = list(filter(is_chapter, paths))
     return Book(source, chapters, chapters)
 
 

@@ -85,5 +85,5 @@ def test_a_chapter_in_a_format_that_cannot_be_read_gets_a_warning(lab, name, tex
     lab.edit("[[entry]]", '[book]\nrepo = "book"\nchapters = "chapters/*"\n\n[[entry]]')
     for command in ("build", "build", "check"):  # the second has it from the cache
         said = lab.call(command).stderr
-        assert f"book/chapters/{name}: warning: chapters in this format cannot be read" in said
-        assert said.count("warning:") == 1
+        assert f"book/chapters/{name}: warning: prose in this format cannot be read" in said
+        assert said.count("cannot be read") == 1

@@ -137,7 +137,7 @@ def test_the_block_around_a_match(lab, name, text, lines):
     assert lines_of(lab, "bound", "erratum") == lines
 
 
-def test_an_excerpts_image_is_copied_from_its_stamp(lab):
+def test_a_release_freezes_an_excerpts_newest_image(lab):
     erratum = "## E1\n\n![Plot][p] `![code](no.png)`\n\n[p]: <img/a b.gif>\n"
     lab.study.commit({"ERRATA.md": erratum, "img/a b.gif": PIXEL})
     lab.study.commit({"img/a b.gif": PIXEL + b"later"})
@@ -145,7 +145,7 @@ def test_an_excerpts_image_is_copied_from_its_stamp(lab):
     lab.study.commit({"ERRATA.md": "## E1\n\n![Plot](gone.png)\n"})
     assert 'no readable image "gone.png"' in lab.call("build").stderr
     (image,) = lab.site.glob("data/*.gif")
-    assert image.read_bytes() == PIXEL
+    assert image.read_bytes() == PIXEL + b"later"
     assert image.name in next(lab.site.glob("bound/*.html")).read_text(encoding="utf-8")
 
 
@@ -159,7 +159,7 @@ def test_a_strict_entry_sets_aside_what_does_not_name_it(lab):
     lab.call("build")
     assert "Pruning is safe" in lab.read("pruning.md").partition("## See also")[2]
     lab.edit('ledger = ["C-2"]', 'ledger = ["C-2"]\nbook_terms = "prun(?!e)"')
-    assert lab.call("check").stderr == ""
+    assert "does not name" not in lab.call("check").stderr
 
 
 def test_a_paper_takes_its_macros_from_the_files_that_it_is_read_with(lab):

@@ -20,7 +20,7 @@ def released(lab):
 def test_status_names_the_change_the_lines_to_reread_and_the_unclaimed(released):
     lab = released
     lab.study.replace("ERRATA.md", "Last paragraph", "Final paragraph")
-    lab.study.replace("ERRATA.md", "# Errata\n", "# Errata\n\n## E3. New\n\n### Why\n\nText.\n")
+    lab.study.replace("ERRATA.md", "# Errata\n", "# Errata\n\n## E3. On C-1\n\n### Why\n\nText.\n")
     refuted = lab.refute()
     lab.study.replace("claims/LEDGER.md", "| C-1 |", "| N-1 | No. | [refuted] |\n| C-1 |")
     status = lab.json("status")
@@ -39,10 +39,11 @@ def test_status_names_the_change_the_lines_to_reread_and_the_unclaimed(released)
         (3, "bound"),
         (9, "pruning"),
     ]
-    assert status["unclaimed"] == [
-        {"kind": "ledger", "record": "N-1"},
-        {"kind": "erratum", "record": "E3. New"},
-    ]
+    assert {(one["kind"], one["record"], *one["concerns"]) for one in status["unclaimed"]} == {
+        ("ledger", "N-1"),
+        ("erratum", "Why", "bound"),
+        ("erratum", "E2. Something else"),
+    }
     assert status["moved"] == 1
     text = lab.call("status").stdout
     assert "[-Last-] {+Final+}" in text

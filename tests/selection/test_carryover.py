@@ -204,7 +204,7 @@ def test_only_the_entries_of_a_touched_file_are_gathered_again(study, gathered):
     study.edit("Words.", "Other words.")
     os.utime(study.study.path / "run.json", (0, 0))
     study.call("build")
-    assert gathered == {"one", "plain", "pictured"}
+    assert gathered == {"one", "plain"}
 
 
 def test_a_stamp_that_was_out_of_use_is_not_trusted_past_a_change(study, monkeypatch):

@@ -120,7 +120,7 @@ def test_planted_markup_stays_text_on_every_page(browser, tmp_path):
     with served(tmp_path) as base, visiting(browser, base, bypass_csp=True, viewport=PHONE) as tab:
         for name in sorted(name for name in files if name.endswith(".html")):
             if name == "ceiling.html":
-                assert b"<script" not in files[name]
+                assert files[name].count(b"<script") == files[name].count(b'<script src="static/')
                 continue
             tab.goto(base + name)
             assert tab.evaluate("window.ran") is None, name

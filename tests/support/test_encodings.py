@@ -17,7 +17,7 @@ STUDY = {
     "claims/LEDGER.md": "| ID | Claim | Class |\n|---|---|---|\n| C-1 | Café. | [proved] |\n",
     "claims/transformations/T.toml": '[[transformation]]\nid = "T"\n[[test]]\n'
     'transformation = "T"\nclaim = "Café"\noutcome = "proved"\nentries = ["one"]\n',
-    "ERRATA.md": "## E1\n\nCafé ![Dot](dot.svg)\n",
+    "ERRATA.md": "## E1\n\nCafé ![Dot](dot.svg)\n\n## E2\n\nCafé.\n",
     "dot.svg": SVG,
     "errata.txt": "E1 café.\n",
     "fix.py": "# E1 café\n",
@@ -54,7 +54,7 @@ lean = "study:Proof.lean"
 values = [{ name = "n", repo = "study", file = "run.json", path = "$['café']", printed = "1" }]
 conditions = ["At most {{n}}."]
 errata = [
-  { repo = "study", file = "ERRATA.md", match = "^## E1" },
+  { repo = "study", file = "ERRATA.md", match = "^## E2" },
   { repo = "study", file = "errata.txt", match = "^E1" },
   { repo = "study", file = "fix.py", match = "^# E1" },
 ]
@@ -64,6 +64,11 @@ results = [
   { repo = "study", file = "run.csv" },
   { repo = "study", file = "run.tsv" },
 ]
+[[entry]]
+id = "pictured"
+kind = "result"
+title = "Dot"
+errata = [{ repo = "study", file = "ERRATA.md", match = "^## E1" }]
 """,
     "volumes/two.toml": '[volume]\nnumber = 2\ntitle = "Thé"\n'
     '[[entry]]\nid = "two"\nkind = "concept"\ntitle = "Thé"\n',
@@ -97,7 +102,10 @@ def shown(project):
     project.call("build", "--strict")
     files = read_tree(project.site)
     pages = {name: data for name, data in files.items() if name.endswith((".html", ".md", ".xml"))}
-    for name, repo in json.loads(files["provenance.json"])["repos"].items():
+    provenance = json.loads(files["provenance.json"])
+    of_figure = provenance["entries"]["pictured"]["revision"].encode()
+    pages = {name: data.replace(of_figure, b"") for name, data in pages.items()}
+    for name, repo in provenance["repos"].items():
         for commit in (repo["commit"], repo["commit"][:7]):
             pages = {at: data.replace(commit.encode(), name.encode()) for at, data in pages.items()}
     pages = {name: re.sub(rb'(data|images)/[^")]+', rb"\1", data) for name, data in pages.items()}

@@ -76,7 +76,7 @@ def test_a_regular_expression_that_never_ends(lab, old, new):
 
 @pytest.mark.parametrize("mark", ["> ", "- ", "[", "*a ", "$a ", "\\[", "`", "<!--", "![", "**"])
 def test_a_flood_of_one_mark_is_still_shown(lab, mark):
-    flood = mark * 20_000 + "lastword"
+    flood = mark * 20_000 + "-->" * (mark == "<!--") + "lastword"
     lab.study.commit({"ERRATA.md": f"## E1\n\n{flood}\n"})
     lab.study.replace("claims/LEDGER.md", "Pruning is safe", flood)
     lab.book.replace("chapters/ch05.md", "Row C-2 ", f"{flood} ")

@@ -23,7 +23,7 @@ def test_a_symbol_before_a_digit_is_math_in_search_as_on_the_page(lab):
     *_, (before, formula, after), body = search_texts(lab)["pruning"]
     assert (before, after) == ("Drops ", "5 branches for $10, then $20.")
     assert formula.startswith("<math>") and formula in lab.read("pruning.html")
-    assert "Drops ∼5 branches for $10, then $20." in body
+    assert "Drops ∼5 branches for $10, then $20." in [text for *_, text in body]
 
 
 def test_the_feed_and_the_description_print_symbols(lab):
@@ -35,4 +35,4 @@ def test_the_feed_and_the_description_print_symbols(lab):
     feed = ElementTree.fromstring(lab.read("corrections.xml"))
     assert feed.findtext("entry/summary", None, ATOM).startswith(printed)
     assert f'<meta name="description" content="{printed}">' in lab.read("pruning.html")
-    assert printed in search_texts(lab)["bound"][-1]
+    assert any(printed in text for *_, text in search_texts(lab)["bound"][-1])

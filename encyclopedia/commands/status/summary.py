@@ -49,8 +49,10 @@ def by_entry(status: Status) -> list[tuple[str, list[Change]]]:
 
 
 def passages(status: Status) -> list[Passage]:
-    found = []
-    for _, group in groupby(status.reread, lambda line: (line.file, line.line)):
+    """Those that rely on a correction come first."""
+    corrected = {line[:2] for line, severity in status.reread.items() if severity == "correction"}
+    lines, found = sorted(status.reread, key=lambda line: line[:2] not in corrected), []
+    for _, group in groupby(lines, lambda line: (line.file, line.line)):
         first, *others = group
         how = f"{first.how} {todo.some((first.entry, *(line.entry for line in others)))}"
         at = first.text.find(first.word or "enc:")

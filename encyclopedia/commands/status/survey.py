@@ -12,7 +12,7 @@ from encyclopedia.impact.outstanding import Outstanding, Since
 from encyclopedia.impact.readings import outdated_readings
 from encyclopedia.impact.unclaimed import Unclaimed
 from encyclopedia.impact.usage import Reliance, Usage, scan_prose
-from encyclopedia.model import Change, Content
+from encyclopedia.model import Change, Content, Gravity
 from encyclopedia.project import Project
 from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.compare import compare
@@ -29,7 +29,7 @@ from encyclopedia.support.text import short_commit
 class Status(NamedTuple):
     since: str  # in words; "" if there is nothing to compare with
     changes: list[Change]
-    reread: list[Reliance]
+    reread: dict[Reliance, Gravity]  # in the order of the book
     unclaimed: list[Unclaimed]
     numbers: list[StillPrinted]
     affected: list[Affected]
@@ -173,18 +173,12 @@ def _usage(project: Project, new: _State, former: Iterable[Content]) -> Usage:
     return usage
 
 
-def _reread(left: Outstanding, steps: Mapping[str, Step]) -> list[Reliance]:
-    """Those that rely on a correction come first."""
-    if left.since:
-        since = {
-            name: gravest(one.severity for one in step.changes) for name, step in steps.items()
-        }
-        lines = [(line, since.get(line.entry, "editorial")) for line in left.reliances]
-    else:
-        lines = [(line, stale.severity) for line, stale in left.stale]
-    corrected = {line[:2] for line, severity in lines if severity == "correction"}
-    stale = (line for line, severity in lines if severity != "editorial")
-    return sorted(stale, key=lambda line: line[:2] not in corrected)
+def _reread(left: Outstanding, steps: Mapping[str, Step]) -> dict[Reliance, Gravity]:
+    if not left.since:
+        return {line: stale.severity for line, stale in left.stale}
+    since = {name: gravest(one.severity for one in step.changes) for name, step in steps.items()}
+    lines = ((line, since.get(line.entry, "editorial")) for line in left.reliances)
+    return {line: severity for line, severity in lines if severity != "editorial"}
 
 
 def _gravest_first(changes: list[Change]) -> Callable[[Change], tuple[object, ...]]:
