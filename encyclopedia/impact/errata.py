@@ -11,7 +11,7 @@ from typing import NamedTuple
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
-from encyclopedia.formats.lines import Item, cut, trimmed
+from encyclopedia.formats.lines import Item, Section, cut, trimmed
 from encyclopedia.impact import self_titled
 from encyclopedia.impact.watched import prose_files
 from encyclopedia.kinds.ledger.lookup import ledger_tables, open_ledger

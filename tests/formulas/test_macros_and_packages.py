@@ -1,0 +1,123 @@
+"""Macros and packages, on the page, in ID.md and in the PDF."""
+
+import re
+import unicodedata
+
+import pypdf
+import pytest
+from markup_support import Fragment, latex_excerpt, notes, quote, renderer_of
+from support import Project
+
+
+def letters(text):
+    """Without spaces, invisible operators and the styles of letters."""
+    return re.sub(r"[\s\u2061-\u2064\ufe00\ufe01]", "", unicodedata.normalize("NFKC", text))
+
+
+def typeset(tex, preamble=""):
+    page = Fragment(quote(latex_excerpt(f"\\[{tex}\\]", preamble))[0])
+    page.assert_harmless()
+    return letters(page.text)
+
+
+def refusal(text, preamble=""):
+    renderer = renderer_of()
+    page = Fragment(renderer.quoted(latex_excerpt(text, preamble)))
+    (note,) = notes(renderer)
+    return page, note.cause
+
+
+LOOKS_AHEAD = r"\makeatletter\def\all#1{P_{#1}\@ifnextchar\bgroup{\all}{;}}\makeatother"
+
+
+@pytest.mark.parametrize(
+    ("preamble", "tex", "text"),
+    [
+        (LOOKS_AHEAD, r"\all{x}{y} z", "PxPy;z"),
+        (r"\def\pair(#1,#2){#2;#1}", r"\pair(a,b)", "b;a"),
+        (r"\def\a{1}\let\b\a\def\a{2}", r"\a+\b", "2+1"),
+        (r"\let\oldphi\phi\renewcommand{\phi}{\oldphi_0}", r"\phi", "φ0"),
+        (
+            r"\NewDocumentCommand{\f}{s O{2} m}{\IfBooleanTF{#1}{g}{f}_{#2}(#3)}",
+            r"\f{x}\f*[3]{y}",
+            "f2(x)g3(y)",
+        ),
+        (r"\DeclarePairedDelimiter{\floor}{\lfloor}{\rfloor}", r"\floor*{x}\floor{y}", "⌊x⌋⌊y⌋"),
+        (r"\DeclarePairedDelimiterX{\ip}[2]{(}{)}{#1;#2}", r"\ip{a}{b}", "(a;b)"),
+        (r"\def\Ext{\mathop{\mathrm{Ext}}\nolimits}", r"\Ext^1", "Ext1"),
+        (r"\newcommand{\n}{\texorpdfstring{n}{enn}}", r"\n", "n"),
+        (r"\newif\ifbig\bigtrue\ifbig\def\s{B}\else\def\s{b}\fi", r"\s", "B"),
+        ("", r"6 \div 2", "6÷2"),
+        (r"\usepackage{physics}", r"\div E + \braket{u}{v}", "∇⋅E+⟨u|v⟩"),
+        (r"\usepackage{physics}", r"\pdv[2]{f}{t}", "∂2f∂t2"),
+        (r"\usepackage{braket}", r"\braket{u|v}", "⟨u|v⟩"),
+        ("", r"\SI{3e8}{\metre\per\second}", "3×108ms−1"),
+        ("", r"\qtyrange{1}{2}{\kilo\gram}", "1kgto2kg"),
+        ("", r"\ce{2Na + Cl2 -> 2NaCl}", "2Na+Cl2⟶2NaCl"),
+        ("", r"\smash[t]{a}\genfrac{[}{]}{0pt}{}{n}{k}", "a[nk]"),
+    ],
+)
+def test_a_formula_reads_as_in_tex(preamble, tex, text):
+    assert typeset(tex, preamble) == text
+
+
+def test_script_and_calligraphic_letters_differ():
+    assert quote(r"$\mathscr{F}$")[0] != quote(r"$\mathcal{F}$")[0]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "tex", "cause"),
+    [
+        (r"\def\spin{\spin}", r"\spin", "without end"),
+        (r"\def\grow#1{\grow{#1#1}}", r"\grow x", "without end"),
+        ("", r"\num[round-mode=places]{1.26}", "is not applied"),
+        ("", r"\xymatrix{A \ar[r] & B}", "it is a diagram"),
+        ("", r"\nosuch x", "nosuch"),
+    ],
+)
+def test_what_cannot_be_typeset_costs_only_its_own_formula(preamble, tex, cause):
+    page, said = refusal(rf"Take \emph{{any}} $k$ with ${tex}$ then.", preamble)
+    assert cause in said
+    assert tex in page.text and "\\emph" not in page.text
+    assert page.tags.count("math") == 1 and "em" in page.tags
+
+
+PAPER = r"""\documentclass{article}
+\usepackage{physics,siunitx,mhchem}
+\newcommand{\flux}{wrong}
+\begin{document}
+\begin{equation}\label{eq:all}
+\div F = \flux + \SI{42}{\joule} + \ce{CO2} + \boxed{17} + \cancel{19} + \xrightarrow{23}
+\end{equation}
+\end{document}
+"""
+CATALOG = r"""
+    [math]
+    define = '\newcommand{\flux}{31}'
+
+    [[entry]]
+    id = "e"
+    kind = "result"
+    title = "Sample"
+    definition = 'Near $\flux7$.'
+    equations = ["study:paper.tex#eq:all", "study:notes.md#eq:own"]
+"""
+NOTES = "$\\newcommand{\\own}{59}$\n\nLater:\n\n$$ y = \\own \\label{eq:own} $$\n"
+
+
+def test_every_output_has_the_same_formulas(tmp_path):
+    project = Project(tmp_path)
+    project.repo("study", {"paper.tex": PAPER, "notes.md": NOTES})
+    project.catalog(CATALOG)
+    project.call("build", "--strict")
+    assert project.call("pdf", "--out", "book.pdf").stderr == ""
+    pages = pypdf.PdfReader(tmp_path / "book.pdf").pages
+    for text in (
+        re.sub("<[^>]*>", "", project.read("e.html")),
+        "".join(page.extract_text() for page in pages),
+    ):
+        for shown in ("∇⋅F=31+42J+CO2", "17", "19", "23", "y=59", "Near317"):
+            assert shown in letters(text)
+    markdown = project.read("e.md")
+    assert "y = 59" in markdown and r"\nabla" in markdown
+    assert not re.search(r"\\(?:div|flux|own|SI|ce)\b|wrong", markdown)
