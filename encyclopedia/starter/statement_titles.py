@@ -49,7 +49,7 @@ _OPENS_A_CASE = re.compile(
 )
 _MORE_THAN_A_SENTENCE = re.compile(r"[\w$]\.\s+[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
 _RELATION = re.compile(r"(?::|\\vcentcolon\s*)?(?:=|\\(?:equiv|coloneqq|simeq|[lg]eq?)\b)")
-_FOR_BOOKMARKS = re.compile(r"\\texorpdfstring\{((?:[^{}]|\{[^{}]*\})*)\}\{[^{}]*\}")
+_ROW_END = re.compile(r"\\\\|\\cr\b")
 _LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420
 
 
@@ -160,7 +160,7 @@ class Titles:
         left = _RELATION.split(tex)[0]
         left = left if sum(map(left.count, "([{")) == sum(map(left.count, ")]}")) else ""
         for lead, part in (("", tex), ("equation for ", left if left != tex else "")):
-            title = "" if "\\\\" in part else phrases.as_title([Node("math", text=part)])
+            title = "" if _ROW_END.search(part) else phrases.as_title([Node("math", text=part)])
             if title and phrases.length(title) <= _LONGEST_FORMULA:
                 return lead + title
         return ""
@@ -179,7 +179,6 @@ class Titles:
     def _heading(self, text: str) -> str:
         text = text[found.end() :] if (found := _NUMBERED.match(text)) else text
         if re.search(r"[\\$]", text):
-            text = _FOR_BOOKMARKS.sub(r"\1", text)
             is_latex = format_of(self._path).name == "latex"
             text = self._read(Statement("section", "", (0, 0), is_latex=is_latex), text)
         return text.rstrip(".:")

@@ -144,3 +144,8 @@ def test_every_labelled_block_of_the_real_papers(tmp_path):
             assert [word for word in re.findall(r"[a-zA-Z]{3,}", prose) if word not in shown] == []
             seen.add(label)
     assert {"prop:main", "thm:region"} < seen
+
+
+def test_a_heading_is_read_without_its_form_for_bookmarks():
+    document = latex.Scan([r"\section{The \texorpdfstring{$\mathbb{Z}$}{Z}-case}"])
+    assert [heading.text for heading in document.headings] == [r"The $\mathbb{Z}$-case"]

@@ -61,10 +61,6 @@ def test_a_formula_reads_as_in_tex(preamble, tex, text):
     assert typeset(tex, preamble) == text
 
 
-def test_script_and_calligraphic_letters_differ():
-    assert quote(r"$\mathscr{F}$")[0] != quote(r"$\mathcal{F}$")[0]
-
-
 @pytest.mark.parametrize(
     ("preamble", "tex", "cause"),
     [

@@ -24,6 +24,7 @@ _ACCENT = re.compile(r"(\{)?\\([`'^~=.\"]|[uvHc](?=[ {])) ?(\{)?([A-Za-z])(?(3)\
 _FONT = re.compile(
     r"\\(?:emph|text(?:bf|it|sc|sf|sl|tt|rm|up)|mbox|underline)\{((?:[^{}]|\{[^{}]*+\})*+)\}"
 )
+_FOR_BOOKMARKS = re.compile(r"\\texorpdfstring\{((?:[^{}]|\{[^{}]*+\})*+)\}\{[^{}]*+\}")
 _UNPRINTED = re.compile(r"\\(?:index|label)\{[^{}]*+\}|\\[-/@]")
 _TIE = re.compile(r"\\[ ,]|~")
 _ESCAPE = re.compile(r"\\([_&%#])")
@@ -44,6 +45,7 @@ def prose(lines: Sequence[str]) -> Prose:
 
 def readable(text: str) -> str:
     text = _UNPRINTED.sub("", _ACCENT.sub(lambda found: found[4] + _ACCENTS[found[2]], text))
+    text = _FOR_BOOKMARKS.sub(r"\1", text)
     text = _TIE.sub(" ", _FONT.sub(r"\1", _FONT.sub(r"\1", text)))
     text = composed(text.replace("---", "—").replace("--", "–"))
     return " ".join(_ESCAPE.sub(r"\1", text).split())
