@@ -7,6 +7,7 @@ import pytest
 from markup_support import Fragment, latex_excerpt, notes, quote, renderer_of
 from support import REAL, needs_shared
 
+from encyclopedia.formats.latex import Scan
 from encyclopedia.formats.latex.labels import labelled_blocks
 from encyclopedia.formats.latex.macros import included_files, macros, needed_macros
 from encyclopedia.model import Macro
@@ -147,5 +148,5 @@ def test_every_labelled_block_of_the_real_papers(tmp_path):
 
 
 def test_a_heading_is_read_without_its_form_for_bookmarks():
-    document = latex.Scan([r"\section{The \texorpdfstring{$\mathbb{Z}$}{Z}-case}"])
+    document = Scan([r"\section{The \texorpdfstring{$\mathbb{Z}$}{Z}-case}"])
     assert [heading.text for heading in document.headings] == [r"The $\mathbb{Z}$-case"]

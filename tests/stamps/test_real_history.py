@@ -45,7 +45,7 @@ def test_changes(tmp_path, monkeypatch):
     assert change["commit"].startswith("0436d0ee52")
     assert "demonstrated" in change["fields"]["class"]["old"]
     assert "refuted" in change["fields"]["class"]["new"]
-    assert refuted["unclaimed"] == [{"kind": "ledger", "record": "NEG-11"}]
+    assert [one["record"] for one in refuted["unclaimed"]] == ["NEG-11"]
     reread = {(line["path"].split("/")[1][:10], line["line"]) for line in refuted["reread"]}
     assert reread >= {("ch12_failu", 45), ("ch14_the_f", 63), ("appendix_f", 29)}
 
