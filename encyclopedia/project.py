@@ -16,6 +16,7 @@ from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.upgrade import kept_ids
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.locations import located
+from encyclopedia.selection.macros_in_force import expand_titles
 from encyclopedia.sources.book_files import book_repo
 from encyclopedia.sources.directory import SourceOptions, Sources
 from encyclopedia.sources.files import Files
@@ -130,6 +131,9 @@ def open_project(request: Request, report: Report, *, read_only: bool = False) -
         with closing(Cache(request.catalog.parent, read_only=read_only)) as cache:
             project = _load(request, cache, report)
             with closing(project.sources):
+                if project.catalog.math.macros or project.catalog.math.define:
+                    # A fault in [math] is told when the records are selected.
+                    expand_titles(project.files_of(project.sources, Report()))
                 yield project
     except ReadError as error:
         report.add(Problem("error", shown(request.catalog), None, error.cause, error.fix))

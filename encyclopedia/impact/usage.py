@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from encyclopedia.book.row_names import names_of_rows
 from encyclopedia.book.scan import ChapterScan, Wanted, scan_chapters
@@ -14,10 +16,12 @@ from encyclopedia.errors import Note, Problem, ReadError
 from encyclopedia.formats import format_of
 from encyclopedia.impact.cross_references import CrossReferences
 from encyclopedia.impact.watched import ProseFiles, prose_files
+from encyclopedia.markup.formula_macros import expanded_title
 from encyclopedia.model import Chapter, Content, Use
 from encyclopedia.selection.locations import Located
 from encyclopedia.sources import book_files
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.preamble import macros_for
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import key_of
 from encyclopedia.support.text import natural_key
@@ -52,7 +56,7 @@ class Usage:
 
     @property
     def chapters(self) -> tuple[Chapter, ...]:
-        return tuple(self.scans[file].chapter for file in self.prose.book if file in self.scans)
+        return tuple(self._chapter(file) for file in self.prose.book if file in self.scans)
 
     def uses(self, among: Iterable[File]) -> dict[str, list[Use]]:
         uses: dict[str, list[Use]] = {}
@@ -68,10 +72,11 @@ class Usage:
             sections = {entry: list(headings) for entry, headings in mentions.items()}
             for entry_id, at in [*cited, *named, *referred, *stated.get(file, ())]:
                 sections.setdefault(entry_id, []).append(at)
-            citing = {entry_id for entry_id, _ in cited}
+            citing, chapter = {entry_id for entry_id, _ in cited}, self._chapter(file)
+            written_out = cache(partial(self._written_out, file))
             for entry_id, headings in sections.items():
-                shown = tuple(sorted(set(headings) - {""}, key=natural_key))
-                uses.setdefault(entry_id, []).append(Use(scan.chapter, shown, entry_id in citing))
+                shown = tuple(map(written_out, sorted(set(headings) - {""}, key=natural_key)))
+                uses.setdefault(entry_id, []).append(Use(chapter, shown, entry_id in citing))
         return uses
 
     def reliances(self) -> list[Reliance]:
@@ -97,6 +102,15 @@ class Usage:
             for key, line, _ in scan.citations:
                 if key not in self.files.catalog.links:
                     yield Reliance(file, line, key, "")
+
+    def _chapter(self, file: File) -> Chapter:
+        chapter = self.scans[file].chapter
+        return replace(chapter, title=self._written_out(file, chapter.title))
+
+    def _written_out(self, file: File, heading: str) -> str:
+        if "\\" not in heading:
+            return heading
+        return expanded_title(heading, macros_for(self.files, file, heading))
 
     def _statements(self) -> dict[File, list[tuple[str, str]]]:
         """The entry and the section of each labelled statement, by its file."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from encyclopedia.formats.latex.macros import THEOREM_NAME
+from encyclopedia.formats.markdown.math import title_nodes
 from encyclopedia.formulas.definers import DEFINER
 from encyclopedia.formulas.modes import Modes
 from encyclopedia.formulas.portable import formula_tokens
@@ -25,6 +26,14 @@ def with_expanded_formulas(tree: Nodes, macros: Sequence[Macro]) -> Nodes:
     modes = Modes({macro.name: macro for macro in macros})
     _expand(tree, modes)
     return tree
+
+
+def expanded_title(title: str, macros: Sequence[Macro]) -> str:
+    """Titles and headings are shown on many pages, far from their macros."""
+    if not macros:
+        return title
+    nodes = with_expanded_formulas(title_nodes(title), macros)
+    return "".join(one if isinstance(one, str) else f"${one.text.strip()}$" for one in nodes)
 
 
 def _expand(nodes: Nodes, modes: Modes) -> None:

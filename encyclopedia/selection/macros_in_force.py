@@ -16,6 +16,7 @@ from encyclopedia.formulas.definers import DEFINER
 from encyclopedia.formulas.meanings import Meanings
 from encyclopedia.identity import CURATED_FIELDS, curated_text, excerpt_digest
 from encyclopedia.kinds.kind import Found
+from encyclopedia.markup.formula_macros import expanded_title
 from encyclopedia.model import Macro
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.preamble import in_force, read_into
@@ -55,6 +56,17 @@ def curated_macros(listing: Listing, files: Files) -> tuple[Macro, ...]:
     texts = [curated_text(curated, name) for name in CURATED_FIELDS if name != "figure"]
     notes = (getattr(one, "note", "") for one in listing.entry.results)
     return used_in("\n".join([*texts, *notes]), given)
+
+
+def expand_titles(files: Files) -> None:
+    """Writes the macros of [math] out in the catalogue's titles."""
+    catalog = files.catalog
+    for name, listing in catalog.listings.items():
+        if "\\" in (title := listing.entry.title):
+            title = expanded_title(title, used_in(title, _of_the_catalog(files)))
+            catalog.listings[name] = listing._replace(entry=replace(listing.entry, title=title))
+    for name, link in catalog.links.items():
+        catalog.links[name] = replace(link, title=catalog.listings[link.id].entry.title)
 
 
 def _of_the_catalog(files: Files) -> Mapping[str, Macro]:

@@ -117,3 +117,26 @@ def test_every_output_has_the_same_formulas(tmp_path):
     markdown = project.read("e.md")
     assert "y = 59" in markdown and r"\nabla" in markdown
     assert not re.search(r"\\(?:div|flux|own|SI|ce)\b|wrong", markdown)
+
+
+def test_titles_and_headings_use_macros_too(tmp_path):
+    project = Project(tmp_path)
+    chapter = "\\def\\one{11}\\def\\two{22}\n\\chapter{On $\\one$}\n\\section{Of $\\two$}\n"
+    study = project.repo("study", {"ch.tex": chapter + "\\cite{enc:e}\n", "m.tex": r"\def\k{33}"})
+    project.catalog(r"""
+        [math]
+        macros = "study:m.tex"
+        [book]
+        repo = "study"
+        chapters = "ch.tex"
+        [[entry]]
+        id = "e"
+        kind = "result"
+        title = 'At $\k$'
+    """)
+    for number in ("33", "44"):
+        study.commit({"m.tex": rf"\def\k{{{number}}}", "n.txt": number})
+        project.call("build", "--strict")
+        for shown in ("11", "22", number):
+            assert f"<mn>{shown}</mn>" in project.read("e.html")
+        assert f"<mn>{number}</mn>" in project.read("index.html")
