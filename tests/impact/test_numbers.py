@@ -70,6 +70,9 @@ def test_a_line_stays_listed_until_it_is_edited_acknowledged_or_dismissed(projec
         ("The recall gap is ~~13.7~~ 2.1.", "2.1"),
         ("We corrected the recall gap from 13.7 to 2.1.", "2.1"),
         ("The 13.7 for the recall gap is withdrawn. The loss of 4.45 is unaffected.", None),
+        ("We quoted a recall gap $g=13.7$ from 3 runs; over all runs, $g=2.1$.", "2.1"),
+        ("Our recall gap of 13.7 is wrong, as the recall loss of 4.45 shows.", None),
+        ("The recall gap is 2.1, not 13.7. The reported recall loss of 4.45 is right.", "2.1"),
     ],
 )
 def test_an_erratum_withdraws_its_old_number_alone(project, erratum, new):
@@ -84,6 +87,19 @@ def test_an_erratum_withdraws_its_old_number_alone(project, erratum, new):
         assert [(one["line"], one["entry"], one["new"]) for one in found] == [(1, None, new)]
     project.call("dismiss", "paper.md:7")
     assert listed(project) == []
+
+
+def test_a_line_that_disowns_the_number_does_not_print_it(project):
+    lines = (
+        "The recall gap is 13.7.",
+        "The recall gap is small, and not **13.7**.",
+        "A correction to make: recall gap 13.7 -> 2.",
+        "The recall gap falls, 13.7 -> 9.",
+    )
+    study = project.repo("study", {"run.json": "{}", "paper.md": "\n\n".join(lines)})
+    project.catalog(CATALOG)
+    study.commit({"ERRATA.md": "- The recall gap of 13.7 is withdrawn.\n"})
+    assert [one["line"] for one in project.json("status")["numbers"]] == [1, 7]
 
 
 def test_among_many_changed_values_the_rows_name_must_agree(project):

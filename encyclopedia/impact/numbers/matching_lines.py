@@ -9,6 +9,7 @@ from typing import NamedTuple
 from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
 from encyclopedia.impact.numbers.setting import REACH, Setting, Vocabulary, agreement, setting_in
 from encyclopedia.impact.numbers.superseded import Superseded
+from encyclopedia.impact.numbers.withdrawn import is_disowned
 
 _ROW = re.compile(r"[ \t>]*\||[^&\n]*+(?<!\\)&(?!\w+;)")
 _BREAK = re.compile(
@@ -41,7 +42,8 @@ class Sought:
         for index, line in enumerate(lines):
             printed = list(numerals(line))
             for one in printed:
-                if not (candidates := list(self._candidates(one, printed))):
+                candidates = list(self._candidates(one, printed))
+                if not candidates or is_disowned(one, line, lines[index - 1] if index else ""):
                     continue
                 setting = _setting(prose, lines, index, offset, one)
                 best = (
@@ -120,7 +122,10 @@ def _gives_new_value(printed: Numeral, line: list[Numeral], number: Superseded) 
         return True
     # Data has more digits than any text would print.
     enough = min(new.digits, max(printed.digits, 3)) if number.in_data else new.digits
-    return any(one is not printed and one.digits >= enough and one.rounds(new) for one in line)
+    others = (one for one in line if one is not printed)
+    return any(
+        one.value == new.value or (one.digits >= enough and one.rounds(new)) for one in others
+    )
 
 
 def _setting(prose: str, lines: list[str], index: int, offset: int, one: Numeral) -> Setting:

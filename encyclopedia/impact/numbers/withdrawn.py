@@ -9,7 +9,7 @@ from encyclopedia.impact.numbers.numerals import Numeral, numerals
 Replacement = tuple[Numeral, Numeral | None]  # the old number, and the new one if it is told
 
 _SENTENCE_END = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][*_)\"”]*\s+(?=[^a-z\d])|;\s|\n\n|\|"
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][*_)\"”}]*\s+(?=[^a-z\d])|;\s|\n\n|\|"
 )
 _MARKUP = re.compile(
     r"\\(?:approx|sim)\b|\\(?:text\w*|emph|math\w*|num)\b|[*_`$\"“”'{}≈]|(?<!~)~(?!~)"
@@ -45,15 +45,20 @@ _OLD_AFTER = re.compile(
     r"|[^\d,.;()]{0,60}? (?:does|did) not reproduce",
     re.IGNORECASE,
 )
-# After the first, numbers are old until the second.
+# After `old`, numbers are old until `new`. "It is withdrawn" speaks only of what came before.
 _TURN = re.compile(
-    rf"\b(?:(?P<old>{_SAID})|(?P<new>correct(?:ed)?|right|true|actual(?:ly)?|really|now|new|should|but"
+    r"\b(?:(?:is|are|was|were|been) (?:withdrawn|retracted|wrong|incorrect)"
+    rf"|(?P<old>{_SAID})|(?P<new>correct(?:ed)?|right|true|actual(?:ly)?|really|now|new|should|but"
     r"|fact|measures|gives|finds|yields|re-?(?:run|validation|measured|computed)))\b|(?P<mark>[()])",
     re.IGNORECASE,
 )
 _KEEPS = re.compile(
     r"\b(?:unaffected|unchanged|untouched|stands?|still|(?<!not )reproduces)\b", re.I
 )
+_UPHELD = re.compile(r" ?(?:is|was) (?:right|correct)\b")
+_EQUATED = re.compile(r"([^\s$=]+) ?= ?\Z")
+_DENIED = re.compile(r"(?:\b(?:not|instead of|rather than|no longer) |~~|<del>|<s>)\Z", re.I)
+_OF_A_CORRECTION = re.compile(r"errat|corrigend|corrected|correction", re.IGNORECASE)
 
 
 def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
@@ -78,7 +83,17 @@ def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
                     given.append(one)
         found.update({old.start: (old, new) for old, new in _side_by_side(own, gaps)})
     given = [one for one in given if one.start not in found]
-    return _completed(list(found.values()), given)
+    upheld = {at for at, (old, _) in found.items() if _UPHELD.match(_plain(text[old.end :][:30]))}
+    pairs = [(old, new or _equated_later(old, text)) for old, new in found.values()]
+    return _completed([pair for pair in pairs if pair[0].start not in upheld], given)
+
+
+def is_disowned(number: Numeral, line: str, above: str) -> bool:
+    """Whether the line that prints a number says itself that it is wrong."""
+    if _DENIED.search(_plain(f"{above}\n{line[: number.start]}"[-40:])):
+        return True
+    told = withdrawn(line, outright=True) if _OF_A_CORRECTION.search(line) else []
+    return any(new and old.start == number.start for old, new in told)
 
 
 def _plain(gap: str) -> str:
@@ -120,6 +135,19 @@ def _by_turns(numbers: list[Numeral], gaps: list[str]) -> Iterator[tuple[Numeral
                 states[-1] = turn.lastgroup or ""
         if states[-1] and not number.is_count:
             yield number, states[-1] == "old"
+
+
+def _equated_later(old: Numeral, text: str) -> Numeral | None:
+    """As in "we gave k = 1.2, and find k = 1.3"."""
+
+    def name(number: Numeral) -> str:
+        found = _EQUATED.search(text[max(number.start - 60, 0) : number.start])
+        return found[1] if found else ""
+
+    if not (own := name(old)):
+        return None
+    later = (one for one in numerals(text[: old.end + 500]) if one.start > old.start)
+    return next((one for one in later if name(one) == own and one.value != old.value), None)
 
 
 def _completed(found: list[Replacement], given: list[Numeral]) -> list[Replacement]:
