@@ -102,6 +102,17 @@ def test_a_line_that_disowns_the_number_does_not_print_it(project):
     assert [one["line"] for one in project.json("status")["numbers"]] == [1, 7]
 
 
+def test_a_wrapped_sentence_that_gives_the_new_value_is_spared(project):
+    paper = (
+        "The recall gap is 2.1 against\nthe first run's 13.7.\n\n"
+        "The loss is 2.1.\nThe recall gap is 13.7.\n"
+    )
+    study = project.repo("study", {"run.json": "{}", "paper.md": paper})
+    project.catalog(CATALOG)
+    study.commit({"ERRATA.md": "- The recall gap is 2.1, not 13.7.\n"})
+    assert [one["line"] for one in project.json("status")["numbers"]] == [5]
+
+
 def test_among_many_changed_values_the_rows_name_must_agree(project):
     rows = [{"model": f"net{n}", "score": 70.125 + n} for n in range(20)]
     rerun = [row | {"score": row["score"] + 0.25} for row in rows]

@@ -67,6 +67,8 @@ class Sought:
         self, printed: Numeral, setting: Setting, number: Superseded, batch: int, named: bool
     ) -> bool:
         """The fewer the digits and the more values changed, the more must agree."""
+        if number.new and abs(number.new.value) in setting.neighbours - {abs(printed.value)}:
+            return False  # its sentence gives the new value on another line
         apart = {abs(one.value) for one in (printed, number.old, number.new) if one}
         points = agreement(setting, number.setting, self._vocabulary, apart) + 2 * named
         if points < _needed(printed, number, self._vocabulary.is_large):
