@@ -9,7 +9,7 @@ from encyclopedia.impact.numbers.numerals import Numeral, numerals
 Replacement = tuple[Numeral, Numeral | None]  # the old number, and the new one if it is told
 
 _SENTENCE_END = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?][*_)\"”}]*\s+(?=[^a-z\d])|;\s|\n\n|\|"
+    r"[.!?](?<!\bvs.)(?<!\be\.g.)(?<!\bi\.e.)[*_)\"”}]*\s+(?=[^a-z\d])|;\s|\n\n|\|"
 )
 _MARKUP = re.compile(
     r"\\(?:approx|sim)\b|\\(?:text\w*|emph|math\w*|num)\b|[*_`$\"“”'{}≈]|(?<!~)~(?!~)"
@@ -73,9 +73,11 @@ def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
         while number and number.start < end:
             own.append(number)
             number = next(numbers, None)
+        if not own:
+            continue
         edges = [start, *(edge for one in own for edge in (one.start, one.end)), end]
         gaps = [_plain(text[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
-        if own and not outright:
+        if not outright:
             for one, is_old in _by_turns(own, gaps):
                 if is_old:
                     found[one.start] = one, None
