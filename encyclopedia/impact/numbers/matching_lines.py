@@ -49,7 +49,8 @@ class Sought:
                 best = (
                     Printing(index + 1, one, number, batch)
                     for number, batch in candidates
-                    if self._agrees(one, setting, number, batch, is_named(index + 1, batch))
+                    if not _sentence_gives_new_value(one, setting, number)
+                    and self._agrees(one, setting, number, batch, is_named(index + 1, batch))
                 )
                 yield from {found.batch: found for found in best}.values()
             offset += len(line) + 1
@@ -67,8 +68,6 @@ class Sought:
         self, printed: Numeral, setting: Setting, number: Superseded, batch: int, named: bool
     ) -> bool:
         """The fewer the digits and the more values changed, the more must agree."""
-        if number.new and abs(number.new.value) in setting.neighbours - {abs(printed.value)}:
-            return False  # its sentence gives the new value on another line
         apart = {abs(one.value) for one in (printed, number.old, number.new) if one}
         points = agreement(setting, number.setting, self._vocabulary, apart) + 2 * named
         if points < _needed(printed, number, self._vocabulary.is_large):
@@ -128,6 +127,12 @@ def _gives_new_value(printed: Numeral, line: list[Numeral], number: Superseded) 
     return any(
         one.value == new.value or (one.digits >= enough and one.rounds(new)) for one in others
     )
+
+
+def _sentence_gives_new_value(printed: Numeral, setting: Setting, number: Superseded) -> bool:
+    """A wrapped sentence may give it on another line."""
+    others = setting.neighbours - {abs(printed.value)}
+    return number.new is not None and abs(number.new.value) in others
 
 
 def _setting(prose: str, lines: list[str], index: int, offset: int, one: Numeral) -> Setting:
