@@ -8,6 +8,7 @@ import pytest
 from support import CHECKOUT, ENVIRONMENT, Project
 
 from bench import corpus, variants
+from bench.history import commit_all
 from bench.measure import Corpus
 
 
@@ -37,3 +38,16 @@ def test_a_time_counts_only_with_the_right_stamps(tmp_path):
         trial(False)
     with pytest.raises(SystemExit, match="wrong stamp for entry-5"):
         Corpus(folder).rebuild(False)  # expects the stamps from before the edits
+
+
+def test_the_slow_reference_agrees_on_the_lines_to_reread(tmp_path):
+    book = "\\begin{lemma}\\label{a}%s\nIt is $%d$.\n\\end{lemma}\n\nBy \\cref{a}.\n\\uses{b, a}\n"
+    versions = [book % ("", 1), book % ("", 2), book % ("\\label{b}", 2)]
+    commit_all(tmp_path / "book", [{"one.tex": text} for text in versions])
+    (tmp_path / "entries.toml").write_text(
+        'repos.book = "book"\nbook = { repo = "book", chapters = ["*.tex"] }\n'
+        '[[entry]]\nid = "a"\nkind = "result"\ntitle = "A"\nequations = ["book:one.tex#a"]\n'
+    )
+    command = [sys.executable, "-m", "bench.rereading", tmp_path / "entries.toml", tmp_path]
+    done = subprocess.run(command, cwd=CHECKOUT, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.stdout.splitlines()[-2:] == ["| Entries | 1 | 0 | 0 |", "| Lines | 2 | 0 | 0 |"]
