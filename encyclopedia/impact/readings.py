@@ -11,7 +11,6 @@ from encyclopedia.identity import revision_of
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.model import Content, Curated, Gravity
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, Passages, Seen
 from encyclopedia.revisions.seen import seen, severity_since
 from encyclopedia.revisions.severity import gravest
@@ -61,7 +60,7 @@ class Readings:
             return "editorial"
         if (key := (content.curated.id, read, content.revision)) not in self._severities:
             if former := self._archive.frozen(content.curated, read):
-                severity = gravest(change.severity for change in compare(former, content))
+                severity = gravest(one.severity for one in self._archive.changes(former, content))
             elif then := self._seen(content.curated).get(read):
                 severity = severity_since(then, content)
             elif read == revision_of(content.curated, content.records, with_setting=False):

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Page
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.cited_rows import Refutations, followed_rows
-from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.correction_list import all_corrections
 from encyclopedia.revisions.landing import Landings
 from encyclopedia.revisions.steps import Step, releases_of, steps_of
@@ -78,7 +77,9 @@ class Past:
         newest = self._newest.get(name) or (self._contents[link.id] if link else content)
         merged, changed = bool(link) and name in self._merged, newest.revision != content.revision
         former = self._archive.content(name, content.revision) if changed else None
-        changes = tuple(self._dated(compare(former, newest), newest)) if former else ()
+        changes = (
+            tuple(self._dated(self._archive.changes(former, newest), newest)) if former else ()
+        )
         # A link to an entry that has since been removed would be broken.
         if any(one not in links for one in content.links):
             content = replace(content, links={n: links[n] for n in content.links if n in links})

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.errors import ReadError, Report, refusal
 from encyclopedia.identity import other_than, revision_of
-from encyclopedia.model import Content, Curated, Record, Stamp
+from encyclopedia.model import Change, Content, Curated, Record, Stamp
 from encyclopedia.paths import stem
 from encyclopedia.revisions import lockfile
+from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.lineage import Lineage, lineages
 from encyclopedia.revisions.lockfile import Kept, Lock, LockedEntry, Released
 from encyclopedia.support.disk import partial_path, read_text, shown, write_atomically
@@ -42,6 +43,8 @@ class Archive:
         self._report = report
         self._files: dict[tuple[str, str], FrozenFile | None] = {}
         self._lineages: dict[tuple[str, ...], list[Lineage]] = {}
+        # Both are held with their changes, so that their ids cannot pass to others.
+        self._compared: dict[tuple[int, int], tuple[list[Change], Content, Content]] = {}
 
     @cached_property
     def lock(self) -> Lock | None:
@@ -95,6 +98,12 @@ class Archive:
         if kept and kept.records and revision in kept.hashes:
             return as_read_today(file.content, kept.records)
         return file.content
+
+    def changes(self, old: Content, new: Content) -> list[Change]:
+        """From a frozen revision. Histories, notices and stale lines all ask for the same."""
+        if (key := (id(old), id(new))) not in self._compared:
+            self._compared[key] = compare(old, new), old, new
+        return self._compared[key][0]
 
     def frozen(self, curated: Curated, revision: str) -> Content | None:
         """Under any of the entry's ids. A revision may have been read and never released."""

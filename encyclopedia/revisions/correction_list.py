@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from encyclopedia.model import Content, Correction, FrozenPage, Link, Record, Stamp
+from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Record, Stamp
 from encyclopedia.revisions.compare import differing_records
 from encyclopedia.revisions.landing import Landing, Landings
 from encyclopedia.revisions.severity import brings_correction
@@ -30,7 +30,7 @@ def all_corrections(
         for record, content in current
     ]
     found += _of_frozen(landings, frozen, heads, {_place(one.record) for one in found}, pasts)
-    found += (one for link, steps in pasts for one in _of_steps(landings, link, steps))
+    found += _of_steps(landings, pasts)
     return _once_each(found)
 
 
@@ -74,17 +74,25 @@ def _of_frozen(
                 yield replace(item, frozen_in=page.content.revision)
 
 
-def _of_steps(landings: Landings, entry: Link, steps: Sequence[Step]) -> Iterator[Correction]:
-    """Changed numbers and formulas."""
-    for step in steps:
-        changes = {(c.kind, c.record): c for c in step.changes if c.severity == "correction"}
-        for old, new in differing_records(step.old, step.new) if changes else ():
-            if not (old and new and new.stamps and (change := changes.get((new.kind, new.name)))):
-                continue
-            if new.kind == "test" or not brings_correction(old, new):
-                landing = landings.of_change(old, new)
-                landing = landing or Landing(_on(step.date, new.stamps[0]), new.name)
-                yield replace(_item(new, landing, entry), change=change)
+def _of_steps(landings: Landings, pasts: Sequence[Past]) -> Iterator[Correction]:
+    changed = [
+        (link, step, *one) for link, steps in pasts for step in steps for one in _facts(step)
+    ]
+    # Those of one commit read the same version of their file.
+    changed.sort(key=lambda one: one[3].stamps[0].age)
+    for link, step, old, new, change in changed:
+        landing = landings.of_change(old, new) or Landing(_on(step.date, new.stamps[0]), new.name)
+        yield replace(_item(new, landing, link), change=change)
+
+
+def _facts(step: Step) -> Iterator[tuple[Record, Record, Change]]:
+    """The records whose numbers or formulas changed, as they were and as they are."""
+    changes = {(c.kind, c.record): c for c in step.changes if c.severity == "correction"}
+    for old, new in differing_records(step.old, step.new) if changes else ():
+        if not (old and new and new.stamps and (change := changes.get((new.kind, new.name)))):
+            continue
+        if new.kind == "test" or not brings_correction(old, new):
+            yield old, new, change
 
 
 def _on(date: str, stamp: Stamp) -> Stamp:

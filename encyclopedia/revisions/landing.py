@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
-from encyclopedia.formats.document import Document
+from encyclopedia.formats.document import Document, Tables
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import ROLES
 from encyclopedia.kinds import kind_of
-from encyclopedia.kinds.ledger.claims import read_ledger
+from encyclopedia.kinds.ledger.claims import read_ledger, tables_by_id
 from encyclopedia.model import Change, Content, Pairs, Record, Stamp
 from encyclopedia.revisions.compare import ROLE
 from encyclopedia.revisions.severity import brings_correction, of_record, verdicts
@@ -51,6 +51,7 @@ class Landings:
         self._edits: dict[tuple[str, str], list[_Edit]] = {}
         self._texts: dict[str, str] = {}
         self._documents: dict[str, Document] = {}
+        self._ledgers: dict[str, dict[str, Tables]] = {}
         self._fields: dict[str, set[Pairs]] = {}
 
     def of_verdict(self, record: Record, *, is_current: bool) -> Landing:
@@ -129,11 +130,25 @@ class Landings:
         after = self._text(at, edit.after)
         if new.kind == "erratum" and _only_adds(before, after, new.text):
             return None
-        for old in _candidates(new, self._document(at, edit.before), after):
+        candidates = (
+            self._rows_named_as(new, at, edit.before)
+            if new.kind == "ledger"
+            else _candidates(new, self._document(at, edit.before), after)
+        )
+        for old in candidates:
             grave = any_correction and of_record(old, new, ()) == "correction"
             if not grave and not brings_correction(old, new):
                 return old
         return None
+
+    def _rows_named_as(self, new: Record, at: Stamp, blob: str) -> Iterator[Record]:
+        roles = {**ROLES, **dict(zip(new.classes, new.roles, strict=False))}
+        if blob not in self._ledgers:
+            self._ledgers[blob] = tables_by_id(self._document(at, blob).tables)
+        same = self._ledgers[blob].get(new.name)
+        for row in read_ledger(same, roles).rows if same else ():
+            own = tuple([roles.get(name, "other") for name in row.classes])
+            yield replace(new, text=row.text, fields=row.fields, classes=row.classes, roles=own)
 
     def _edits_of(self, stamp: Stamp) -> list[_Edit]:
         """Those of its file, newest first."""
@@ -154,7 +169,7 @@ class Landings:
     def _text(self, stamp: Stamp, blob: str) -> str:
         if blob not in self._texts:
             if len(self._texts) > 8:
-                self._texts, self._documents = {}, {}
+                self._texts, self._documents, self._ledgers = {}, {}, {}
             data = self._files.sources.get(stamp.repo).repository.read(blob)
             self._texts[blob] = decode(data, "replace")
         return self._texts[blob]
@@ -189,12 +204,7 @@ def _may_have_verdicts(row: Record, text: str) -> bool:
 
 def _candidates(new: Record, document: Document, after: str) -> Iterator[Record]:
     """What the record may have been in the version before. `after` is its own version."""
-    if new.kind == "ledger":
-        roles = {**ROLES, **dict(zip(new.classes, new.roles, strict=False))}
-        for row in read_ledger(document.tables, roles).exactly(new.name):
-            own = tuple([roles.get(name, "other") for name in row.classes])
-            yield replace(new, text=row.text, fields=row.fields, classes=row.classes, roles=own)
-    elif new.kind == "equation":
+    if new.kind == "equation":
         tagged = (one.span for one in document.tags if one.name == new.name)
         if span := document.labels.get(new.name) or next(tagged, None):
             yield replace(new, text=cut(document.lines, span))

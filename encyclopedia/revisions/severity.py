@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from encyclopedia.identity import headers, image_versions
 from encyclopedia.model import Difference, Gravity, Record
@@ -128,6 +129,7 @@ def _of_data(differences: Sequence[Difference]) -> Iterator[Gravity]:
         yield "correction" if before - after and after - before else "revision"
 
 
+@lru_cache(maxsize=2**15)  # finding when a change landed asks again
 def _of_text(old: str, new: str, syntax: str = "markdown") -> Gravity:
     if old == new:
         return "editorial"

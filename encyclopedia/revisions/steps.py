@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from encyclopedia.model import Change, Content, Link, Release
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.lineage import Lineage
 
 
@@ -29,7 +28,7 @@ def steps_of(archive: Archive, lineage: Lineage, now: Content | None = None) -> 
     found, old = [], None
     for new, name, date in [*states, *([(now, now.curated.id, "")] if now else ())]:
         if old and new and old.revision != new.revision:
-            found.append(Step(old, new, compare(old, new), name, date))
+            found.append(Step(old, new, archive.changes(old, new), name, date))
         old = new or old
     return found
 

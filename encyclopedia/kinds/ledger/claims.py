@@ -60,7 +60,7 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
     rows = []
     for row in tables.rows:
         fields = row.fields
-        id_column, class_column, status_columns = _columns(row.header)
+        _, class_column, status_columns = _columns(row.header)
         cells = [cell for _, cell in fields] + [""] * len(row.header)
         classes = classes_of(cells[class_column]) if class_column is not None else ()
         if not any(name in roles for name in classes):
@@ -70,7 +70,7 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
         for index in (class_column, *status_columns):
             if index is not None and ARROW.search(cell := cells[index]):
                 classes = _after_arrow(classes, without_emphasis(COMMENT.sub("", cell)), roles)
-        rows.append(Claim(without_emphasis(cells[id_column]), row.text, row.spans, fields, classes))
+        rows.append(Claim(_id_of(row), row.text, row.spans, fields, classes))
     ledger = Ledger(rows, list(tables.notes))
     for row_id, same in ledger.by_id.items():
         if row_id and len(same) > 1:
@@ -78,6 +78,19 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
             cause = f'the rows at lines {where} share the id "{row_id}"; all are shown'
             ledger.notes.append(Note(cause, "give each its own id", same[1].spans[0][0]))
     return ledger
+
+
+def tables_by_id(tables: Tables) -> dict[str, Tables]:
+    """So that one claim can be read without reading the classes of all."""
+    found: dict[str, Tables] = {}
+    for row in tables.rows:
+        found.setdefault(_id_of(row), Tables([], [])).rows.append(row)
+    return found
+
+
+def _id_of(row: Row) -> str:
+    column, fields = _columns(row.header)[0], row.fields
+    return without_emphasis(fields[column][1]) if column < len(fields) else ""
 
 
 @cache
