@@ -24,7 +24,7 @@ from encyclopedia.stamps.walk import Excerpt, stamp_all
 from encyclopedia.support.text import composed, digest
 
 ERRATA_PATH = re.compile(r"errat(a|um)|corrigend", re.IGNORECASE)
-# Any other such file, as errata/2026-10.md, holds one erratum, which its title names.
+# Of a file's name or title. Any other, as errata/2026-10.md, holds the one erratum of its title.
 _COLLECTION = re.compile(r"(errata|corrigenda)[^/]*$", re.IGNORECASE)
 _NO_ERRATA = re.compile(
     r"(?:^|/)\.|/[0-9a-f]{12}\.json$|template[^/]*$|/readme[^/]*$", re.IGNORECASE
@@ -141,7 +141,8 @@ def _itemized(files: Files, file: File) -> list[_Block]:
     document = files.document(file)
     if not document.lines or document.lines[0].startswith("#!"):
         return []
-    if not _COLLECTION.search(file.path) and (title := _title(document)):
+    title = None if _COLLECTION.search(file.path) else _title(document)
+    if title and not _COLLECTION.match(title.name):
         return _with_words(document, [title])
     return _with_words(document, _from_their_headings(document))
 

@@ -48,6 +48,14 @@ def test_any_addition_to_a_file_of_errata_is_open_through_a_release(tidy_lab, ad
 
 
 @pytest.mark.parametrize(
+    ("title", "lines"), [("Errata of 2026", [3, 7]), ("The rate was wrong", [1])]
+)
+def test_the_title_tells_whether_a_file_in_a_folder_of_errata_is_one(tidy_lab, title, lines):
+    tidy_lab.study.commit({"errata/2026.md": f"# {title}\n\n## A\n\nOne.\n\n## B\n\nTwo.\n"})
+    assert [line for _, line, _ in open_ones(tidy_lab)] == lines
+
+
+@pytest.mark.parametrize(
     ("name", "text", "line"),
     [
         ("notes.md", "# Notes\n\n## Erratum (May)\n\nC-2 fails.\n", 3),
