@@ -14,8 +14,7 @@ from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.upgrade import kept_ids
-from encyclopedia.selection.drafts import Draft
-from encyclopedia.selection.locations import located
+from encyclopedia.selection.locations import Located
 from encyclopedia.selection.macros_in_force import expand_titles
 from encyclopedia.sources.book_files import book_repo
 from encyclopedia.sources.directory import SourceOptions, Sources
@@ -58,7 +57,7 @@ class Project:
         last = self.archive.last_release(entry_id, aliases)
         return self.archive.content(last[0], last[1].revision) if last else None
 
-    def scan_book(self, drafts: Mapping[str, Draft], *, worktree: bool = False) -> Usage:
+    def scan_book(self, entries: Mapping[str, Located], *, worktree: bool = False) -> Usage:
         """For the entries as they stand, and as the book last read them."""
         files, sources = self.files, self.sources
         if worktree:
@@ -66,8 +65,8 @@ class Project:
                 with suppress(ReadError):  # the scan reports it
                     sources = sources.as_on_disk(repo)
             files = self.files_of(sources, self.report)
-        former = outdated_readings(self.archive, [draft.content for draft in drafts.values()])
-        return scan_prose(files, located(drafts), former)
+        former = outdated_readings(self.archive, [entry.content for entry in entries.values()])
+        return scan_prose(files, entries, former)
 
     def _prose_repos(self) -> set[str]:
         repos = {table.repo for table in self.catalog.watch}

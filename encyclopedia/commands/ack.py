@@ -12,7 +12,7 @@ from encyclopedia.impact.dependencies import settle
 from encyclopedia.impact.outstanding import Outstanding
 from encyclopedia.impact.readings import Readings
 from encyclopedia.project import Project, open_to_change
-from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.gaps import require_every_repository
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.disk import shown
@@ -35,18 +35,18 @@ def _acknowledge(
     project: Project, names: Sequence[str], within: str | None, *, worktree: bool
 ) -> list[str]:
     """Gives a line for each entry, on what now counts as read."""
-    archive, drafts = project.archive, select_entries(project.files)
+    archive, current = project.archive, CurrentEntries(project.files)
     wanted = dict.fromkeys(project.catalog.find(name).entry.id for name in names)
     if not (archive.lock and archive.entries):
         raise refusal(
             shown(archive.lock_path), "nothing is released, so nothing is stale", "run `release`"
         )
-    project.require_book(usage := project.scan_book(drafts, worktree=worktree))
+    project.require_book(usage := project.scan_book(current.located, worktree=worktree))
     require_every_repository(project.files, "ack")
-    left, lock = Outstanding(usage, drafts, archive), deepcopy(archive.lock)
+    left, lock = Outstanding(usage, current, archive), deepcopy(archive.lock)
     readings, done = Readings(archive, left.reliances), []
     for entry_id in wanted:
-        content = drafts[entry_id].content
+        content = current.draft(entry_id).content
         relying = [line.file for line in left.reliances if line.entry == entry_id]
         numbers = [one for one in left.numbers if entry_id in one.cause.concerns]
         files = _chosen(project, entry_id, [*relying, *(one.file for one in numbers)], within)

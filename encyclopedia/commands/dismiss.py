@@ -13,7 +13,7 @@ from encyclopedia.impact.outstanding import Outstanding
 from encyclopedia.project import Project, open_to_change
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.lockfile import Dismissal
-from encyclopedia.selection.drafts import select_entries
+from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.gaps import require_every_repository
 from encyclopedia.support.text import counted
 
@@ -33,10 +33,11 @@ def run(arguments: Namespace, report: Report) -> Output:
     if bool(arguments.places) == arguments.all:
         arguments.usage_error("give either PATH:LINE or --all")
     with open_to_change(options.request(arguments), report) as project:
-        archive, drafts = project.archive, select_entries(project.files)
+        archive, current = project.archive, CurrentEntries(project.files)
         if arguments.all:
             require_every_repository(project.files, "dismiss --all")
-        left = Outstanding(project.scan_book(drafts, worktree=arguments.worktree), drafts, archive)
+        usage = project.scan_book(current.located, worktree=arguments.worktree)
+        left = Outstanding(usage, current, archive)
         report.stop_on_errors()
         items: list[_Item] = [one.correction for one in left.unclaimed] if arguments.all else []
         items += [item for place in arguments.places for item in _named(project, left, *place)]

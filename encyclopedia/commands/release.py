@@ -33,6 +33,7 @@ from encyclopedia.revisions.conflicts import Settled, settle
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, PinnedCatalog, PinnedRepo, Released
 from encyclopedia.selection.drafts import select_entries, select_entry
 from encyclopedia.selection.gaps import require_every_repository
+from encyclopedia.selection.locations import located
 from encyclopedia.selection.stamping import asset_bytes, stamp_entries
 from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.sources.snapshot import File
@@ -92,7 +93,8 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
     """The entries that got a new revision, and whether the lock was written."""
     require_every_repository(project.files, "release")
     archive, drafts = project.archive, select_entries(project.files)
-    usage, stamped = project.scan_book(drafts), stamp_entries(project.files, drafts.values())
+    usage = project.scan_book(located(drafts))
+    stamped = stamp_entries(project.files, drafts.values())
     warn_of_uncommitted_edits(project.files, drafts.values())
     archive.verify()
     project.report.stop_on_errors()

@@ -18,6 +18,7 @@ from encyclopedia.impact.usage import Reliance, Usage
 from encyclopedia.model import Change, Stamp
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.steps import Step, steps
+from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.locations import located
 from encyclopedia.sources.files import Files
@@ -37,7 +38,7 @@ class Outstanding:
     """All of it, or with `since` what is new. Each part is worked out when it is asked for."""
 
     usage: Usage
-    drafts: Mapping[str, Draft]
+    current: CurrentEntries
     archive: Archive
     since: Since | None = None
 
@@ -47,10 +48,8 @@ class Outstanding:
 
     @cached_property
     def stale(self) -> list[tuple[Reliance, Stale]]:
-        readings = Readings(self.archive, self.reliances)
-        found = (
-            (one, readings.stale(one, self.drafts[one.entry].content)) for one in self.reliances
-        )
+        readings, contents = Readings(self.archive, self.reliances), self.current.contents
+        found = ((one, readings.stale(one, contents[one.entry])) for one in self.reliances)
         return [(line, stale) for line, stale in found if stale]
 
     @cached_property
@@ -58,8 +57,8 @@ class Outstanding:
         """Those that concern an entry come first."""
         new = filter(self._is_new, self._found)
         found = open_corrections(self.usage, new, self._dismissed)
-        drafts = self.since.drafts if self.since else self.drafts
-        rewritten = rewritten_passages(self.usage.files, drafts.values())
+        drafts = self.since.drafts.values() if self.since else self._with_references()
+        rewritten = rewritten_passages(self.usage.files, drafts)
         found += [
             one
             for one in rewritten
@@ -71,12 +70,18 @@ class Outstanding:
     def errata(self) -> list[Erratum]:
         """Open or not, with the passages that only an entry calls errata."""
         starts = {(one.file, one.span[0]) for one in self._found}
+        quoting = {
+            entry
+            for entry, (_, locations) in self.current.located.items()
+            for at in locations
+            if at.kind == "erratum" and (at.file, at.spans[0][0]) not in starts
+        }
         quoted = {
             Erratum(
                 "erratum", found.record.name, found.file, found.spans[0], found.blocks[0].shape, ""
             )
-            for draft in self.drafts.values()
-            for found in draft.found
+            for entry in quoting
+            for found in self.current.draft(entry).found
             if found.file
             and found.record.kind == "erratum"
             and (found.file, found.spans[0][0]) not in starts
@@ -114,10 +119,14 @@ class Outstanding:
     def _dismissed(self) -> Mapping[str, object]:
         return self.archive.lock.dismissed if self.archive.lock else {}
 
+    def _with_references(self) -> list[Draft]:
+        contents = self.current.contents
+        return [self.current.draft(name) for name in contents if contents[name].references]
+
     def _steps(self, entry: str) -> Sequence[Step]:
         if self.since:
             return [self.since.steps[entry]] if entry in self.since.steps else []
-        return steps(self.archive, self.drafts[entry].content)
+        return steps(self.archive, self.current.contents[entry])
 
     def _is_new(self, correction: Erratum) -> bool:
         return not self.since or _identity(correction) not in self._known_before
@@ -133,14 +142,14 @@ class Outstanding:
         return {*map(_identity, known), *(("erratum", key) for key in texts)}
 
     def _changes_as_causes(self) -> Iterator[Cause]:
-        for entry, draft in self.drafts.items():
+        for entry, content in self.current.contents.items():
             for change in (change for step in self._steps(entry) for change in step.changes):
-                numbers = superseded.by_change(change, draft.content)
-                yield Cause(numbers, entry, [entry], partial(self._landed, change, draft))
+                numbers = superseded.by_change(change, content)
+                yield Cause(numbers, entry, [entry], partial(self._landed, change, entry))
 
-    def _landed(self, change: Change, draft: Draft) -> Stamp | None:
+    def _landed(self, change: Change, entry: str) -> Stamp | None:
         files = self.usage.files
-        for found in draft.found if not change.stamp else ():
+        for found in self.current.draft(entry).found if not change.stamp else ():
             if found.file and (found.record.kind, found.record.name) == (
                 change.kind,
                 change.record,

@@ -36,8 +36,12 @@ class Reliance(NamedTuple):
     line: int
     entry: str
     word: str  # the row's name or the label, or "" for a citation
-    text: str = ""  # of the line, with single spaces
+    written: str = ""  # the whole line
     why: Why = "cites"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.written.split())
 
     @property
     def how(self) -> str:
@@ -90,8 +94,7 @@ class Usage:
             own += [(line, entry, "refers", label) for line, entry, label in self._referred(file)]
             lines = self.files.document(file).lines if own else ()
             for line, entry, why, word in sorted(own):
-                if lines[line - 1] not in own_lines(entry, file):
-                    text = " ".join(lines[line - 1].split())
+                if (text := lines[line - 1]) not in own_lines(entry, file):
                     found.setdefault(
                         (file, line, entry), Reliance(file, line, entry, word, text, why)
                     )

@@ -56,12 +56,12 @@ def run(*arguments, cwd, expect=0, env=None):
 
 
 def call(*arguments, cwd=".", expect=0, env=None):
-    """The same command in this process, which spares starting Python."""
+    """The same command in this process, which spares starting Python. None expects any status."""
     out, err = io.StringIO(), io.StringIO()
     variables = mock.patch.dict(os.environ, environment() | (env or {}), clear=True)
     with chdir(cwd), variables, redirect_stdout(out), redirect_stderr(err):
         status = encyclopedia.main([str(argument) for argument in arguments])
-    assert status == expect, out.getvalue() + err.getvalue()
+    assert expect in (status, None), out.getvalue() + err.getvalue()
     return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
 
 

@@ -166,6 +166,28 @@ def test_each_kind_of_change_is_seen(study, monkeypatch, name):
     study.assert_as_if_cold(monkeypatch)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_status_and_check_say_what_they_would_without_a_build(study, monkeypatch, seed):
+    def reports():
+        asked = [("status",), ("status", "--since", "study=HEAD~1"), ("check",)]
+        return [study.call(*words, "--json", expect=None).stdout for words in asked]
+
+    study.book.commit({"chapters/ch03.md": "By [@enc:data] the best is 1, as A-2 says.\n"})
+    study.call("release")
+    rng, seen = random.Random(seed), set()
+    for name in rng.sample(list(COMMITTED), 10):
+        study.call("build")
+        COMMITTED[name](study)
+        if rng.random() < 0.5:
+            study.call("build")
+        warm = reports()
+        with monkeypatch.context() as patch:
+            patch.setenv("ENCYCLOPEDIA_CACHE", str(study.path.parent / "empty"))
+            assert warm == reports()
+        seen.add(warm[0])
+    assert len(seen) > 2
+
+
 @pytest.mark.parametrize("preview", [False, True])
 @pytest.mark.parametrize("name", UNCOMMITTED)
 def test_an_uncommitted_edit_and_its_undoing_are_seen(study, monkeypatch, name, preview):

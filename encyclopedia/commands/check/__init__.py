@@ -14,9 +14,10 @@ from encyclopedia.impact.outstanding import Outstanding
 from encyclopedia.impact.readings import Stale
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.kinds import kind_of
+from encyclopedia.model import Content
 from encyclopedia.project import Project, open_project
 from encyclopedia.revisions.ancestry import warnings_of_pins
-from encyclopedia.selection.drafts import Draft, select_entries
+from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.terminal import inert
 from encyclopedia.support.text import counted
@@ -68,18 +69,16 @@ def _warn(warnings: list[Finding], report: Report) -> None:
 
 def _check(project: Project, *, worktree: bool) -> tuple[list[Finding], list[Finding]]:
     """What fails, and what only `--strict` fails on. Faults of the catalogue go to the report."""
-    drafts = select_entries(project.files)
-    project.report.add(*(problem for draft in drafts.values() for problem in draft.problems))
-    project.require_book(usage := project.scan_book(drafts, worktree=worktree))
+    current = CurrentEntries(project.files)
+    project.report.add(*(one for draft in current.selected.values() for one in draft.problems))
+    project.require_book(usage := project.scan_book(current.located, worktree=worktree))
     project.archive.verify()
-    contents = [draft.content for draft in drafts.values()]
+    contents = current.contents.values()
     project.report.add(*warnings_of_pins(project.sources, project.archive, contents))
-    _note_records_set_aside(project, drafts.values())
+    _note_records_set_aside(project, contents)
 
-    left, order = (
-        Outstanding(usage, drafts, project.archive),
-        {file: at for at, file in enumerate(usage.scans)},
-    )
+    left = Outstanding(usage, current, project.archive)
+    order = {file: at for at, file in enumerate(usage.scans)}
     lines = [(line, "unknown", _unknown(project, line)) for line in usage.unknown_citations()]
     lines += [(line, "stale", _stale(line, stale)) for line, stale in left.stale]
     faults = [
@@ -128,12 +127,12 @@ def _left_to_do(project: Project, left: Outstanding) -> Iterator[Finding]:
         yield Finding("affected", place.file, place.line, message, fields)
 
 
-def _note_records_set_aside(project: Project, drafts: Iterable[Draft]) -> None:
-    for draft in drafts:
-        for record in draft.content.records:
+def _note_records_set_aside(project: Project, contents: Iterable[Content]) -> None:
+    for content in contents:
+        for record in content.records:
             if record.aside:
-                kind = kind_of(record)
+                kind, listing = kind_of(record), project.catalog.listings[content.curated.id]
                 cause = f'{kind.noun} "{record.name}" does not name the entry'
                 cause += ", so it stands under See also"
                 fix = "if it belongs here, add a word of it to book_terms or set strict = false"
-                project.report.add(draft.listing.problem("note", (kind.key,), cause, fix))
+                project.report.add(listing.problem("note", (kind.key,), cause, fix))

@@ -1,10 +1,12 @@
 """What changed since the last release or a given commit, and what it touches."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError, Report, refusal
 from encyclopedia.impact.dependencies import Affected, nearest_of_each
 from encyclopedia.impact.numbers.still_printed import StillPrinted
@@ -18,10 +20,10 @@ from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.severity import RANK, gravest
 from encyclopedia.revisions.steps import Step
+from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entries
-from encyclopedia.selection.locations import located
 from encyclopedia.selection.stamping import stamp_entries
-from encyclopedia.sources.files import Files
+from encyclopedia.sources.files import Files, Paths
 from encyclopedia.stamps.removal import find_removal
 from encyclopedia.support.text import short_commit
 
@@ -38,38 +40,35 @@ class Status(NamedTuple):
 
 
 class _State(NamedTuple):
-    """The repositories at one end of the comparison, and the entries that they give."""
+    """The repositories at the older end of the comparison, and entries that they give."""
 
     files: Files
     drafts: dict[str, Draft]
-
-
-def _selected(files: Files) -> _State:
-    return _State(files, select_entries(files))
 
 
 def status(project: Project, since: Mapping[str, str]) -> Status:
     project.report.stop_on_errors()
     # A record that is absent is a change to tell of, and no reason to stop.
     faults = Report()
-    new = _selected(project.files_of(project.sources, faults))
-    unopened = repository_faults(new.files, new.drafts)
+    new = CurrentEntries(project.files_of(project.sources, faults))
+    unopened = repository_faults(new.files, new.selected)
     project.report.add(*(problem for problem in unopened if problem.severity == "error"))
     project.report.stop_on_errors()
 
     commits = _commits_named(project, since) if since else _commits_released(project)
-    old = new
-    if commits:
-        old = _selected(project.files_of(project.sources.earlier(commits), Report()))
-    former = (
-        {name: one.content for name, one in old.drafts.items()} if since else _released(project)
-    )
+    files = project.files_of(project.sources.earlier(commits), Report()) if commits else new.files
+    if since:
+        old = _State(files, select_entries(files))
+        former = {name: one.content for name, one in old.drafts.items()}
+    else:
+        former = _released(project)
+        old = _State(files, select_entries(files, _touched(former, files, new) if commits else ()))
     steps = _steps(former, old, new)
     changes = [change for step in steps.values() for change in step.changes]
     if former and not since:
         changes += _new_and_removed_entries(project, former)
 
-    contents = [draft.content for draft in new.drafts.values()]
+    contents = new.contents.values()
     if not since:
         project.report.add(*warnings_of_pins(project.sources, project.archive, contents))
     earlier = (
@@ -78,7 +77,7 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         else outdated_readings(project.archive, contents)
     )
     usage = _usage(project, new, earlier)
-    left = Outstanding(usage, new.drafts, project.archive, Since(*old, steps) if since else None)
+    left = Outstanding(usage, new, project.archive, Since(*old, steps) if since else None)
     named = ", ".join(f"{name} {short_commit(commit)}" for name, commit in commits.items())
     found = Status(
         named if since else "the last release" * bool(project.archive.entries),
@@ -97,10 +96,28 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     return found
 
 
-def _steps(former: Mapping[str, Content], old: _State, new: _State) -> dict[str, Step]:
+def _touched(former: Mapping[str, Content], older: Files, new: CurrentEntries) -> list[Listing]:
+    """The entries that have changed or read a file that has, so a record may have gone or moved."""
+
+    @cache
+    def has_changed(paths: Paths) -> bool:
+        return any(
+            older.sources.get(repo).tree.get(path) != new.files.sources.get(repo).tree.get(path)
+            for repo, path in paths
+        )
+
+    return [
+        listing
+        for name, listing in older.catalog.listings.items()
+        if (name in former and former[name].revision != new.contents[name].revision)
+        or any(map(has_changed, new.read_by(name)))
+    ]
+
+
+def _steps(former: Mapping[str, Content], old: _State, new: CurrentEntries) -> dict[str, Step]:
     """Of each entry that has changed."""
-    drafts, steps = new.drafts, {}
-    changed = [drafts[n] for n in former if former[n].revision != drafts[n].content.revision]
+    steps = {}
+    changed = [new.draft(n) for n in former if former[n].revision != new.contents[n].revision]
     for content, _ in stamp_entries(new.files, changed):
         before = former[name := content.curated.id]
         changes = [_with_removal(change, old, new) for change in compare(before, content)]
@@ -153,9 +170,10 @@ def _new_and_removed_entries(project: Project, former: Mapping[str, Content]) ->
     ]
 
 
-def _with_removal(change: Change, old: _State, new: _State) -> Change:
+def _with_removal(change: Change, old: _State, new: CurrentEntries) -> Change:
     """A removed record has no stamp, so find the commit that took it away."""
-    for found in old.drafts[change.entry].found if change.change == "removed" else ():
+    draft = old.drafts.get(change.entry)
+    for found in draft.found if draft and change.change == "removed" else ():
         if found.file and (found.record.kind, found.record.name) == (change.kind, change.record):
             snapshot = new.files.sources.get(found.file.repo)
             since = old.files.sources.get(found.file.repo).commit
@@ -165,8 +183,8 @@ def _with_removal(change: Change, old: _State, new: _State) -> Change:
     return change
 
 
-def _usage(project: Project, new: _State, former: Iterable[Content]) -> Usage:
-    usage = scan_prose(new.files, located(new.drafts), former)
+def _usage(project: Project, new: CurrentEntries, former: Iterable[Content]) -> Usage:
+    usage = scan_prose(new.files, new.located, former)
     for error in usage.prose.absent:
         cause = f"{error.cause}, so the lines to reread are not listed"
         project.report.warn(project.catalog.main.name, None, cause, error.fix)
@@ -193,19 +211,17 @@ def _gravest_first(changes: list[Change]) -> Callable[[Change], tuple[object, ..
     return lambda change: (ranks[change.entry], change.entry, rank(change))
 
 
-def _count_moves(old: _State, new: _State) -> int:
-    def places(state: _State) -> dict[object, object]:
+def _count_moves(old: _State, new: CurrentEntries) -> int:
+    def places(drafts: Iterable[Draft]) -> dict[object, object]:
         return {
             (found.file.repo, found.record.kind, found.record.digest): (
                 found.file.path,
                 found.spans,
             )
-            for draft in state.drafts.values()
+            for draft in drafts
             for found in draft.found
             if found.file and found.record.digest
         }
 
-    if old is new:
-        return 0
-    before = places(old)
-    return sum(before.get(key, place) != place for key, place in places(new).items())
+    before, after = places(old.drafts.values()), places(map(new.draft, old.drafts))
+    return sum(before.get(key, place) != place for key, place in after.items())

@@ -14,6 +14,7 @@ _SENTENCE_END = re.compile(
 _MARKUP = re.compile(
     r"\\(?:approx|sim)\b|\\(?:text\w*|emph|math\w*|num)\b|[*_`$\"“”'{}≈]|(?<!~)~(?!~)"
 )
+_SPACES = re.compile(r"[\s>]*\n[\s>]*|\s\s+|[^\S ]")
 _ROUGHLY = r"(?:(?:about|roughly|nearly|only|the|an?|as|be|of|at) )*[-−+]?"
 _UNIT = r" ?(?:[^\W\d][\w/-]*,? ?){0,3}?"
 _SAID = (
@@ -99,19 +100,18 @@ def is_disowned(number: Numeral, line: str, above: str) -> bool:
 
 
 def _plain(gap: str) -> str:
-    return re.sub(r"[\s>]*\n[\s>]*|\s+", " ", _MARKUP.sub("", gap.replace("\\%", "%")))
+    return _SPACES.sub(" ", _MARKUP.sub("", gap.replace("\\%", "%")))
 
 
 def _side_by_side(numbers: list[Numeral], gaps: list[str]) -> Iterator[Replacement]:
     """Each number stands between the gap of its index and the next."""
-    arrows = [bool(_ARROW.fullmatch(gap[:200])) for gap in gaps]
-    arrows[0] = arrows[-1] = False
+    arrows = [False, *(bool(_ARROW.fullmatch(gap[:200])) for gap in gaps[1:-1]), False]
     for at, number in enumerate(numbers):
         before, after = gaps[at][-200:], gaps[at + 1][:200]
         later = numbers[at + 1] if at + 1 < len(numbers) else None
         # Three numbers with arrows between them are a series.
         is_step = later and arrows[at + 1] and not (arrows[at] or arrows[at + 2])
-        is_move = _FROM.search(before) and _TO.fullmatch(after) and _AMENDS.search("0".join(gaps))
+        is_move = _TO.fullmatch(after) and _FROM.search(before) and _AMENDS.search("0".join(gaps))
         if later and (is_step or is_move or _THEN_NEW.fullmatch(after)):
             yield number, later
         elif _OLD_BEFORE.search(before):

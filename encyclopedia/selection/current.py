@@ -1,0 +1,32 @@
+"""Every entry as it stands, for the commands that look at all of them and closely at a few."""
+
+from encyclopedia.selection.carryover import carry_over
+from encyclopedia.selection.drafts import Draft, select_entries, select_entry
+from encyclopedia.selection.locations import Located, located
+from encyclopedia.sources.files import Files, Paths
+
+
+class CurrentEntries:
+    """Those that the last build carries over have no faults, and are selected only on demand."""
+
+    def __init__(self, files: Files) -> None:
+        self.files, self._carried = files, carry_over(files)
+        self.selected = select_entries(files, self._carried.rest)
+        self._on_demand: dict[str, Draft] = {}
+        known = located(self.selected)
+        for name, entry in self._carried.entries.items():
+            known[name] = Located(entry.content, entry.locations)
+        self.located = {name: known[name] for name in files.catalog.listings}
+        self.contents = {name: one.content for name, one in self.located.items()}
+
+    def draft(self, name: str) -> Draft:
+        if name in self.selected:
+            return self.selected[name]
+        if name not in self._on_demand:
+            self._on_demand[name] = select_entry(self.files, self.files.catalog.listings[name])
+        return self._on_demand[name]
+
+    def read_by(self, name: str) -> list[Paths]:
+        if name in self.selected:
+            return list(self.selected[name].read)
+        return list(self._carried.stored[self._carried.keys[name]][0])
