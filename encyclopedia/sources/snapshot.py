@@ -66,7 +66,8 @@ class Snapshot:
         """From the top of the repository, past any symlink. The file may be missing."""
         if written not in self._written:
             path = self.repository.prefix + _normal(written)
-            if later := self._later_paths.get(written):
+            is_link = self.tree.get(path, ("", ""))[0] == _SYMLINK  # it may since lead elsewhere
+            if not is_link and (later := self._later_paths.get(written)):
                 path = later if later in self.tree else self._renames.get(later, path)
             self._written[written] = self.follow_links(path)
         return self._written[written]

@@ -188,6 +188,15 @@ def test_status_and_check_say_what_they_would_without_a_build(study, monkeypatch
     assert len(seen) > 2
 
 
+def test_status_after_a_build_follows_a_renamed_file_and_a_changed_link(study):
+    study.study.git("mv", "one.md", "moved.md")
+    study.link("three.md")
+    study.edit('"one.md"', '"moved.md"')
+    study.call("build")
+    changes = study.json("status", "--since", "study=HEAD~1")["changes"]
+    assert [(one["entry"], one["change"]) for one in changes] == [("linked", "changed")]
+
+
 @pytest.mark.parametrize("preview", [False, True])
 @pytest.mark.parametrize("name", UNCOMMITTED)
 def test_an_uncommitted_edit_and_its_undoing_are_seen(study, monkeypatch, name, preview):

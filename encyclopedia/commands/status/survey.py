@@ -1,6 +1,6 @@
 """What changed since the last release or a given commit, and what it touches."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -58,11 +58,11 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     commits = _commits_named(project, since) if since else _commits_released(project)
     files = project.files_of(project.sources.earlier(commits), Report()) if commits else new.files
     if since:
-        old = _State(files, select_entries(files))
+        old = _older(files, project.catalog.listings.values(), new)
         former = {name: one.content for name, one in old.drafts.items()}
     else:
         former = _released(project)
-        old = _State(files, select_entries(files, _touched(former, files, new) if commits else ()))
+        old = _older(files, _touched(former, files, new) if commits else (), new)
     steps = _steps(former, old, new)
     changes = [change for step in steps.values() for change in step.changes]
     if former and not since:
@@ -94,6 +94,13 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         errors = (problem for problem in faults.problems if problem.severity == "error")
         project.report.add(*(replace(problem, severity="warning") for problem in errors))
     return found
+
+
+def _older(files: Files, listings: Collection[Listing], new: CurrentEntries) -> _State:
+    # A renamed file is found there only once it has been opened by today's name.
+    for listing in listings:
+        new.draft(listing.entry.id)
+    return _State(files, select_entries(files, listings))
 
 
 def _touched(former: Mapping[str, Content], older: Files, new: CurrentEntries) -> list[Listing]:
