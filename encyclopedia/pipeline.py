@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from encyclopedia.errors import EncyclopediaError
 from encyclopedia.impact.usage import scan_prose
@@ -36,21 +37,25 @@ class Options:
     keep_going: bool = False
 
 
-def read_edition(project: Project, workers: int = 1) -> tuple[Edition, Assets]:
-    """All that the pages show, and the files of repositories that they carry."""
+class Gathered(NamedTuple):
+    edition: Edition  # all that the pages show
+    assets: Assets  # the files of repositories that they carry
+    entries: Mapping[str, Located]
+
+
+def read_edition(project: Project, workers: int = 1) -> Gathered:
     files, archive = project.files, project.archive
     carried = carry_over(files)
     drafts = select_entries(files, carried.rest)
     stamped = stamp_entries(files, drafts.values(), workers)
     entries = finish(files, carried, drafts, stamped)
     warn_of_uncommitted_edits(files, drafts.values())
-    usage = scan_prose(
-        files, {name: Located(e.content, e.locations) for name, e in entries.items()}
-    )
+    located = {name: Located(entry.content, entry.locations) for name, entry in entries.items()}
+    usage = scan_prose(files, located)
     edition = with_impact(compose_edition(files, archive, entries), usage, archive)
     assets: list[Assets] = [entry.assets for entry in entries.values()]
     assets += [file.images for file, _ in archive.everything]
-    return edition, {path: asset for some in assets for path, asset in some.items()}
+    return Gathered(edition, {path: one for some in assets for path, one in some.items()}, located)
 
 
 def build(project: Project, options: Options) -> tuple[Edition, Summary]:
@@ -61,17 +66,18 @@ def build(project: Project, options: Options) -> tuple[Edition, Summary]:
     theme = load_theme(catalog.site, catalog.folder / "templates", catalog.links)
     with JobRunner(theme, options.workers, len(catalog.listings)) as runner:
         runner.start_early(cold=project.cache.is_cold)
-        edition, assets = read_edition(project, options.workers)
+        gathered = read_edition(project, options.workers)
         if not may_have_gaps:
             project.report.stop_on_errors()
-        summary = _write_site(project, options, runner, edition, assets)
+        summary = _write_site(project, options, runner, gathered)
     project.cache.save()
-    return edition, summary
+    return gathered.edition, summary
 
 
 def _write_site(
-    project: Project, options: Options, runner: JobRunner, edition: Edition, assets: Assets
+    project: Project, options: Options, runner: JobRunner, gathered: Gathered
 ) -> Summary:
+    edition, assets, entries = gathered
     report, theme = project.report, runner.theme
     with open_folder(options.out, project.own_folders()) as folder:
         updater = Updater(folder, runner, project.cache, report)
@@ -80,7 +86,7 @@ def _write_site(
             parts = updater.make(first_jobs(edition, theme), options.progress, copy_assets)
             if not updater.failed:
                 updater.make(shared_jobs(edition, theme, parts), meanwhile=project.cache.save)
-        report.add(*page_warnings(project.files, edition, updater.notes))
+        report.add(*page_warnings(project.files, entries, updater.notes))
         if options.strict and report.count("warning"):
             report.error("", None, "--strict fails on warnings", "mend them, or build without it")
         if updater.failed or (report.count("error") and not options.keep_going):

@@ -28,12 +28,12 @@ class Titles:
         """`titles` holds (entry id, title)."""
         self._entries: dict[tuple[str, ...], list[str]] = {}
         self._single_words: set[str] = set()
-        self._lengths: dict[tuple[str, ...], set[int]] = {}  # by a title's first two words
+        self._beginnings: set[tuple[str, ...]] = set()  # of two words or more, up to all
         for entry, title in titles:
             phrase = tuple(words(readable(composed(title))))
             self._entries.setdefault(phrase, []).append(entry)
             if len(phrase) > 1:
-                self._lengths.setdefault(phrase[:2], set()).add(len(phrase))
+                self._beginnings.update([phrase[:end] for end in range(2, len(phrase) + 1)])
             else:
                 self._single_words.update(phrase)
 
@@ -41,7 +41,9 @@ class Titles:
         """The entries whose title stands in a readable text as whole words, in any case."""
         said = words(text)
         phrases: set[tuple[str, ...]] = {(word,) for word in self._single_words.intersection(said)}
-        for at in compress(count(), map(self._lengths.__contains__, pairwise(said))):
-            for length in self._lengths[said[at], said[at + 1]]:
-                phrases.add(tuple(said[at : at + length]))
+        for at in compress(count(), map(self._beginnings.__contains__, pairwise(said))):
+            for end in range(at + 2, len(said) + 1):
+                if (phrase := tuple(said[at:end])) not in self._beginnings:
+                    break
+                phrases.add(phrase)
         return {entry for phrase in phrases for entry in self._entries.get(phrase, ())}

@@ -6,9 +6,8 @@ from pathlib import Path
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
-from encyclopedia.model import Edition
 from encyclopedia.page.article import Article, compose
-from encyclopedia.pipeline import Assets, read_edition
+from encyclopedia.pipeline import Gathered, read_edition
 from encyclopedia.project import Project, open_project
 from encyclopedia.selection.drafts import select_entries
 from encyclopedia.selection.stamping import read_assets
@@ -32,7 +31,7 @@ def run(arguments: Namespace, report: Report) -> Output:
     names = [name for word in arguments.entries for name in word.split(",") if name]
     with open_project(options.request(arguments), report) as project:
         picked = {project.catalog.find(name).entry.id for name in names}
-        edition, assets = _read_for(project, picked) if picked else read_edition(project)
+        edition, assets, _ = _read_for(project, picked) if picked else read_edition(project)
         report.stop_on_errors()
         pages = (
             p for p in alphabetical(edition.pages) if not picked or p.content.curated.id in picked
@@ -52,10 +51,10 @@ def run(arguments: Namespace, report: Report) -> Output:
     return options.summary(arguments, [f"Wrote {shown(arguments.out)} with {count}."])
 
 
-def _read_for(project: Project, picked: set[str]) -> tuple[Edition, Assets]:
+def _read_for(project: Project, picked: set[str]) -> Gathered:
     """The whole edition, for its links. What only other entries lack is not reported."""
     project.files.report = found = Report()
-    edition, assets = read_edition(project)
+    gathered = read_edition(project)
     own, everyones = Report(), Report()
     if found.count("error"):
         listings = [one for name, one in project.catalog.listings.items() if name in picked]
@@ -63,7 +62,7 @@ def _read_for(project: Project, picked: set[str]) -> tuple[Edition, Assets]:
         select_entries(project.files_of(project.sources, everyones))
     of_selecting = set(everyones.problems)
     project.report.add(*own.problems, *(one for one in found.problems if one not in of_selecting))
-    return edition, assets
+    return gathered
 
 
 def _with_diagram(entry: Article) -> Article:

@@ -1,46 +1,53 @@
 """Moves the warnings of pages from a stamp's place to today's, which is where one can mend them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from encyclopedia.errors import Note, Problem
 from encyclopedia.kinds.kind import Found
-from encyclopedia.model import Edition, Record
+from encyclopedia.model import Record, Span
 from encyclopedia.selection.drafts import select_entry
+from encyclopedia.selection.locations import Located
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
 
 
 def page_warnings(
-    files: Files, edition: Edition, notes: Iterable[tuple[str, Note]]
+    files: Files, entries: Mapping[str, Located], notes: Iterable[tuple[str, Note]]
 ) -> Iterator[Problem]:
     """`notes` come with the ids of their entries.
 
-    A page knows only its stamps, so that it need not be made again when its lines move. So each
-    entry that has such a warning is selected once more.
+    A page knows only its stamps, so that it need not be made again when its lines move.
     """
-    stamped = {page.content.curated.id: page.content.records for page in edition.pages}
+    label = cache(files.label)
 
     @cache
     def selected(entry: str) -> list[Found]:
         return list(select_entry(files, files.catalog.listings[entry]).found)
 
+    def places(entry: str, record: Record) -> list[tuple[File, tuple[Span, ...]]]:
+        named = [at for at in entries[entry].locations if at[:2] == (record.kind, record.name)]
+        if len(named) == 1:
+            return [(named[0].file, named[0].spans)]
+        # A ledger row has no location, and a name may be that of several records.
+        twins = (one for one in selected(entry) if one.record.digest == record.digest)
+        return [(one.file, one.spans) for one in twins if one.file]
+
     for entry, note in notes:
-        records = [one for one in stamped.get(entry, ()) if one.digest == note.record]
-        twins = (
-            [one for one in selected(entry) if one.record.digest == note.record] if records else []
-        )
+        stamped = entries[entry].content.records if entry in entries else ()
+        records = [one for one in stamped if one.digest == note.record]
         placed = [
-            Problem("warning", files.label(found.file), line, note.cause, note.fix)
-            for found in twins
-            if found.file
-            for line in _lines_today(note, records, found)
+            Problem("warning", label(file), line, note.cause, note.fix)
+            for record in records
+            for file, spans in places(entry, record)
+            for line in _lines_today(note, records, spans)
         ]
         yield from placed or [files.catalog.warning(entry, note)]
 
 
-def _lines_today(note: Note, records: list[Record], found: Found) -> Iterator[int]:
+def _lines_today(note: Note, records: list[Record], spans: tuple[Span, ...]) -> Iterator[int]:
     for record in records:
-        for stamp, (first, _) in zip(record.stamps, found.spans, strict=False):
+        for stamp, (first, _) in zip(record.stamps, spans, strict=False):
             if note.line and stamp.lines and stamp.lines[0] <= note.line <= stamp.lines[1]:
                 yield first + note.line - stamp.lines[0]
                 return
