@@ -21,7 +21,7 @@ from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
 from encyclopedia.site.output.folder import open_folder
 from encyclopedia.site.output.runner import JobRunner
 from encyclopedia.site.output.updater import Progress, Summary, Updater
-from encyclopedia.site.plan import first_jobs, shared_jobs
+from encyclopedia.site.plan import entry_jobs, shared_jobs
 from encyclopedia.site.theme import load_theme
 from encyclopedia.sources.snapshot import File
 
@@ -83,7 +83,7 @@ def _write_site(
         updater = Updater(folder, runner, project.cache, report)
         copy_assets = partial(updater.copy, assets, partial(read_assets, project.files, assets))
         with runner:  # no worker may still be writing when a failed build clears up
-            parts = updater.make(first_jobs(edition, theme), options.progress, copy_assets)
+            parts = updater.make(entry_jobs(edition), options.progress, copy_assets)
             if not updater.failed:
                 updater.make(shared_jobs(edition, theme, parts), meanwhile=project.cache.save)
         report.add(*page_warnings(project.files, entries, updater.notes))

@@ -22,15 +22,21 @@ _MAKERS: dict[str, listing.Maker] = {
 }
 
 
-def first_jobs(edition: Edition, theme: Theme) -> Iterator[Job]:
+def entry_jobs(edition: Edition) -> Iterator[Job]:
     for page in edition.pages:
         entry_id = page.content.curated.id
         yield Job(f"entry:{entry_id}", _make_entry, page, entry_id)
     for frozen in edition.frozen:
         entry_id, revision = frozen.content.curated.id, frozen.content.revision
         yield Job(f"frozen:{entry_id}/{revision}", _make_entry, frozen, entry_id)
-    yield from bibliography.jobs(edition)
+
+
+def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> Iterator[Job]:
+    """The files of many entries. Those made of `parts` run while the others are being planned."""
+    yield from search.jobs({name: own.search_document for name, own in parts.items()})
     pages = entries.alphabetical(edition.pages)
+    yield from all_entries.jobs(pages, {name: own.article for name, own in parts.items()}, theme)
+    yield from bibliography.jobs(edition)
     shown: dict[str, object] = {
         **entries.gather(edition, pages),
         **records.gather(pages),
@@ -44,13 +50,6 @@ def first_jobs(edition: Edition, theme: Theme) -> Iterator[Job]:
             yield listing.job(name, _MAKERS[name], lists, shown[name])
     yield provenance.job(edition)
     yield from other_files.jobs(edition, theme, lists)
-
-
-def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> Iterator[Job]:
-    """The files that are made of what the entries' own jobs gave."""
-    yield from search.jobs({name: own.search_document for name, own in parts.items()})
-    articles = {name: own.article for name, own in parts.items()}
-    yield from all_entries.jobs(entries.alphabetical(edition.pages), articles, theme)
 
 
 def warm_up(theme: Theme) -> None:

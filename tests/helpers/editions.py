@@ -5,7 +5,7 @@ import json
 from encyclopedia import data as measurements
 from encyclopedia import model as m
 from encyclopedia.forge import Forge
-from encyclopedia.site.plan import first_jobs, shared_jobs
+from encyclopedia.site.plan import entry_jobs, shared_jobs
 from encyclopedia.site.theme import load_theme
 
 FORGE = Forge("github", "https://github.com/lab/study")
@@ -126,7 +126,7 @@ def theme_of(given, overrides=None):
 
 def jobs_done(given, theme):
     """Each job of a build, with what it made."""
-    done = [(job, job.make(theme, job.payload)) for job in first_jobs(given, theme)]
+    done = [(job, job.make(theme, job.payload)) for job in entry_jobs(given)]
     parts = {job.entry: made.parts for job, made in done if made.parts}
     return done + [(job, job.make(theme, job.payload)) for job in shared_jobs(given, theme, parts)]
 

@@ -200,7 +200,8 @@ def test_planning_loads_no_heavy_library():
     program = (
         "import sys; from encyclopedia.site import plan, theme; from encyclopedia.model import *; "
         "page = Page(Content(Curated('a', 'result', 'A $x$'), '')); site = Site('S'); "
-        "list(plan.first_jobs(Edition(site, (page,)), theme.load_theme(site, None, ['a']))); "
+        "edition, own = Edition(site, (page,)), theme.load_theme(site, None, ['a']); "
+        "[*plan.entry_jobs(edition), *plan.shared_jobs(edition, own, {'a': plan.Parts(b'', b'')})];"
         "print(*{'jinja2', 'markdown_it', 'math_core'} & sys.modules.keys())"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=CHECKOUT)

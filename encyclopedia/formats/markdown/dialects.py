@@ -57,7 +57,7 @@ REFERENCE = re.compile(
     rf"|\[-?@(?P<bracketed>{_QUARTO_LABEL})\]"
     rf"|@(?<![\w\\/]@)(?P<quarto>{_QUARTO_LABEL})"
 )
-_WORDED_LINK = re.compile(r"(?<!\[)\]\(#([^\s()]{1,200})\)")
+_WORDED_LINK = re.compile(r"\](?<!\[\])\(#([^\s()]{1,200})\)")
 _NAMED = re.compile(r"\{([A-Za-z][\w:+-]*)\}(.*)")
 _BARE = re.compile(r"([A-Za-z][\w-]*+)(?:\[(.*)\]| +([^{ ].*))?")
 _CHUNK = re.compile(r"\{([a-z]+)[ ,]+([\w.-]+(?= *[,}]))?(.*)\}")

@@ -7,7 +7,7 @@ from encyclopedia.formats.lines import Label, LineNumbers
 from encyclopedia.formats.markdown import dialects
 
 _CODE = re.compile(
-    r"(?P<role>\{[\w:]{1,20}\})?(?<!\\)(?P<ticks>`++)"
+    r"(?=[{`])(?P<role>\{[\w:]{1,20}\})?(?<!\\)(?P<ticks>`++)"
     r"(?:(?:[^`\n]++|\n(?![ \t]*\n)|(?!(?P=ticks)(?!`))`++){0,200}+(?P=ticks))?"
 )
 

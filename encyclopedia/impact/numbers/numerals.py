@@ -6,12 +6,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from encyclopedia.support.scanning import matches_at
-
 _GROUPS = r"(?:,|\{,\}|\\,|[\u00a0\u2009\u202f'])"
 _SPACE = r"(?:[ ~$\u00a0\u2009\u202f]|\\[,;! ])?"
 _NUMERAL = re.compile(
-    rf"""(?<![\w.])(?=[\d.])
+    rf"""(?=[\d.])(?<![\w.])
       (?P<digits>
           [1-9]\d{{0,2}}(?:{_GROUPS}\d{{3}}(?!\d)){{1,6}}(?:\.\d{{1,30}})?
         | (?<!\d,)\d{{1,30}}(?:\{{,\}}|,)\d{{1,6}}(?![\d)\]}}]|[,.]\d)
@@ -24,7 +22,6 @@ _NUMERAL = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_OPENING = re.compile(r"[0-9.](?<![0-9a-zA-Z_.].)")
 _YEAR_OR_PADDED = re.compile(r"(?:19|20)\d\d|0\d+")
 _SCALES = {"k": 3, "K": 3, "M": 6, " thousand": 3, " million": 6, " billion": 9}
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
@@ -98,7 +95,7 @@ def numerals(text: str) -> Iterator[Numeral]:
     """The quantities in a text: no years, versions, section numbers or ids."""
     if "_" in text:
         text = _OPENING_MARK.sub(lambda found: " " * len(found[0]), text)
-    for found in matches_at(_OPENING, _NUMERAL, text):
+    for found in _NUMERAL.finditer(text):
         start, end = found.span()
         before = text[max(start - 16, 0) : start]
         if not found["percent"] and _NAME_AFTER.match(text, end):
