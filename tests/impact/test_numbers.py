@@ -66,6 +66,7 @@ def test_a_line_stays_listed_until_it_is_edited_acknowledged_or_dismissed(projec
         ("The recall gap is 2.1, not 13.7.", "2.1"),
         ("The recall gap of 13.7 should read 2.1.", "2.1"),
         ("We reported a recall gap of **13.7** points. The correct value is 2.1.", "2.1"),
+        ("We reported with Ng et al. (May) a recall gap of 13.7. The correct value is 2.1.", "2.1"),
         ("Recall gap: 13.7 → 2.1.", "2.1"),
         ("The recall gap is ~~13.7~~ 2.1.", "2.1"),
         ("We corrected the recall gap from 13.7 to 2.1.", "2.1"),

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
+from encyclopedia.impact.numbers.numerals import SENTENCE_END, Numeral, numerals, words_of
 from encyclopedia.impact.numbers.setting import REACH, Setting, Vocabulary, agreement, setting_in
 from encyclopedia.impact.numbers.superseded import Superseded
 from encyclopedia.impact.numbers.withdrawn import is_disowned
 
 _ROW = re.compile(r"[ \t>]*\||[^&\n]*+(?<!\\)&(?!\w+;)")
 _BREAK = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bal)[.!?][*_)\"”}]*\s+(?![a-z\d])|\.\n"
+    rf"{SENTENCE_END}|\.\n"
     r"|\n[ \t>]*(?:\n|[-*+#]+ |\d+[.)] |\||\\(?:item|begin|end)\b)"
 )
 _FEW = 4  # changed values, among which a word of their column is enough

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+SENTENCE_END = r"[.!?](?<!\bvs.)(?<!\be\.g.)(?<!\bi\.e.)(?<!\bal.)[*_)\"”}]*\s+(?![a-z\d])"
 _GROUPS = r"(?:,|\{,\}|\\,|[\u00a0\u2009\u202f'])"
 _SPACE = r"(?:[ ~$\u00a0\u2009\u202f]|\\[,;! ])?"
 _NUMERAL = re.compile(

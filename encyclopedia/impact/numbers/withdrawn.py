@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from encyclopedia.impact.numbers.numerals import Numeral, numerals
+from encyclopedia.impact.numbers.numerals import SENTENCE_END, Numeral, numerals
 
 Replacement = tuple[Numeral, Numeral | None]  # the old number, and the new one if it is told
 
-_SENTENCE_END = re.compile(
-    r"[.!?](?<!\bvs.)(?<!\be\.g.)(?<!\bi\.e.)[*_)\"”}]*\s+(?=[^a-z\d])|;\s|\n\n|\|"
-)
+_CLAUSE_END = re.compile(rf"{SENTENCE_END}|;\s|\n\n|\|")
 _MARKUP = re.compile(
     r"\\(?:approx|sim)\b|\\(?:text\w*|emph|math\w*|num)\b|[*_`$\"“”'{}≈]|(?<!~)~(?!~)"
 )
@@ -66,7 +64,7 @@ def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
     """`outright` takes only those that the words beside them call wrong."""
     found: dict[int, Replacement] = {}
     given: list[Numeral] = []
-    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    ends = [0, *(end.end() for end in _CLAUSE_END.finditer(text)), len(text)]
     numbers = iter(numerals(text))
     number = next(numbers, None)
     for start, end in pairwise(ends):
