@@ -40,7 +40,7 @@ _NAME_AFTER = re.compile(
     r"|(?!(?:[xs]|[mµun]s|[kMGT]i?B|[cmk]?m|[km]?g|dB|[kMG]?Hz|pp)(?![^\W_])|_+(?!\w))\w"
 )
 _MINUS = re.compile(r"(?<![\w.)%-])[-−]\Z")
-_OPENING_MARK = re.compile(r"(?<![\w\\}])(_{1,2})(?=[\d.])")
+_OPENING_MARK = re.compile(r"_(?<![\w\\}]_)_?(?=[\d.])")
 _WORD = re.compile(r"\\[a-zA-Z]+|[^\W\d_][^\W_]*")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _COMMON_WORDS = """
