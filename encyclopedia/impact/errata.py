@@ -99,7 +99,10 @@ def _find(entries: Mapping[str, Located], files: Files) -> list[Erratum]:
             ]
     read.update((at.file, None) for entry in entries.values() for at in entry.locations)
     rows, named = {(one.file, one.span[0]) for one in found}, set(_files_named_for_errata(files))
-    for file in [*sorted(named), *(file for file in read if file not in named)]:
+    searched = [*sorted(named), *(file for file in read if file not in named)]
+    for file in searched if files.cache.is_cold else ():
+        files.sources.get(file.repo).expect(file)
+    for file in searched:
         with suppress(ReadError):
             scan = partial(_itemized if file in named else _self_titled, files, file)
             found += [
