@@ -44,10 +44,10 @@ def _acknowledge(
     project.require_book(usage := project.scan_book(current.located, worktree=worktree))
     require_every_repository(project.files, "ack")
     left, lock = Outstanding(usage, current, archive), deepcopy(archive.lock)
-    readings, done = Readings(archive, left.reliances), []
+    readings, done = Readings(archive, lines := usage.reliances(wanted.keys())), []
     for entry_id in wanted:
         content = current.draft(entry_id).content
-        relying = [line.file for line in left.reliances if line.entry == entry_id]
+        relying = [line.file for line in lines if line.entry == entry_id]
         numbers = [one for one in left.numbers if entry_id in one.cause.concerns]
         files = _chosen(project, entry_id, [*relying, *(one.file for one in numbers)], within)
         if reread := [str(file) for file in files if file in relying]:

@@ -11,7 +11,7 @@ from encyclopedia.impact.dependencies import Affected
 from encyclopedia.impact.errata import Erratum, find_corrections, stamps_of, words_key
 from encyclopedia.impact.numbers import superseded
 from encyclopedia.impact.numbers.still_printed import Cause, StillPrinted, still_printed
-from encyclopedia.impact.readings import Readings, Stale
+from encyclopedia.impact.readings import Readings, Stale, former_revisions_read
 from encyclopedia.impact.rewritten import rewritten_passages
 from encyclopedia.impact.unclaimed import Quotations, Unclaimed, open_corrections
 from encyclopedia.impact.usage import Reliance, Usage
@@ -43,13 +43,11 @@ class Outstanding:
     since: Since | None = None
 
     @cached_property
-    def reliances(self) -> list[Reliance]:
-        return self.usage.reliances()
-
-    @cached_property
     def stale(self) -> list[tuple[Reliance, Stale]]:
-        readings, contents = Readings(self.archive, self.reliances), self.current.contents
-        found = ((one, readings.stale(one, contents[one.entry])) for one in self.reliances)
+        contents = self.current.contents
+        behind = {name for name in contents if former_revisions_read(self.archive, contents[name])}
+        readings = Readings(self.archive, lines := self.usage.reliances(behind))
+        found = ((one, readings.stale(one, contents[one.entry])) for one in lines)
         return [(line, stale) for line, stale in found if stale]
 
     @cached_property
@@ -98,7 +96,7 @@ class Outstanding:
             return []
         causes = [*self._changes_as_causes(), *self._errata_as_causes()]
         spans = ((one.file, one.span) for one in self.errata)
-        found = still_printed(self.usage, causes, spans, lambda: self.reliances)
+        found = still_printed(self.usage, causes, spans)
         return [one for one in found if one.key not in self._dismissed]
 
     @cached_property

@@ -23,16 +23,21 @@ class Stale(NamedTuple):
     severity: Gravity  # of the gravest change since; never "editorial"
 
 
+def former_revisions_read(archive: Archive, content: Content) -> set[str]:
+    """All that a line may last have been read against. Without any, no line of it is stale."""
+    curated = content.curated
+    revisions = {*_files_read(archive, curated).values()}
+    revisions.update(*(lines.values() for lines in _passages(archive, curated).values()))
+    if last := archive.last_release(curated.id, curated.aliases):
+        revisions.add(last[1].revision)
+    return revisions - {content.revision}
+
+
 def outdated_readings(archive: Archive, contents: Iterable[Content]) -> Iterator[Content]:
     """The former revisions that some line was last read against. It may still name their rows."""
     for content in contents:
-        curated = content.curated
-        revisions = {*_files_read(archive, curated).values()}
-        revisions.update(*(lines.values() for lines in _passages(archive, curated).values()))
-        if last := archive.last_release(curated.id, curated.aliases):
-            revisions.add(last[1].revision)
-        for revision in sorted(revisions - {content.revision}):
-            if old := archive.frozen(curated, revision):
+        for revision in sorted(former_revisions_read(archive, content)):
+            if old := archive.frozen(content.curated, revision):
                 yield old
 
 

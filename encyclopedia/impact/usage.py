@@ -1,6 +1,6 @@
 """Where the book and the watched files cite, name, refer to or mention each entry."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby
@@ -83,15 +83,16 @@ class Usage:
                 uses.setdefault(entry_id, []).append(Use(chapter, shown, entry_id in citing))
         return uses
 
-    def reliances(self) -> list[Reliance]:
+    def reliances(self, on: Set[str]) -> list[Reliance]:
         """In reading order, and one for each line and entry. Its own records do not count."""
         found: dict[tuple[File, int, str], Reliance] = {}
         own_lines, links = cache(self._own_lines), self.files.catalog.links
-        for file, scan in self.scans.items():
+        for file, scan in self.scans.items() if on else ():
             own: list[tuple[int, str, Why, str]] = []
             own += [(n, links[key].id, "cites", "") for key, n, _ in scan.citations if key in links]
             own += [(line, entry, "names", word) for entry, line, _, word in scan.row_names]
             own += [(line, entry, "refers", label) for line, entry, label in self._referred(file)]
+            own = [one for one in own if one[1] in on]
             lines = self.files.document(file).lines if own else ()
             for line, entry, why, word in sorted(own):
                 if (text := lines[line - 1]) not in own_lines(entry, file):

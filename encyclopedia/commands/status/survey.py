@@ -202,8 +202,8 @@ def _reread(left: Outstanding, steps: Mapping[str, Step]) -> dict[Reliance, Grav
     if not left.since:
         return {line: stale.severity for line, stale in left.stale}
     since = {name: gravest(one.severity for one in step.changes) for name, step in steps.items()}
-    lines = ((line, since.get(line.entry, "editorial")) for line in left.reliances)
-    return {line: severity for line, severity in lines if severity != "editorial"}
+    changed = {name for name, severity in since.items() if severity != "editorial"}
+    return {line: since[line.entry] for line in left.usage.reliances(changed)}
 
 
 def _gravest_first(changes: list[Change]) -> Callable[[Change], tuple[object, ...]]:

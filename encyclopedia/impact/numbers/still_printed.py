@@ -11,7 +11,7 @@ from encyclopedia.impact.numbers.earlier_text import was_there
 from encyclopedia.impact.numbers.matching_lines import Sought
 from encyclopedia.impact.numbers.setting import Vocabulary
 from encyclopedia.impact.numbers.superseded import Superseded
-from encyclopedia.impact.usage import Reliance, Usage
+from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Span, Stamp
 from encyclopedia.sources.snapshot import File
 
@@ -41,10 +41,7 @@ class StillPrinted(NamedTuple):
 
 
 def still_printed(
-    usage: Usage,
-    causes: Sequence[Cause],
-    errata: Iterable[tuple[File, Span]],
-    reliances: Callable[[], Sequence[Reliance]],
+    usage: Usage, causes: Sequence[Cause], errata: Iterable[tuple[File, Span]]
 ) -> list[StillPrinted]:
     """In reading order, and one for each line and number. Lines within `errata` do not count."""
     if not (causes := [one._replace(landed=cache(one.landed)) for one in causes if one.numbers]):
@@ -56,7 +53,8 @@ def still_printed(
     spared = {
         (file[1:3], line) for file, (first, last) in errata for line in range(first, last + 1)
     }
-    relying = {(one.file, one.line, one.entry) for one in reliances()}
+    concerned = {entry for cause in causes for entry in cause.concerns}
+    relying = {(one.file, one.line, one.entry) for one in usage.reliances(concerned)}
     found: dict[tuple[File, int, str], StillPrinted] = {}
     for file in usage.scans:
         own = (
