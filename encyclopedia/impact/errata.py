@@ -25,7 +25,7 @@ from encyclopedia.support.text import composed, digest
 
 ERRATA_PATH = re.compile(r"errat(a|um)|corrigend", re.IGNORECASE)
 # Of a file's name or title. Any other, as errata/2026-10.md, holds the one erratum of its title.
-_COLLECTION = re.compile(r"(errata|corrigenda)[^/]*$", re.IGNORECASE)
+_COLLECTION = re.compile(r"errata|corrigenda", re.IGNORECASE)
 _NO_ERRATA = re.compile(
     r"(?:^|/)\.|/[0-9a-f]{12}\.json$|template[^/]*$|/readme[^/]*$", re.IGNORECASE
 )
@@ -144,10 +144,19 @@ def _itemized(files: Files, file: File) -> list[_Block]:
     document = files.document(file)
     if not document.lines or document.lines[0].startswith("#!"):
         return []
-    title = None if _COLLECTION.search(file.path) else _title(document)
-    if title and not _COLLECTION.match(title.name):
-        return _with_words(document, [title])
-    return _with_words(document, _from_their_headings(document))
+    title = None if _COLLECTION.search(posixpath.basename(file.path)) else _title(document)
+    if not title:
+        return _with_words(document, _from_their_headings(document))
+    items = list(_from_their_headings(document)) if _COLLECTION.match(title.name) else []
+    return _with_words(document, [*_opening(document, items[0]), *items] if items else [title])
+
+
+def _opening(document: Document, first: Item) -> Iterator[Item]:
+    """What stands between the title and the first item: in a file for one occasion, the news."""
+    title, *others = (section.span[0] for section in document.sections[:2])
+    for span in document.spans("passage"):
+        if title < span[0] and span[1] < min([first.span[0], *others]):
+            yield Item(document.first_words(span), "passage", span)
 
 
 def _title(document: Document) -> Item | None:

@@ -56,6 +56,20 @@ def test_the_title_tells_whether_a_file_in_a_folder_of_errata_is_one(tidy_lab, t
 
 
 @pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("# Errata, October\n\nThe rate was wrong.\n", [1]),
+        ("# Errata, October\nThe rate was wrong.\n\n## Cause\n\nA timer.\n", [2, 4]),
+        ("Errata, October\n===\n\nThe rate was wrong in:\n\n- the table\n", [4, 6]),
+        ("# Errata 10/2026\n\n- One is wrong.\n- Two is wrong.\n", [3, 4]),
+    ],
+)
+def test_no_text_of_a_file_for_one_occasion_is_passed_over(tidy_lab, text, lines):
+    tidy_lab.study.commit({"errata/2026-10.md": text})
+    assert [line for _, line, _ in open_ones(tidy_lab)] == lines
+
+
+@pytest.mark.parametrize(
     ("name", "text", "line"),
     [
         ("notes.md", "# Notes\n\n## Erratum (May)\n\nC-2 fails.\n", 3),
