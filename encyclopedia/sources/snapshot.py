@@ -65,9 +65,8 @@ class Snapshot:
     def path_of(self, written: str) -> str:
         """From the top of the repository, past any symlink. The file may be missing."""
         if written not in self._written:
-            path = self.repository.prefix + _normal(written)
-            is_link = self.tree.get(path, ("", ""))[0] == _SYMLINK  # it may since lead elsewhere
-            if not is_link and (later := self._later_paths.get(written)):
+            path = self.follow_links(self.repository.prefix + _normal(written))
+            if path not in self.tree and (later := self._later_paths.get(written)):
                 path = later if later in self.tree else self._renames.get(later, path)
             self._written[written] = self.follow_links(path)
         return self._written[written]
