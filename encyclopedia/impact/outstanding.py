@@ -15,7 +15,8 @@ from encyclopedia.impact.readings import Readings, Stale, former_revisions_read
 from encyclopedia.impact.rewritten import rewritten_passages
 from encyclopedia.impact.unclaimed import Quotations, Unclaimed, open_corrections
 from encyclopedia.impact.usage import Reliance, Usage
-from encyclopedia.model import Change, Stamp
+from encyclopedia.kinds import kind_of
+from encyclopedia.model import Change, Content, Record, Stamp
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.steps import Step, steps
 from encyclopedia.selection.current import CurrentEntries
@@ -44,10 +45,8 @@ class Outstanding:
 
     @cached_property
     def stale(self) -> list[tuple[Reliance, Stale]]:
-        contents = self.current.contents
-        behind = {name for name in contents if former_revisions_read(self.archive, contents[name])}
-        readings = Readings(self.archive, lines := self.usage.reliances(behind))
-        found = ((one, readings.stale(one, contents[one.entry])) for one in lines)
+        readings = Readings(self.archive, lines := self.usage.reliances(self._behind))
+        found = ((one, readings.stale(one, self._content(one.entry))) for one in lines)
         return [(line, stale) for line, stale in found if stale]
 
     @cached_property
@@ -110,6 +109,18 @@ class Outstanding:
         return dependencies.reached(graph, corrected, lambda _entry, _base: False)
 
     @cached_property
+    def _behind(self) -> set[str]:
+        """The entries that have changed since they were released or read."""
+        contents = self.current.contents
+        return {name for name in contents if former_revisions_read(self.archive, contents[name])}
+
+    def _content(self, entry: str) -> Content:
+        """Stamping renames and reorders records: a change is judged alike with a build or none."""
+        if entry in self._behind:
+            return self.current.draft(entry).content
+        return self.current.contents[entry]
+
+    @cached_property
     def _found(self) -> list[Erratum]:
         return find_corrections(self.usage.files, self.usage.entries)
 
@@ -124,7 +135,7 @@ class Outstanding:
     def _steps(self, entry: str) -> Sequence[Step]:
         if self.since:
             return [self.since.steps[entry]] if entry in self.since.steps else []
-        return steps(self.archive, self.current.contents[entry])
+        return steps(self.archive, self._content(entry))
 
     def _is_new(self, correction: Erratum) -> bool:
         return not self.since or _identity(correction) not in self._known_before
@@ -140,21 +151,26 @@ class Outstanding:
         return {*map(_identity, known), *(("erratum", key) for key in texts)}
 
     def _changes_as_causes(self) -> Iterator[Cause]:
-        for entry, content in self.current.contents.items():
+        for entry in self.current.contents:
             for change in (change for step in self._steps(entry) for change in step.changes):
-                numbers = superseded.by_change(change, content)
+                numbers = superseded.by_change(change, self._content(entry))
                 yield Cause(numbers, entry, [entry], partial(self._landed, change, entry))
 
     def _landed(self, change: Change, entry: str) -> Stamp | None:
+        if change.stamp or change.change == "removed":
+            return change.stamp
+        named = [
+            found
+            for found in self.current.draft(entry).found
+            if (found.record.kind, found.record.name) == (change.kind, change.record)
+        ]
+        if named[1:]:
+            named = [found for found in named if _led_to(change, found.record)]
+        if not (named and (file := named[0].file)):
+            return None
         files = self.usage.files
-        for found in self.current.draft(entry).found if not change.stamp else ():
-            if found.file and (found.record.kind, found.record.name) == (
-                change.kind,
-                change.record,
-            ):
-                stamps = stamp_all(files.sources.get(found.file.repo), found.excerpts, files.cache)
-                return max(stamps.values(), key=lambda stamp: stamp.time)
-        return change.stamp
+        stamps = stamp_all(files.sources.get(file.repo), named[0].excerpts, files.cache)
+        return max(stamps.values(), key=lambda stamp: stamp.time)
 
     def _errata_as_causes(self) -> Iterator[Cause]:
         files, quotations = self.usage.files, Quotations(self.usage.files, self.usage.entries)
@@ -172,6 +188,11 @@ class Outstanding:
                     landed,
                     one,
                 )
+
+
+def _led_to(change: Change, record: Record) -> bool:
+    parts = kind_of(record).compared(record)
+    return all(parts.get(one.field, one.new) == one.new for one in change.differences)
 
 
 def _identity(correction: Erratum) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from encyclopedia.identity import (
 from encyclopedia.kinds import kind_of
 from encyclopedia.model import Change, Content, Difference, Gravity, Record
 from encyclopedia.revisions import severity
+from encyclopedia.revisions.namesakes import keys_of_namesakes
 
 Pair = tuple[Record | None, Record | None]
 ROLE = "what its class does"
@@ -68,8 +69,8 @@ def differing_records(old: Content, new: Content) -> list[Pair]:
     after = [record for record in new.records if record.kind != "reference"]
     references = [*old.references, *new.references]
     _take_pairs(before, after, lambda record: share_of(record, references))
-    pairs: list[Pair] = []
-    for key in (_digest, _name_and_claim, _name):
+    pairs = _take_pairs(before, after, _digest)
+    for key in (*keys_of_namesakes(before, after), _name_and_claim, _name):
         pairs += _take_pairs(before, after, key)
     pairs += _take_alike(before, after)
     return [*pairs, *((None, record) for record in after), *((record, None) for record in before)]

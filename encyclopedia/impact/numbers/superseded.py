@@ -8,6 +8,7 @@ from typing import NamedTuple
 from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
 from encyclopedia.impact.numbers.setting import Setting, neighbours, setting_in
 from encyclopedia.impact.numbers.withdrawn import Replacement, withdrawn
+from encyclopedia.kinds import kind_of
 from encyclopedia.model import Change, Content, Difference
 
 _TOPIC_REACH = 300  # characters
@@ -75,6 +76,10 @@ def _in_data(change: Change, now: Content) -> Iterator[Superseded]:
     own = _about(change.record, now)
     changed = [(one, old) for one in change.differences if (old := _alone(one.old))]
     changed = [(one, old) for one, old in changed if one.field != "printed as"]
+    if change.change == "removed":  # the file may go on under another name
+        files = (record for record in now.records if record.kind == "measurement")
+        kept = {part for record in files for part in kind_of(record).compared(record).items()}
+        changed = [(one, old) for one, old in changed if (one.field, one.old) not in kept]
     rows: dict[tuple[str, ...], list[Numeral]] = {}
     for part, old in changed:
         rows.setdefault(part.row, []).append(old)

@@ -1,0 +1,32 @@
+"""Tells apart table rows with the same first cell, as one model on two data sets."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, partial
+
+from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.model import Record
+
+_MOST_LEADING = 4  # cells that together may name a row
+
+
+def keys_of_namesakes(*states: Sequence[Record]) -> Iterator[Callable[[Record], Hashable]]:
+    """By which to pair rows, the surest first: leading cells, with and then without the words."""
+    names = (Counter(one.name for one in state if one.kind == "cell") for state in states)
+    shared = {name for counts in names for name in counts if counts[name] > 1}
+    plain = cache(without_emphasis)
+
+    def key(with_words: bool, leading: int, record: Record) -> Hashable:
+        if record.kind != "cell" or record.name not in shared:
+            return id(record)  # pairs with nothing
+        cells = [(plain(header), plain(cell)) for header, cell in record.fields]
+        words = [one for one in cells[leading:] if with_words and not _is_figure(one[1])]
+        return *cells[:leading], *words
+
+    for with_words in (True, False) if shared else ():
+        yield from (partial(key, with_words, count) for count in range(_MOST_LEADING, 0, -1))
+
+
+def _is_figure(cell: str) -> bool:
+    """So "76.1 ms" is one, and "CIFAR-10" is not."""
+    return next(filter(str.isalnum, cell), "").isdigit()
