@@ -152,8 +152,9 @@ class Outstanding:
 
     def _changes_as_causes(self) -> Iterator[Cause]:
         for entry in self.current.contents:
-            for change in (change for step in self._steps(entry) for change in step.changes):
-                numbers = superseded.by_change(change, self._content(entry))
+            changes = [change for step in self._steps(entry) for change in step.changes]
+            found = superseded.by_changes(changes, self._content(entry)) if changes else []
+            for change, numbers in zip(changes, found, strict=True):
                 yield Cause(numbers, entry, [entry], partial(self._landed, change, entry))
 
     def _landed(self, change: Change, entry: str) -> Stamp | None:

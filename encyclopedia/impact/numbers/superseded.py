@@ -1,7 +1,7 @@
 """The numbers that a change takes out of an entry, or that an erratum withdraws."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -28,13 +28,21 @@ def by_erratum(text: str, *, outright: bool) -> list[Superseded]:
     return [_in_text(text, *pair) for pair in withdrawn(text, outright=outright)]
 
 
-def by_change(change: Change, now: Content) -> list[Superseded]:
+def by_changes(changes: Sequence[Change], now: Content) -> list[list[Superseded]]:
+    """Those of each change to one entry."""
+    lost_a_file = any((one.kind, one.change) == ("measurement", "removed") for one in changes)
+    files = (record for record in now.records if lost_a_file and record.kind == "measurement")
+    held = {part for record in files for part in kind_of(record).compared(record).items()}
+    return [_by_change(change, now, held) for change in changes]
+
+
+def _by_change(change: Change, now: Content, held: Set[tuple[str, str]]) -> list[Superseded]:
     """An erratum that is reworded or dropped supersedes nothing: its old numbers were old."""
     if change.severity == "editorial" or change.kind in ("curated", "entry", "erratum", "lean"):
         return []
     topic = words_of(now.curated.title)
     if change.kind == "measurement":
-        found = list(_in_data(change, now))
+        found = list(_in_data(change, now, held))
     else:
         found = [one for part in change.differences for one in _in_field(part, change)]
         kept = {
@@ -72,14 +80,12 @@ def _taken_out(old: str, new: str) -> Iterator[Replacement]:
     return ((one, successors.get(at)) for at, one in enumerate(before) if one.value not in kept)
 
 
-def _in_data(change: Change, now: Content) -> Iterator[Superseded]:
+def _in_data(change: Change, now: Content, held: Set[tuple[str, str]]) -> Iterator[Superseded]:
     own = _about(change.record, now)
     changed = [(one, old) for one in change.differences if (old := _alone(one.old))]
     changed = [(one, old) for one, old in changed if one.field != "printed as"]
     if change.change == "removed":  # the file may go on under another name
-        files = (record for record in now.records if record.kind == "measurement")
-        kept = {part for record in files for part in kind_of(record).compared(record).items()}
-        changed = [(one, old) for one, old in changed if (one.field, one.old) not in kept]
+        changed = [(one, old) for one, old in changed if (one.field, one.old) not in held]
     rows: dict[tuple[str, ...], list[Numeral]] = {}
     for part, old in changed:
         rows.setdefault(part.row, []).append(old)
