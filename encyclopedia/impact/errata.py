@@ -101,7 +101,7 @@ def _find(entries: Mapping[str, Located], files: Files) -> list[Erratum]:
     rows, named = {(one.file, one.span[0]) for one in found}, set(_files_named_for_errata(files))
     searched = [*sorted(named), *(file for file in read if file not in named)]
     for file in searched if files.cache.is_cold else ():
-        files.sources.get(file.repo).expect(file)
+        files.expect(file)
     for file in searched:
         with suppress(ReadError):
             scan = partial(_itemized if file in named else _self_titled, files, file)

@@ -46,7 +46,7 @@ class Measurement(Kind):
             for result in listing.entry.results:
                 with suppress(ReadError):
                     for path in _matches(result, files) or [result.file]:
-                        files.sources.get(result.repo).expect(files.file(result.repo, path))
+                        files.expect(files.file(result.repo, path))
 
     def select(self, wanted: Result, listing: Listing, files: Files) -> list[Found]:
         matches = _matches(wanted, files)

@@ -85,7 +85,7 @@ def read_assets(
 ) -> Iterator[tuple[str, bytes]]:
     for name in names:
         if isinstance(file := assets[name], File):
-            files.sources.get(file.repo).expect(file)
+            files.expect(file)
     return ((name, asset_bytes(files, name, assets[name])) for name in names)
 
 

@@ -95,6 +95,10 @@ class Files:
         revision = revision_of(curated, records, macros)
         return self.kept_ids.get(revision, revision)
 
+    def expect(self, file: File) -> None:
+        """A hint that it will be read, so that git can be asked for many at once."""
+        self.sources.get(file.repo).expect(file)
+
     def text(self, file: File) -> str:
         try:
             return decode(self.sources.get(file.repo).read(file))
