@@ -67,8 +67,9 @@ class Snapshot:
         if written not in self._written:
             path = self.follow_links(self.repository.prefix + _normal(written))
             if path not in self.tree and (later := self._later_paths.get(written)):
-                path = later if later in self.tree else self._renames.get(later, path)
-            self._written[written] = self.follow_links(path)
+                former = later if later in self.tree else self._renames.get(later, path)
+                path = self.follow_links(former)
+            self._written[written] = path
         return self._written[written]
 
     def file(self, path: str) -> File:
