@@ -7,9 +7,9 @@ import pytest
 from support import CHECKOUT, Project, read_tree
 
 
-@pytest.fixture(params=sorted((CHECKOUT / "tests/stored").iterdir()), ids=lambda path: path.name)
-def stored(request, tmp_path):
-    project = Project(shutil.copytree(request.param, tmp_path / "project"))
+@pytest.fixture
+def stored(tmp_path):
+    project = Project(shutil.copytree(CHECKOUT / "tests/stored/format-1", tmp_path / "project"))
     for name in ("study", "book"):
         project.repo(name).commit({})
     return project

@@ -1,0 +1,70 @@
+"""A project that version 0.1.0 released opens whole. The files of stored/ never change.
+
+It has two releases, an acknowledged revision that was never released, two dismissals, and a refuted
+row that no entry quotes any more. The bundles hold the histories that its lock pins.
+"""
+
+import json
+import shutil
+
+import pytest
+from support import CHECKOUT, Project, read_tree
+
+
+@pytest.fixture
+def stored(tmp_path):
+    project = Project(shutil.copytree(CHECKOUT / "tests/stored/version-0.1.0", tmp_path / "lab"))
+    for name in ("study", "book"):
+        project.repo(name).git("pull", "-q", f"../{name}.bundle", "main")
+        project.repo(name).day = 20
+    return project
+
+
+def revisions(path):
+    entries = json.loads(path.read_bytes())["entries"]
+    return {name: entry["revision"] for name, entry in entries.items()}
+
+
+def stale(project):
+    return [(one["entry"], one["line"]) for one in project.json("check", expect=1)["findings"]]
+
+
+@pytest.mark.parametrize("options", [[], ["--pins", "provenance.json"]])
+def test_the_same_sources_give_the_same_revisions(stored, options):
+    stored.call("build", *options)
+    assert revisions(stored.site / "provenance.json") == revisions(stored.path / "provenance.json")
+
+
+def test_every_frozen_revision_has_its_page(stored):
+    stored.call("build")
+    files = sorted(stored.path.glob("revisions/*/*.json"))
+    pages = " ".join(stored.read(f"{file.parent.name}/{file.stem}.html") for file in files)
+    said = ("A ceiling", "It never returns", "linear", "Count the leaves", "0.857", "saves 40%")
+    assert [words for words in said if words not in pages] == []
+    assert len(files) == 7
+
+
+def test_a_dropped_row_that_was_refuted_still_marks_its_cited_page(stored):
+    stored.call("build")
+    page = stored.read("pruning/7933cb435093.html")
+    assert page.count("Search is quick.") > 1  # as it was cited, and as it was refuted
+    assert "C-3" in stored.read("corrections.html")
+
+
+def test_readings_and_dismissals_hold_through_a_release(stored):
+    frozen = read_tree(stored.path / "revisions")
+    for _ in range(2):
+        assert stale(stored) == [("pruning", 5)]
+        assert stored.json("status")["unclaimed"] == []
+        stored.call("release")
+    now = read_tree(stored.path / "revisions")
+    assert frozen.items() < now.items()
+    assert now.keys() - frozen.keys() == {"sampling/35a872d6881e.json"}
+
+
+@pytest.mark.parametrize(
+    ("new", "entries"), [("saves  **35%**", ["pruning"]), ("saves 30%", ["pruning", "sampling"])]
+)
+def test_an_acknowledged_revision_is_compared_with_what_came_after(stored, new, entries):
+    stored.repo("study").replace("claims/LEDGER.md", "saves 35%", new)
+    assert [entry for entry, _ in stale(stored)] == entries
