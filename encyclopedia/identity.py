@@ -23,7 +23,8 @@ CURATED_FIELDS = (
     "caption",
     "figure",
 )
-RULES = 2
+FIRST_RULES = 1
+RULES = 3
 """Raised whenever the same sources may give another hash. See `revisions/upgrade.py`."""
 
 ROLES: Mapping[str, Role] = {

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Literal, dataclass_transform
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encyclopedia.forge import Forge
 from encyclopedia.support.text import natural_key
@@ -48,7 +49,7 @@ class Stamp(Frozen):
     blob: str
     time: int
     date: str
-    subject: str
+    subject: str  # "" unless the catalogue asks for subjects
     forge: Forge | None = None
 
     @property
@@ -111,7 +112,7 @@ class LeanCheck(Frozen):
 class Record(Frozen):
     """One piece of evidence.
 
-    By kind, `name` and `text` are:
+    `text` lacks what its source hides, which `digest` covers. By kind, `name` and `text` are:
     equation     the tag or label; the whole block, with its `$$` or its environment
     definition   the headword; the paragraph, headword included
     ledger       the id without emphasis; the row. `fields` holds (header, cell)
@@ -140,13 +141,14 @@ class Record(Frozen):
     note: str = ""  # curated
     tables: tuple[TableSpec, ...] = ()
     run_commit: str = ""  # the commit that a data file says it was run at
-    download: str = ""  # the site's copy of a data file
+    download: str = ""  # the site's copy of a data file, if all of it is published
     images: Pairs = ()  # (target as written, the site's copy)
     check: LeanCheck | None = None  # only if it names this very blob
     heading: str = ""  # the heading that an item stands under
     environment: str = ""  # what its document calls a theorem's environment, such as "Lemma"
     notes: str = ""  # the footnotes and link definitions that `text` needs from elsewhere
     key: tuple[str, ...] = ()  # the columns that identify a row of data
+    ignored: tuple[str, ...] = ()  # the paths that were taken out of its data; never frozen
 
     @property
     def role(self) -> Role:
@@ -364,6 +366,11 @@ class Site(Frozen):
     book_title: str = ""
     headings: Pairs = ()  # (a section's id, its heading)
     empty_sections: bool = True
+    commit_subjects: bool = False
+
+    def published(self, stamp: Stamp) -> Stamp:
+        """Return the stamp as this site shows it: without its subject, unless that is asked for."""
+        return stamp if self.commit_subjects or not stamp.subject else replace(stamp, subject="")
 
 
 class Pin(Frozen):

@@ -17,7 +17,7 @@ from encyclopedia.selection.drafts import select_entries
 from encyclopedia.selection.locations import Located
 from encyclopedia.selection.stamping import read_assets, stamp_entries
 from encyclopedia.selection.todays_lines import page_warnings
-from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
+from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.site.output.folder import open_folder
 from encyclopedia.site.output.runner import JobRunner
 from encyclopedia.site.output.updater import Progress, Summary, Updater
@@ -49,7 +49,7 @@ def read_edition(project: Project, workers: int = 1) -> Gathered:
     drafts = select_entries(files, carried.rest)
     stamped = stamp_entries(files, drafts.values(), workers)
     entries = finish(files, carried, drafts, stamped)
-    warn_of_uncommitted_edits(files, drafts.values())
+    files.report.add(*uncommitted_edits(files, drafts.values()))
     located = {name: Located(entry.content, entry.locations) for name, entry in entries.items()}
     usage = scan_prose(files, located)
     edition = with_impact(compose_edition(files, archive, entries), usage, archive)

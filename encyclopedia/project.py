@@ -14,6 +14,7 @@ from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.upgrade import kept_ids
+from encyclopedia.selection.conditions import conditions_of
 from encyclopedia.selection.locations import Located
 from encyclopedia.selection.macros_in_force import expand_titles
 from encyclopedia.sources.book_files import book_repo
@@ -46,7 +47,7 @@ class Project:
         return self.files_of(self.sources, self.report)
 
     def files_of(self, sources: Sources, report: Report) -> Files:
-        released = self.archive.kept_references(), self.last_released, self._kept_ids
+        released = self.archive.kept_references(), self.last_released, conditions_of, self._kept_ids
         return Files(self.catalog, sources, self.cache, report, *released)
 
     @cached_property
@@ -103,10 +104,10 @@ class Project:
 
 def _load(request: Request, cache: Cache, report: Report) -> Project:
     catalog, where = load_catalog(request.catalog, cache, report), request.where
-    archive = Archive(catalog.folder, report)
+    archive = Archive(catalog, report)
     if request.pins:
         where = replace(where, at={**_pinned(request.pins, catalog), **where.at})
-    project = Project(catalog, Sources(catalog, cache, where), archive, cache, report)
+    project = Project(catalog, Sources(catalog, cache, where, report), archive, cache, report)
     project.check_names(request.where.at, "--at")
     return project
 

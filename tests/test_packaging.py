@@ -15,6 +15,7 @@ from support import CHECKOUT, ENVIRONMENT, Repo, read_tree, run
 from test_imports import MODULES, imported_by
 
 import encyclopedia
+from encyclopedia.support import cache
 
 PACKAGED = "encyclopedia templates example entries.toml pyproject.toml README.md LICENSE .gitignore"
 
@@ -107,3 +108,17 @@ def test_a_catalogue_may_use_toml_1_1(project):
     warned = re.findall(r'toml:(\d+): warning.*key "(\w+)"', project.call("build").stderr)
     assert sorted(warned) == [("10", "shade"), ("13", "colour")]
     assert "Café" in project.read("a.html")
+
+
+def test_the_distribution_does_not_bear_the_name_of_another_package():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert project["name"] != "encyclopedia" and list(project["scripts"]) == ["encyclopedia"]
+
+
+def test_an_upgrade_of_any_dependency_voids_the_cache(declared, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    versions = {cache._code_version.__wrapped__()}
+    for name in declared.keys() - {"typst"}:
+        (tmp_path / f"{name.replace('-', '_')}-99.0.dist-info").mkdir()
+        versions.add(cache._code_version.__wrapped__())
+    assert len(versions) == len(declared)

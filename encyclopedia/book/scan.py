@@ -15,6 +15,7 @@ from encyclopedia.book.titles import Titles
 from encyclopedia.formats import format_of
 from encyclopedia.formats.citation_keys import take_citations
 from encyclopedia.formats.document import OMITTED
+from encyclopedia.formats.hiding import Conditions
 from encyclopedia.formats.markdown.prose import readable
 from encyclopedia.model import Chapter, Frozen
 from encyclopedia.support.text import composed
@@ -49,7 +50,11 @@ class ChapterScan(Frozen):
         return self.headings[above - 1][1] if above else ""
 
 
-def scan_chapters(texts: Mapping[str, str], wanted: Sequence[Wanted]) -> dict[str, ChapterScan]:
+def scan_chapters(
+    texts: Mapping[str, str],
+    wanted: Sequence[Wanted],
+    conditions: Mapping[str, Conditions] | None = None,
+) -> dict[str, ChapterScan]:
     """Scan chapters by path. Raises TermError for a bad or runaway term."""
     if not texts:
         return {}
@@ -60,7 +65,9 @@ def scan_chapters(texts: Mapping[str, str], wanted: Sequence[Wanted]) -> dict[st
     blocks: list[str] = []
     section_of_block: list[int] = []
     for path, text in texts.items():
-        scans[path], prose = _read_chapter(path, text, rows)
+        scans[path], prose = _read_chapter(
+            path, text, rows, (conditions or {}).get(path, Conditions())
+        )
         for heading, its_blocks in prose:
             blocks += its_blocks
             section_of_block += [len(sections)] * len(its_blocks)
@@ -87,11 +94,13 @@ def names_entry(text: str, title: str, terms: Iterable[str]) -> bool:
 
 
 def _read_chapter(
-    path: str, text: str, rows: RowNames
+    path: str, text: str, rows: RowNames, conditions: Conditions
 ) -> tuple[ChapterScan, list[tuple[str, list[str]]]]:
     """A scan that has no mentions yet, and each section's heading and paragraphs."""
-    document = format_of(path).scan(composed(text).split("\n"))
-    chapter, headings = chapter_of(path, document.headings)
+    # A line goes stale in whichever edition it is printed.
+    conditions = conditions._replace(every_edition=True)
+    document = format_of(path).scan(composed(text).split("\n"), conditions)
+    chapter, headings = chapter_of(path, document.printed_headings)
     starts = [1, *(heading.line for heading in headings)]
     names = ["", *(heading.text for heading in headings)]
 

@@ -1,6 +1,6 @@
 """The keys of a catalogue. The loader and the JSON Schema are both made from these."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
@@ -10,6 +10,7 @@ from encyclopedia.model import EntryKind, Frozen, TableSpec, Volume
 
 Texts = tuple[str, ...]
 OneOrMore = str | Texts
+Download = Literal["selected", "whole"]
 
 
 def _doc(description: str) -> Meta:
@@ -30,12 +31,13 @@ class SiteTable(Frozen):
     language: Annotated[str, _doc("A language tag, such as en or de.")] = "en"
     files: Annotated[str, _doc("The folder of the side files, from the catalogue's.")] = "."
     empty_sections: Annotated[bool, _doc("Show a section that has nothing.")] = True
+    commit_subjects: Annotated[bool, _doc("Publish the subject of each stamp's commit.")] = False
     headings: Annotated[dict[str, str], _doc("By the name of the section's template.")] = {}
 
 
 class RepoTable(Frozen):
     path: Annotated[str, _doc("A work tree, a bare repository or a .bundle file.")] = ""
-    url: Annotated[str, _doc("A git URL, cloned once into the cache.")] = ""
+    url: Annotated[str, _doc("A git URL, cloned into the cache and fetched.")] = ""
     ref: Annotated[str, _doc("The branch, tag or commit to read.")] = "HEAD"
     web: Annotated[str, _doc("Its web address. Default: from the origin remote.")] = ""
     forge: Annotated[ForgeKind | None, _doc("Its software, if the host does not tell.")] = None
@@ -47,6 +49,9 @@ class BookTable(Frozen):
     title: str = ""
     chapters: Annotated[Texts, _doc("Patterns of the chapters' files, in order.")] = ()
     glossary: RepoPath = "chapters/glossary.md"
+    profile: Annotated[
+        OneOrMore, _doc("The Quarto profile or Sphinx tag it is published under.")
+    ] = ""
 
 
 class LedgerTable(Frozen):
@@ -80,6 +85,7 @@ class Result(Frozen):
     tables: Annotated[tuple[TableSpec, ...], _doc("Default: derived from the data.")] = ()
     key: Annotated[Texts, _doc("The columns that identify a row.")] = ()
     ignore: Annotated[Texts, _doc("JSONPaths of values to neither show nor compare.")] = ()
+    download: Annotated[Download, _doc('"whole" also offers what is not selected.')] = "selected"
 
 
 class Value(Frozen):

@@ -207,7 +207,7 @@ class _Loader:
             self.report.error(main.name, main.line("site", "url"), cause, "start it with https://")
         self.report.add(*heading_faults(main, site.headings))
         title = site.title or "Encyclopedia"
-        layout = tuple(site.headings.items()), site.empty_sections
+        layout = tuple(site.headings.items()), site.empty_sections, site.commit_subjects
         return Site(title, url, site.authors, site.description, site.language, book_title, *layout)
 
     def _side_files(self, folder: str, pattern: str) -> list[Path]:

@@ -66,6 +66,9 @@ def _acknowledge(
             if facts
             else f"{entry_id}: no line of the book relies on it"
         )
+    left.warn_of_uncommitted(project.report)
+    if project.files.in_a_file(project.report.problems):
+        project.report.stop_on_errors()
     if lock != archive.lock:
         archive.save(lock, {})
     return done

@@ -8,6 +8,7 @@ from encyclopedia.errors import Report
 from encyclopedia.project import Project, open_project
 from encyclopedia.selection.drafts import select_entry
 from encyclopedia.selection.stamping import stamp_entries
+from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.support.terminal import inert
 from encyclopedia.writers.citations import FORMATS, Citation, citation, render_in_full
 
@@ -32,8 +33,10 @@ def _citation(project: Project, name: str) -> Citation:
         return _of_removed(project, name)
     listing = project.catalog.find(name)
     last = project.archive.last_release(listing.entry.id, listing.entry.aliases)
+    draft = select_entry(project.files, listing)
+    report.add(*uncommitted_edits(project.files, [draft]))
     if not last:
-        report.add(*(draft := select_entry(project.files, listing)).problems)
+        report.add(*draft.problems)
         content = stamp_entries(project.files, [draft])[0].content
         report.stop_on_errors()
         cause = "it is unreleased, so this citation has no permanent address"
@@ -46,11 +49,12 @@ def _citation(project: Project, name: str) -> Citation:
     report.stop_on_errors()
     assert frozen
     # The released revision can be cited even where today's records cannot be read.
-    draft = select_entry(project.files, listing)
     if draft.content.revision != frozen.revision:
         cause = "it has changed since its release; this cites the released revision"
         if draft.unopened:
             cause = "its repositories are not all here, so it may have changed since its release"
+        elif unread := project.files.in_a_file(draft.problems):
+            cause = f"{unread[0].file} cannot be read, so it may have changed since its release"
         fix = "see `encyclopedia status`, then run `encyclopedia release`"
         report.add(listing.problem("warning", (), cause, fix))
     return citation(site, frozen, last[1].date, True)

@@ -38,6 +38,7 @@ def run(arguments: Namespace, report: Report) -> Output:
             require_every_repository(project.files, "dismiss --all")
         usage = project.scan_book(current.located, worktree=arguments.worktree)
         left = Outstanding(usage, current, archive)
+        left.warn_of_uncommitted(report)
         report.stop_on_errors()
         items: list[_Item] = [one.correction for one in left.unclaimed] if arguments.all else []
         items += [item for place in arguments.places for item in _named(project, left, *place)]

@@ -19,6 +19,7 @@ from encyclopedia.project import Project, open_project
 from encyclopedia.revisions.compare import compare
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entry
 from encyclopedia.selection.sieve import Sieve
+from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.sources.repository import Commit
 from encyclopedia.support.terminal import inert, paint
 from encyclopedia.support.text import short_commit
@@ -51,6 +52,9 @@ def _log(project: Project, name: str) -> list[Step]:
     listing = project.catalog.find(name)
     draft = select_entry(project.files, listing)
     faults = repository_faults(project.files, {name: draft}) if draft.unopened else ()
+    project.report.add(
+        *project.files.in_a_file(draft.problems), *uncommitted_edits(project.files, [draft])
+    )
     project.report.add(*(fault for fault in faults if fault.severity == "error"))
     project.report.stop_on_errors()
     repos = [one.name for one in project.sources.survey()[0] if draft.paths_in(one.name)]

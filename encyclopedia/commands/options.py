@@ -36,14 +36,18 @@ def request(arguments: Namespace) -> Request:
 
 
 def add_common(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("project").add_argument
+    group = parser.add_argument_group("project")
+    add, either = group.add_argument, group.add_mutually_exclusive_group().add_argument
     add("--catalog", type=Path, metavar="FILE", help="the catalogue (default: entries.toml)")
     help_text = "where [repos] paths start (default: by the catalogue)"
     add("--root", type=Path, metavar="DIR", help=help_text)
     add("--volumes-root", type=Path, metavar="DIR", help="holds the volumes' repositories")
-    add("--fetch", action="store_true", help="fetch repositories given by URL again")
+    help_text = "wait for each repository given by URL, and fail if it cannot be fetched"
+    either("--fetch", action="store_const", const="always", help=help_text)
+    help_text = "fetch no repository"
+    either("--offline", dest="fetch", action="store_const", const="never", help=help_text)
     add("-q", "--quiet", action="store_true", help="no progress and no summary")
-    parser.set_defaults(at=[], pins=None)
+    parser.set_defaults(at=[], pins=None, fetch="briefly")
 
 
 def add_commits(parser: ArgumentParser, flag: str = "--at", purpose: str = "") -> None:

@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import EncyclopediaError, Report, refusal
-from encyclopedia.identity import RULES
+from encyclopedia.identity import FIRST_RULES, RULES
 from encyclopedia.impact.dependencies import settle_new_entries
-from encyclopedia.impact.errata import ERRATA_PATH
+from encyclopedia.impact.errata_sources import ERRATA_PATH
 from encyclopedia.impact.readings import Readings
 from encyclopedia.model import Content
 from encyclopedia.project import Project, open_to_change
@@ -26,7 +26,7 @@ from encyclopedia.revisions.ancestry import (
     pins_not_reached,
     without_lost_stamps,
 )
-from encyclopedia.revisions.archive import FrozenFile
+from encyclopedia.revisions.archive import FrozenFile, seal_of
 from encyclopedia.revisions.cited_rows import followed_rows
 from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.conflicts import Settled, settle
@@ -35,7 +35,7 @@ from encyclopedia.selection.drafts import select_entries, select_entry
 from encyclopedia.selection.gaps import require_every_repository
 from encyclopedia.selection.locations import located
 from encyclopedia.selection.stamping import asset_bytes, stamp_entries
-from encyclopedia.selection.uncommitted import warn_of_uncommitted_edits
+from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 from encyclopedia.stamps.walk import Excerpt, stamp_all
@@ -95,7 +95,7 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
     archive, drafts = project.archive, select_entries(project.files)
     usage = project.scan_book(located(drafts))
     stamped = stamp_entries(project.files, drafts.values())
-    warn_of_uncommitted_edits(project.files, drafts.values())
+    project.report.add(*uncommitted_edits(project.files, drafts.values()))
     archive.verify()
     project.report.stop_on_errors()
 
@@ -112,6 +112,7 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
             released.append(content)
         references = {name: r.stamps[0] for name, r in content.references.items() if r.stamps}
         kept = entries.get(entry_id, LockedEntry())
+        references |= {name: one for name, one in kept.references.items() if name in references}
         entries[entry_id] = replace(kept, revisions=revisions, references=references, removed=False)
         readings.record(lock, content, _written_since(project, readings, content))
     settle_new_entries(lock, usage, archive)
@@ -119,7 +120,9 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
     paths = {(file.repo, file.path) for file in usage.scans}
     paths = paths.union(*{some for draft in drafts.values() for some in draft.read})
     # An upgrade alone does not call for a commit.
-    bare = replace(lock, passages=former.passages) if former.rules < RULES else lock
+    bare = replace(lock, passages=former.passages) if former.rules == FIRST_RULES else lock
+    if rows == archive.refuted_rows():
+        bare = replace(bare, refuted=former.refuted)
     if not settled and bare == archive.lock and _pins_hold(project, lock, paths):
         return [], False
     pins = project.sources.pins().items()
@@ -189,8 +192,9 @@ def _freeze(project: Project, content: Content, assets: dict[str, File]) -> byte
     names = sorted({name for record in content.records for _, name in record.images})
     images = {name: asset_bytes(project.files, name, assets[name]) for name in names}
     # The data that the entry selects is in the record. The whole file stays in its repository.
-    records = tuple(replace(record, download="") for record in content.records)
-    return lockfile.dump(FrozenFile(lockfile.FORMAT, replace(content, records=records), images))
+    records = tuple(replace(record, download="", ignored=()) for record in content.records)
+    content = replace(content, records=records)
+    return lockfile.dump(FrozenFile(lockfile.FORMAT, content, images, seal_of(content)))
 
 
 def _pins_hold(project: Project, lock: Lock, read: set[tuple[str, str]]) -> bool:

@@ -56,7 +56,8 @@ class Previewer:
         except EncyclopediaError as error:
             report.add(*error.problems)
         # Once is enough: fetching on every save would stall the preview.
-        self._request = replace(self._request, where=replace(self._request.where, fetch=False))
+        if (where := self._request.where).fetch != "never":
+            self._request = replace(self._request, where=replace(where, fetch="if absent"))
         watched = tuple(dict.fromkeys([self._folder, *self._sources]))
         ignored = (Cache(self._folder).folder.resolve(),)
         ok = not report.count("error")

@@ -9,6 +9,7 @@ from encyclopedia.data.reading import read
 from encyclopedia.data.values import Value, to_json
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.model import Frozen, TableSpec
+from encyclopedia.support.text import has_other_words
 
 # Keys are compared in lower case, without separators.
 _COMMIT_KEY = re.compile(
@@ -17,6 +18,8 @@ _COMMIT_KEY = re.compile(
 _KEY_UNDER_GIT = re.compile(r"sha1?|hash|rev|revision|head")
 _META_KEY = re.compile(r"meta(?:data)?|provenance|env(?:ironment)?|run|(?:run|git)?info|git|repo")
 _HASH = re.compile(r"[0-9a-fA-F]{7,40}|[0-9a-fA-F]{64}")
+_SHORT = 1000  # characters; a longer file is never just one value
+_NO_COMMENTS = (".json", ".jsonl", ".ndjson")
 _SEPARATORS = re.compile(r"[-_. ]")
 
 
@@ -37,6 +40,7 @@ class Selection(Frozen):
     notes: tuple[Note, ...] = ()
     key: tuple[str, ...] = ()  # as `text` names its columns
     unmatched: tuple[str, ...] = ()  # the paths to ignore that found nothing
+    is_whole: bool = False  # the file holds nothing else, not even a comment
 
 
 def select(
@@ -62,7 +66,11 @@ def select(
     key = key_titles(key, tables)
     notes += key_notes(shown, key, is_one_of_many) if key else ()
     digest = data_digest(hashed)
-    return Selection(to_json(shown), digest, _run_commit(data), tuple(notes), key, unmatched)
+    selected, is_part = to_json(shown), bool(tables or notes or set(ignore) - set(unmatched))
+    is_whole = not is_part and (
+        path.lower().endswith(_NO_COMMENTS) or not has_other_words(text, selected)
+    )
+    return Selection(selected, digest, _run_commit(data), tuple(notes), key, unmatched, is_whole)
 
 
 def select_value(text: str, path: str, jsonpath: str) -> Selection:
@@ -90,7 +98,10 @@ def select_value(text: str, path: str, jsonpath: str) -> Selection:
             f"{jsonpath} finds an array, and must find a single value",
             f"add an index, as in {jsonpath}[0]",
         )
-    return Selection(to_json(value), data_digest(value), _run_commit(data), tuple(notes))
+    is_whole = len(text) < _SHORT and not has_other_words(text, f"{jsonpath} {to_json(value)}")
+    return Selection(
+        to_json(value), data_digest(value), _run_commit(data), tuple(notes), is_whole=is_whole
+    )
 
 
 def _run_commit(data: Value) -> str:

@@ -18,6 +18,7 @@ class Table(Frozen):
     rows: tuple[tuple[str | None, ...], ...]  # those shown; None is a missing value
     total: int  # how many rows there are
     note: str = ""  # sentences on whatever is left out, rows too. Show it under the table
+    further: int = 0  # the tables after it that are not shown
     chart: Chart | None = None
     all_columns: tuple[str, ...] = ()
     data: tuple[Row, ...] = ()  # every row, unformatted, for the chart and the CSV

@@ -47,7 +47,7 @@ def tables(*records: Record) -> list[Table]:
     ]
     if hidden := len(grids) - len(shown):
         more = f"The data file holds {counted(hidden, 'further table')}, not shown here."
-        shown[-1] = replace(shown[-1], note=f"{shown[-1].note} {more}".lstrip())
+        shown[-1] = replace(shown[-1], note=f"{shown[-1].note} {more}".lstrip(), further=hidden)
     return shown
 
 

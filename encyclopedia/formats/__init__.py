@@ -21,6 +21,14 @@ FORMATS = (
     Format("toml", ".toml", source_code.TomlScan, understood=False),
     Format("python", ".py", source_code.Scan, understood=False),
 )
+BUILT_DOCUMENTS = (".pdf", ".ps", ".dvi", ".epub", ".html", ".htm", ".xhtml", ".docx")
+"""What a book's tool makes of a chapter."""
+_OTHER_DOCUMENTS = (
+    *BUILT_DOCUMENTS,
+    *(".adoc", ".asciidoc", ".asc", ".org", ".typ", ".lyx", ".texi", ".texinfo", ".tm", ".xml"),
+    *(".ptx", ".dbk", ".wiki", ".mediawiki", ".textile", ".pod", ".rdoc", ".djot", ".jmd", ".rtex"),
+    *(".doc", ".odt", ".rtf", ".pages", ".xls", ".xlsx", ".ods"),
+)
 _ANY_OTHER = Format("code", "", source_code.Scan, understood=False)
 _BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes.split()}
 _BY_NAME = {one.name: one for one in reversed(FORMATS)}
@@ -29,6 +37,16 @@ _BY_NAME = {one.name: one for one in reversed(FORMATS)}
 @lru_cache(maxsize=1024)
 def format_of(path: str) -> Format:
     return _BY_SUFFIX.get(PurePosixPath(path).suffix.lower() or ".", _ANY_OTHER)
+
+
+def is_prose(path: str) -> bool:
+    """Return whether the file's suffix says that it is prose which we read."""
+    return format_of(path).understood and bool(PurePosixPath(path).suffix)
+
+
+def is_unreadable_document(path: str) -> bool:
+    """Return whether people write or publish prose in this format, which we have no reader for."""
+    return path.lower().endswith(_OTHER_DOCUMENTS)
 
 
 def format_named(syntax: str) -> Format:

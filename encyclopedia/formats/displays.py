@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from encyclopedia.formats.hiding import Hidden
 from encyclopedia.formats.lines import LineNumbers
 from encyclopedia.model import Span
 
@@ -29,6 +30,20 @@ _IN_SENTENCE = re.compile(r"(?<!\S)[^\W\d_]{4,} \Z")
 _LABELLED = re.compile(r"[ \t]*+(?:\([\w:.-]+\)[ \t]*$|\{#)", re.MULTILINE)
 _MATH_SIGN = re.compile(r"[\\=^_<>+]")
 TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+_PERCENT = re.compile(r"\\.|(?P<digit>\d *)?(?P<comment>%.*)")
+_BARE_WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{3}")
+
+
+def formula_comments(text: str, start: int, end: int, *, is_display: bool) -> Iterator[Hidden]:
+    """Yield the comments of a formula outside LaTeX, where "50%" is meant as it reads."""
+    while found := _PERCENT.search(text, start, end):
+        start = found.end()
+        if found["digit"] and not (
+            _BARE_WORD.search(found["comment"]) and (is_display or " " in found["digit"])
+        ):
+            start = found.start("comment") + 1
+        elif found["comment"] and found["comment"].strip("% \t$"):
+            yield Hidden(*found.span("comment"), is_searched=True)
 
 
 def dollar_displays(text: str) -> Iterator[tuple[int, int]]:

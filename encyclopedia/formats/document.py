@@ -129,6 +129,16 @@ class Document(Structure):
     def headings(self) -> list[Heading]:
         return []
 
+    @property
+    def printed_headings(self) -> list[Heading]:
+        """The headings that are sure to be in the book, without what they hide."""
+        titles = ((one, self.printed_part(one.text, one.line)) for one in self.headings)
+        return [
+            one._replace(text=" ".join(text.split()))
+            for one, text in titles
+            if text or not one.text
+        ]
+
     @cached_property
     def prose(self) -> Prose:
         return Prose(text := "\n".join(self.lines), text)

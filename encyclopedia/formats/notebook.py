@@ -1,12 +1,17 @@
 """Jupyter notebooks: their Markdown cells are prose, at the file's own lines."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from encyclopedia.formats import markdown
 from encyclopedia.formats.citation_keys import markdown_keys
+from encyclopedia.formats.code_cells import hidden_cell
 from encyclopedia.formats.document import Document, Heading, Prose
-from encyclopedia.formats.lines import Label, Section
+from encyclopedia.formats.hiding import Conditions, Shown
+from encyclopedia.formats.lines import Label, Section, cut
 from encyclopedia.formats.members import Member, json_members
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
@@ -21,15 +26,43 @@ class Scan(Document):
     def _cells(self) -> list[tuple[markdown.Scan, list[int]]]:
         """Each Markdown cell, with the file's line for each of its own."""
         cells = []
-        for source in _markdown_sources(json_members("\n".join(self.lines))):
+        for source in _markdown_sources(
+            json_members("\n".join(self.lines)), all_cells=not self.conditions
+        ):
             lines, numbers = [""], [source[0].first]
             for piece in source:
                 first, *others = (piece.value or "").replace("\r", "").split("\n")
                 numbers[-1] = numbers[-1] if lines[-1] else piece.first
                 lines[-1:] = [lines[-1] + first, *others]
                 numbers += [piece.first] * len(others)
-            cells.append((markdown.Scan(lines), numbers))
+            cells.append((markdown.Scan(lines, self.conditions), numbers))
         return cells
+
+    @classmethod
+    def shown_excerpt(cls, text: str, conditions: Conditions) -> Shown:
+        written = markdown_of(text, all_cells=False)
+        return _as_json(text, written, markdown.Scan.shown_excerpt(written, conditions))
+
+    def shown_lines(self, span: Span) -> Shown:
+        parts = [
+            cell.shown_lines((own[0], own[-1]))
+            for cell, numbers in self._cells
+            if (own := [at for at, line in enumerate(numbers, 1) if span[0] <= line <= span[1]])
+        ]
+        doubts = [replace(doubt, line=span[0]) for part in parts for doubt in part.doubts]
+        text = "\n\n".join(part.text for part in parts).rstrip("\n")
+        excerpt = cut(self.lines, span)
+        whole = Shown(text, (), doubts, any(part.by_setting for part in parts))
+        return _as_json(excerpt, markdown_of(excerpt), whole)
+
+    @cached_property
+    def hidden_spans(self) -> list[Span]:
+        """All of it, since any line may hold the code and the output of other cells."""
+        return [(1, len(self.lines))]
+
+    def title_of(self, section: Section) -> str:
+        conditions = (self.conditions or Conditions()).for_excerpt(0)
+        return self.plain(markdown.Scan.shown_excerpt(section.title, conditions).text)
 
     def _placed(self, lines_of: Callable[[markdown.Scan], Iterable[str]]) -> list[str]:
         placed: list[list[str]] = [[] for _ in self.lines]
@@ -81,7 +114,9 @@ class Scan(Document):
 
     @cached_property
     def _source_lines(self) -> Sequence[str]:
-        return self.searchable
+        return self._placed(
+            lambda cell: (b and a for a, b in zip(cell.printed_lines, cell.searchable, strict=True))
+        )
 
     def citation_keys(self) -> Iterable[Span]:
         return markdown_keys(self.prose.words)
@@ -91,19 +126,31 @@ def _moved(span: Span, numbers: list[int]) -> Span:
     return numbers[span[0] - 1], numbers[span[1] - 1]
 
 
-def _markdown_sources(top: list[Member]) -> Iterator[list[Member]]:
-    """The strings of each Markdown cell."""
+def _as_json(excerpt: str, written: str, shown: Shown) -> Shown:
+    """Return the excerpt itself if it holds no more than is shown, and else just that."""
+    if shown.text == written and '"cell_type"' not in excerpt:
+        return Shown(excerpt, (), shown.doubts, shown.by_setting)
+    return Shown(json.dumps(shown.text, ensure_ascii=False), (), shown.doubts, shown.by_setting)
+
+
+def _markdown_sources(top: list[Member], *, all_cells: bool) -> Iterator[list[Member]]:
+    """Yield the strings of each Markdown cell, or only of those that no tag removes."""
     for cells in (member for one in top for member in one.children if member.key == "cells"):
         for cell in cells.children:
             own = {member.key: member for member in cell.children}
+            tags = (
+                (one.value or "" for one in own["metadata"].within()) if "metadata" in own else ()
+            )
+            if not all_cells and hidden_cell(0, 0, " ".join(tags), {}):
+                continue
             if "source" in own and "cell_type" in own and own["cell_type"].value == "markdown":
                 yield own["source"].children or [own["source"]]
 
 
-def markdown_of(excerpt: str) -> str:
+def markdown_of(excerpt: str, *, all_cells: bool = True) -> str:
     """The text of some lines of a notebook. They are JSON, but need not be whole."""
     members = json_members(excerpt)
-    if sources := list(_markdown_sources(members)):
+    if sources := list(_markdown_sources(members, all_cells=all_cells)):
         return "\n\n".join("".join(one.value or "" for one in source) for source in sources)
     strings = (one for top in members for one in (top.children or [top]))
     return "".join(one.value or "" for one in strings if one.key in (None, "source")).rstrip("\n")

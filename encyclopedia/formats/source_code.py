@@ -5,12 +5,17 @@ from functools import cached_property
 
 from encyclopedia.formats import markdown
 from encyclopedia.formats.document import Document
+from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.lines import Section, paragraphs
 from encyclopedia.model import Span
 
 
 class Scan(markdown.Scan):
     """Pipe tables and labels are found in any file. But `#` starts a comment, not a heading."""
+
+    @classmethod
+    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
+        return ()  # whoever quotes a program means its comments too
 
     @cached_property
     def searchable(self) -> Sequence[str]:
@@ -40,6 +45,23 @@ class TomlScan(Scan):
 
 
 class LeanScan(Scan):
+    @classmethod
+    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
+        """Return its comments, but for documentation. Lines stay, since a page names them."""
+        from encyclopedia.proofs.lean_tokens import tokens
+
+        found = []
+        for one in tokens(text):
+            if one.kind == "comment" and not one.text.startswith("/-!"):
+                before = text[one.start - one.column : one.start]
+                start = one.start - len(before) + len(before.rstrip())
+                start -= bool(start and not before.strip())  # so that the line itself stays
+                stand_in = "\n" * text.count("\n", start, one.end) or " " * (
+                    one.text[0] == "/" or not start
+                )
+                found.append(Hidden(start, one.end, stand_in, is_searched=True))
+        return found
+
     def spans(self, shape: str) -> Iterable[Span]:
         from encyclopedia.proofs.declarations import declarations
 

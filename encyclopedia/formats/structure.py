@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from encyclopedia.errors import Note
 from encyclopedia.formats.errata_files import Outline, is_only_a_title, single_errata
+from encyclopedia.formats.hiding import Conditions
 from encyclopedia.formats.lines import Item, Section, paragraphs
 from encyclopedia.formats.plain_words import LONGEST_READ, row_name, shortened
+from encyclopedia.formats.source import Source
 from encyclopedia.model import Pairs, Span
 
 _BOLD_LEAD = re.compile(r"\*\*(.+?)\*\*|\\textbf\{((?:[^{}]|\{[^{}]*\})+)\}")
@@ -35,11 +37,11 @@ class Tables(NamedTuple):
     extents: Sequence[Span] = ()  # of the tables that are not passages of their own
 
 
-class Structure:
+class Structure(Source):
     """The part of a `Document` that errata and quotations are chosen from."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
-        self.lines = lines
+    def __init__(self, lines: Sequence[str], conditions: Conditions | None = None) -> None:
+        super().__init__(lines, conditions)
         self._passage_items: dict[Span, Item] = {}
 
     @cached_property
@@ -89,7 +91,7 @@ class Structure:
     @cached_property
     def items(self) -> list[Item]:
         """Each single erratum, if the file is one of errata, in reading order."""
-        listed = [self._passage_item(span) for span in self._listed()]
+        listed = [self._passage_item(span) for span in self._listed() if self.is_live(span[0])]
         listed += [
             self._row_item(row) for row in self.tables.rows if not self._is_item(row.spans[0][0])
         ]
@@ -105,7 +107,7 @@ class Structure:
             *self._groups,
         }:
             text[first - 1 : last] = [""] * (last - first + 1)
-        headings = [(one.span[0], one.level, self.plain(one.title)) for one in self.sections]
+        headings = [(one.span[0], one.level, self.title_of(one)) for one in self.sections]
         found = single_errata(Outline(text, headings, listed))
         named = (one._replace(name=one.name or self.first_words(one.span)) for one in found)
         return sorted(named, key=lambda one: one.span)
@@ -114,6 +116,10 @@ class Structure:
     def members(self) -> list[Item]:
         """In a data file, each member of a mapping, at any depth, under its key."""
         return []
+
+    def title_of(self, section: Section) -> str:
+        """Return a section's title in plain words."""
+        return self.plain(self.printed_part(section.title, section.span[0]))
 
     def first_words(self, span: Span) -> str:
         """Its bold lead, or else as many words as make a name."""
@@ -124,8 +130,8 @@ class Structure:
 
     @cached_property
     def _source_lines(self) -> Sequence[str]:
-        """The lines as their author typed them."""
-        return self.lines
+        """The lines as their author typed them, without what is hidden."""
+        return self.printed_lines
 
     @property
     def _text_lines(self) -> Sequence[str]:
@@ -182,7 +188,7 @@ class Structure:
 
     def _blocks_at(self, number: int) -> Sequence[Item]:
         if section := self._section_starts.get(number):
-            return [Item(self.plain(section.title), "section", section.span)]
+            return [Item(self.title_of(section), "section", section.span)]
         if (rows := self._rows_by_line.get(number)) and not self._is_item(number):
             return [self._row_item(row) for row in rows]
         span = self._passage_by_line[number - 1] if number <= len(self.lines) else None
@@ -195,12 +201,15 @@ class Structure:
         return self._passage_items[span]
 
     def _row_item(self, row: Row) -> Item:
-        name, span = row_name(row.fields, self.plain), (row.spans[0][0], row.spans[-1][1])
-        heading = self.plain(row.heading) or self._heading_above(span[0])
+        span = row.spans[0][0], row.spans[-1][1]
+        name = row_name(row.fields, lambda cell: self.plain(self.printed_part(cell, span[0])))
+        heading = self.plain(self.printed_part(row.heading, span[0])) or self._heading_above(
+            span[0]
+        )
         return Item(name, "row", span, heading, row.fields, tuple(row.spans), row.syntax)
 
     def _heading_above(self, number: int) -> str:
         count = bisect_left(self.sections, number, key=lambda section: section.span[0])
         above = (self.sections[index] for index in range(count - 1, -1, -1))
-        heading = next((self.plain(one.title) for one in above if one.span[1] >= number), "")
+        heading = next((self.title_of(one) for one in above if one.span[1] >= number), "")
         return "" if is_only_a_title(heading) else heading

@@ -112,7 +112,7 @@ def _environment(definer: str, stream: Stream) -> list[Definition]:
     stream.accept("*")
     name = stream.name()
     opening, closing = f"begin{{{name}}}", f"end{{{name}}}"
-    if definer == "excludecomment":
+    if definer.startswith("exclude"):
         return _made(definer, Macro(opening, "\\comment"), Macro(closing, "\\endcomment"))
     if "Document" in definer:
         begin = with_signature(opening, _group(stream), _group(stream))
@@ -166,7 +166,7 @@ _READERS: dict[_Reader, str] = {
         for kind in ("", "Expandable")
     ),
     _environment: "newenvironment renewenvironment NewDocumentEnvironment"
-    " RenewDocumentEnvironment excludecomment",
+    " RenewDocumentEnvironment excludecomment excludeversion",
     _new_if: "newif",
     _unit: "DeclareSIUnit",
     _theorem: "newtheorem spnewtheorem declaretheorem newmdtheoremenv",

@@ -8,29 +8,29 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from encyclopedia.errors import ReadError
-from encyclopedia.formats import format_of
+from msgspec.structs import replace
+
+from encyclopedia.errors import Note, Problem, ReadError
+from encyclopedia.formats import is_prose
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, Section, cut, trimmed
 from encyclopedia.impact import self_titled
+from encyclopedia.impact.errata_sources import KEYED, TABULAR, files_named_for_errata, is_searchable
 from encyclopedia.impact.watched import prose_files
 from encyclopedia.kinds.ledger.lookup import ledger_tables, open_ledger
 from encyclopedia.model import RecordKind, Span, Stamp
 from encyclopedia.selection.locations import Located
+from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.snapshot import File, Snapshot
-from encyclopedia.stamps.shapes import Block
+from encyclopedia.sources.snapshot import File
+from encyclopedia.stamps.shapes import WHOLE_FILE, Block
 from encyclopedia.stamps.walk import Excerpt, stamp_all
 from encyclopedia.support.text import composed, digest
 
-ERRATA_PATH = re.compile(r"errat(a|um)|corrigend", re.IGNORECASE)
 # Of a file's name or title. Any other, as errata/2026-10.md, holds the one erratum of its title.
 _COLLECTION = re.compile(r"errata|corrigenda", re.IGNORECASE)
-_NO_ERRATA = re.compile(
-    r"(?:^|/)\.|/[0-9a-f]{12}\.json$|template[^/]*$|/readme[^/]*$", re.IGNORECASE
-)
-_KEYED = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".toml")
-_TABULAR = (".csv", ".tsv")
+_FOLDERS_OWN = re.compile(r"(?:readme|index)\b", re.IGNORECASE)
+_UNSEARCHED = "and was not searched for errata"
 _LINE_MARK = re.compile(r"^[\s>#]*(?:(?:[-*+]|\d+[.)]) )?", re.MULTILINE)
 _WORD_OR_SIGN = re.compile(r"[^\W_]+|(?<!-)-(?!-)|[+<>=^/±−≠≤≥]")
 _Block = tuple[Item, str]  # with its words
@@ -52,6 +52,16 @@ class Erratum(NamedTuple):
     def key(self) -> str:
         return words_key(self.text)
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What tells a new correction from a known one. A refuted row that is reworded is known."""
+        return self.kind, self.name if self.kind == "ledger" else self.key
+
+    @property
+    def is_legible(self) -> bool:
+        """False for a whole file or submodule of errata that cannot be read."""
+        return self.shape != WHOLE_FILE.shape
+
 
 def plain_words(text: str) -> str:
     """The same for a text that is moved, wrapped anew or given other markers."""
@@ -71,80 +81,123 @@ def stamps_of(files: Files, corrections: Iterable[Erratum]) -> dict[Erratum, Sta
     found = {}
     for repo, own in by_repo.items():
         stamps = stamp_all(files.sources.get(repo), set(own.values()), files.cache)
-        found.update({one: stamps[excerpt] for one, excerpt in own.items()})
+        found.update(
+            {one: files.catalog.site.published(stamps[excerpt]) for one, excerpt in own.items()}
+        )
     return found
 
 
-def find_corrections(files: Files, entries: Mapping[str, Located]) -> list[Erratum]:
-    """Open or not, in the order of their files and lines."""
-    # A fault in a file is told by the entry that reads it, or by the scan of the prose.
-    found = files.traced(partial(_find, entries))[0]
+def find_corrections(
+    files: Files, entries: Mapping[str, Located], *, only_uncommitted: bool = False
+) -> list[Erratum]:
+    """Return every correction, open or not, in the order of files and lines.
+
+    A file that may hold one and cannot be read is an error in the report.
+    """
+    found, _, problems = files.traced(partial(_find, entries, only_uncommitted))
+    # The slips of a ledger are told by the entries that read it.
+    files.report.add(
+        *(one for one in problems if one.severity == "error" or _UNSEARCHED in one.cause)
+    )
     # A repository may be listed under two names.
     distinct = {(one.file[1:3], one.span, one.name): one for one in reversed(found)}
     return sorted(distinct.values(), key=lambda one: (one.file, one.span))
 
 
-def _find(entries: Mapping[str, Located], files: Files) -> list[Erratum]:
-    found: list[Erratum] = []
-    read = dict.fromkeys(prose_files(files).all)
-    for table in ledger_tables(files):
-        with suppress(ReadError):
-            file, ledger, roles = open_ledger(files, table)
-            read[file] = None
-            found += [
-                Erratum("ledger", row.id, file, row.spans[0], "row", row.text)
-                for row in ledger.rows
-                if "corrects" in map(roles.get, row.classes)
-                and row.id.strip("[] ").lower() not in roles
-            ]
-    read.update((at.file, None) for entry in entries.values() for at in entry.locations)
-    rows, named = {(one.file, one.span[0]) for one in found}, set(_files_named_for_errata(files))
-    searched = [*sorted(named), *(file for file in read if file not in named)]
-    for file in searched if files.cache.is_cold else ():
+def _find(entries: Mapping[str, Located], only_uncommitted: bool, files: Files) -> list[Erratum]:
+    found, ledgers = _refuted_rows(files)
+    rows, named = {(one.file, one.span[0]) for one in found}, set(files_named_for_errata(files))
+    used = dict.fromkeys([*prose_files(files).all, *ledgers])
+    used.update((at.file, None) for entry in entries.values() for at in entry.locations)
+    searched = [
+        *sorted(named),
+        *(one for one in used if one not in named and is_searchable(one.path)),
+    ]
+    if only_uncommitted:
+        searched = list(dict.fromkeys(_as_on_disk(files, searched)))
+        named = set(_as_on_disk(files, named))
+    for file in (one for one in searched if one not in named) if files.cache.is_cold else ():
         files.expect(file)
     for file in searched:
-        with suppress(ReadError):
-            scan = partial(_itemized if file in named else _self_titled, files, file)
-            found += [
-                Erratum(
-                    "erratum",
-                    block.name,
-                    file,
-                    block.span,
-                    block.shape,
-                    text,
-                    block.heading,
-                    block.runs,
-                )
-                for block, text in files.recall("errata-found", list[_Block], file, scan)
-                if (file, block.span[0]) not in rows
-            ]
+        try:
+            found += (
+                one
+                for one in _in_file(files, file, is_named=file in named)
+                if (file, one.span[0]) not in rows
+            )
+        except ReadError as error:
+            files.report.add(
+                _unread(files, file, error, is_needed=file in named or is_prose(file.path))
+            )
     return found
 
 
-def _files_named_for_errata(files: Files) -> Iterator[File]:
-    for snapshot in files.sources.survey()[0]:
-        for path in snapshot.paths_like(ERRATA_PATH):
-            is_readable = format_of(path).understood or path.lower().endswith(_KEYED + _TABULAR)
-            if is_readable and not _NO_ERRATA.search(path) and not _is_built(snapshot, path):
-                with suppress(ReadError):
-                    yield files.file(snapshot.name, path)
+def _refuted_rows(files: Files) -> tuple[list[Erratum], list[File]]:
+    """Return the rows that refute or correct, and the ledgers that were read for them."""
+    found, ledgers = [], []
+    for table in ledger_tables(files):
+        try:
+            file, ledger, roles = open_ledger(files, table)
+        except RepositoryError:  # it is told once, for all that the repository holds
+            continue
+        except ReadError as error:
+            own = files.catalog.problem("error", ("ledger",), error.cause, error.fix)
+            files.report.add(files.placed(error) or own)
+            continue
+        ledgers.append(file)
+        found += [
+            Erratum("ledger", row.id, file, row.spans[0], "row", row.text)
+            for row in ledger.rows
+            if "corrects" in map(roles.get, row.classes)
+            and row.id.strip("[] ").lower() not in roles
+        ]
+    return found, ledgers
 
 
-def _is_built(snapshot: Snapshot, path: str) -> bool:
-    """Whether it is a page of a site of ours that was committed."""
-    folders = [path[: found.end()] for found in re.finditer(r"^|/", path)]
-    return any(
-        snapshot.has(f"{at}provenance.json") and snapshot.has(f"{at}corrections.xml")
-        for at in folders
+def _as_on_disk(files: Files, committed: Iterable[File]) -> Iterator[File]:
+    """Yield those of the files that have uncommitted text, as their work tree has them."""
+    for file in committed:
+        with suppress(ReadError):  # it is deleted there, and so holds nothing new
+            if (own := files.from_top(file.repo, file.path)).uncommitted:
+                yield own
+
+
+def _in_file(files: Files, file: File, *, is_named: bool) -> list[Erratum]:
+    if file.path in files.sources.get(file.repo).submodules:
+        name = "all in this submodule, which is not listed under [repos]"
+        return [Erratum("erratum", name, file, (1, 1), WHOLE_FILE.shape, file.blob)]
+    if not is_searchable(file.path):
+        name = "all in this file, whose format cannot be read"
+        return [Erratum("erratum", name, file, (1, 1), WHOLE_FILE.shape, file.blob)]
+
+    def scan() -> tuple[list[_Block], list[Note]]:
+        blocks = (_itemized if is_named else _self_titled)(files, file)
+        return blocks, files.document(file).slips if is_named else []
+
+    blocks, slips = files.recall("errata-found", tuple[list[_Block], list[Note]], file, scan)
+    files.warn(file, [replace(one, cause=f"{one.cause}, {_UNSEARCHED}") for one in slips])
+    return [
+        Erratum("erratum", one.name, file, one.span, one.shape, text, one.heading, one.runs)
+        for one, text in blocks
+    ]
+
+
+def _unread(files: Files, file: File, error: ReadError, *, is_needed: bool) -> Problem:
+    """Return the fault. A reference may also link to data that is too large to read, or in LFS."""
+    fault = files.placed(error) or Problem(
+        "error", files.label(file), error.line, error.cause, error.fix
     )
+    if is_needed:
+        return fault
+    return replace(fault, severity="warning", cause=f"{fault.cause}, {_UNSEARCHED}")
 
 
 def _itemized(files: Files, file: File) -> list[_Block]:
     document = files.document(file)
     if not document.lines or document.lines[0].startswith("#!"):
         return []
-    title = None if _COLLECTION.search(posixpath.basename(file.path)) else _title(document)
+    name = posixpath.basename(file.path)
+    title = None if _COLLECTION.search(name) or _FOLDERS_OWN.match(name) else _title(document)
     if not title:
         return _with_words(document, _from_their_headings(document))
     items = list(_from_their_headings(document)) if _COLLECTION.match(title.name) else []
@@ -164,7 +217,7 @@ def _title(document: Document) -> Item | None:
     if document.sections:
         first, whole = document.sections[0], trimmed(document.lines, 1, len(document.lines))
         if first.span[0] < first.span[1] == whole[1]:
-            return Item(document.plain(first.title), "section", first.span)
+            return Item(document.title_of(first), "section", first.span)
     return None
 
 
@@ -189,12 +242,10 @@ def _self_titled(files: Files, file: File) -> list[_Block]:
     if not self_titled.MAY_HOLD_ONE.search(files.text(file)):
         return []
     document, suffix = files.document(file), posixpath.splitext(file.path)[1].lower()
-    if suffix in _KEYED:
+    if suffix in KEYED:
         found = list(self_titled.in_data(document))
-    elif suffix in _TABULAR:
+    elif suffix in TABULAR:
         found = _with_words(document, self_titled.in_columns(document))
-    elif not format_of(file.path).understood:
-        found = []
     elif (title := _title(document)) and title.name.lower() in ("errata", "corrigenda"):
         return _with_words(document, _from_their_headings(document))
     else:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from encyclopedia.errors import Report
 from encyclopedia.formats.lines import cut
 from encyclopedia.impact import dependencies
 from encyclopedia.impact.dependencies import Affected
@@ -14,6 +15,7 @@ from encyclopedia.impact.numbers.still_printed import Cause, StillPrinted, still
 from encyclopedia.impact.readings import Readings, Stale, former_revisions_read
 from encyclopedia.impact.rewritten import rewritten_passages
 from encyclopedia.impact.unclaimed import Quotations, Unclaimed, open_corrections
+from encyclopedia.impact.uncommitted_corrections import warn_of_uncommitted_corrections
 from encyclopedia.impact.usage import Reliance, Usage
 from encyclopedia.kinds import kind_of
 from encyclopedia.model import Change, Content, Record, Stamp
@@ -22,6 +24,7 @@ from encyclopedia.revisions.steps import Step, steps
 from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.locations import located
+from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.sources.files import Files
 from encyclopedia.stamps.walk import stamp_all
 
@@ -108,6 +111,12 @@ class Outstanding:
         ]
         return dependencies.reached(graph, corrected, lambda _entry, _base: False)
 
+    def warn_of_uncommitted(self, report: Report) -> None:
+        """Warn of each record that a work tree has edited, and of each new correction there."""
+        files = self.current.files
+        report.add(*uncommitted_edits(files, self.current.selected.values()))
+        warn_of_uncommitted_corrections(files, self.usage.entries, self._found, report)
+
     @cached_property
     def _behind(self) -> set[str]:
         """The entries that have changed since they were released or read."""
@@ -138,7 +147,7 @@ class Outstanding:
         return steps(self.archive, self._content(entry))
 
     def _is_new(self, correction: Erratum) -> bool:
-        return not self.since or _identity(correction) not in self._known_before
+        return not self.since or correction.identity not in self._known_before
 
     @cached_property
     def _known_before(self) -> set[tuple[str, str]]:
@@ -146,9 +155,9 @@ class Outstanding:
         files, drafts, _ = self.since
         known = find_corrections(files, located(drafts))
         known += [one.correction for one in rewritten_passages(files, drafts.values())]
-        quoted = (one.record for draft in drafts.values() for one in draft.found)
-        texts = {words_key(record.text) for record in quoted if record.kind == "erratum"}
-        return {*map(_identity, known), *(("erratum", key) for key in texts)}
+        quoted = (one for draft in drafts.values() for one in draft.found)
+        texts = {words_key(one.written) for one in quoted if one.record.kind == "erratum"}
+        return {*(one.identity for one in known), *(("erratum", key) for key in texts)}
 
     def _changes_as_causes(self) -> Iterator[Cause]:
         for entry in self.current.contents:
@@ -176,7 +185,7 @@ class Outstanding:
     def _errata_as_causes(self) -> Iterator[Cause]:
         files, quotations = self.usage.files, Quotations(self.usage.files, self.usage.entries)
         concerns = {one.correction: one.concerns for one in self.unclaimed}
-        for one in self.errata:
+        for one in (one for one in self.errata if one.is_legible):
             # A refuted row tells the whole story of its claim, with many numbers that stand.
             numbers = superseded.by_erratum(one.text, outright=one.kind == "ledger")
             if numbers and one.key not in self._dismissed and self._is_new(one):
@@ -194,8 +203,3 @@ class Outstanding:
 def _led_to(change: Change, record: Record) -> bool:
     parts = kind_of(record).compared(record)
     return all(parts.get(one.field, one.new) == one.new for one in change.differences)
-
-
-def _identity(correction: Erratum) -> tuple[str, str]:
-    """A refuted row that is reworded is no new refutation."""
-    return correction.kind, correction.name if correction.kind == "ledger" else correction.key

@@ -60,10 +60,10 @@ def in_prose(document: Document) -> Iterator[Item]:
     for section in document.sections:
         first, last = section.span
         if calls_itself_erratum(section.title) and any(map(str.strip, document.lines[first:last])):
-            yield Item(document.plain(section.title), "section", section.span)
+            yield Item(document.title_of(section), "section", section.span)
     shown = document.prose.with_code.split("\n")
     for index, line in enumerate(document.lines):
-        if not MAY_HOLD_ONE.search(line, 0, 400):
+        if not (MAY_HOLD_ONE.search(line, 0, 400) and document.is_live(index + 1)):
             continue
         if (box := _BOX.match(line)) and calls_itself_erratum(title := _box_title(box)):
             yield Item(title.strip(' "'), "lines", (index + 1, _box_end(document, index, box)))

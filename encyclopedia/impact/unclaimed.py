@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from encyclopedia.formats import format_of
 from encyclopedia.impact.concerns import Concerns
 from encyclopedia.impact.errata import Erratum
 from encyclopedia.impact.usage import Usage
@@ -36,7 +37,9 @@ class Quotations:
         """The entries that quote it, if between them they quote all of its text."""
         file, (first, last) = correction.file, correction.span
         spans = self._spans.get(file[1:3], {})
-        if whole := self._rows.get(correction.text) or spans.get((first, last)):
+        if not correction.is_legible:
+            return []
+        if whole := self._rows.get(self._as_quoted(correction)) or spans.get((first, last)):
             return whole
         if not spans:
             return []
@@ -52,6 +55,13 @@ class Quotations:
             if any(char.isalnum() for line in words for char in line):
                 return []
         return entries
+
+    def _as_quoted(self, correction: Erratum) -> str:
+        """Return a row's text as a record holds it, which is without what the row hides."""
+        if correction.kind != "ledger" or correction.text in self._rows:
+            return correction.text
+        conditions = self._files.conditions(correction.file).for_excerpt(correction.span[0])
+        return format_of(correction.file.path).scan.shown_excerpt(correction.text, conditions).text
 
 
 def _by_line(spans: Mapping[Span, list[str]]) -> dict[int, list[str]]:
@@ -70,4 +80,4 @@ def open_corrections(
     if not left:
         return []
     concerns = Concerns(usage.entries, usage.files.catalog.links, usage.references)
-    return [Unclaimed(one, concerns.of(one)) for one in left]
+    return [Unclaimed(one, concerns.of(one) if one.is_legible else ()) for one in left]

@@ -93,9 +93,10 @@ class Usage:
             own += [(line, entry, "names", word) for entry, line, _, word in scan.row_names]
             own += [(line, entry, "refers", label) for line, entry, label in self._referred(file)]
             own = [one for one in own if one[1] in on]
-            lines = self.files.document(file).lines if own else ()
             for line, entry, why, word in sorted(own):
-                if (text := lines[line - 1]) not in own_lines(entry, file):
+                document = self.files.document(file)
+                text, shown = document.lines[line - 1], document.shown_lines((line, line)).text
+                if own_lines(entry, file).isdisjoint([text, shown or text]):
                     found.setdefault(
                         (file, line, entry), Reliance(file, line, entry, word, text, why)
                     )
@@ -170,7 +171,9 @@ def _wanted(files: Files, contents: Iterable[Content]) -> list[Wanted]:
 
 def _scans(files: Files, prose: list[File], wanted: list[Wanted]) -> dict[File, ChapterScan]:
     memo, sought = files.cache.memo("chapters", ChapterScan), key_of(wanted)
-    keys = {file: key_of(sought, file.path, file.blob) for file in prose}
+    keys = {
+        file: key_of(sought, file.path, file.blob, files.conditions(file).key) for file in prose
+    }
     for file in (file for file in keys if not format_of(file.path).understood):
         cause = "prose in this format cannot be read; as Markdown, citations in it may be missed"
         files.warn(file, [Note(cause, "convert it, or leave it out of [book] and [[watch]]")])
@@ -178,7 +181,8 @@ def _scans(files: Files, prose: list[File], wanted: list[Wanted]) -> dict[File, 
         (file for file in keys if not memo.get(keys[file])), attrgetter("repo")
     ):
         unread = list(group)
-        fresh = scan_chapters({file.path: files.text(file) for file in unread}, wanted)
+        texts = {file.path: files.text(file) for file in unread}
+        fresh = scan_chapters(texts, wanted, {file.path: files.conditions(file) for file in unread})
         for file in unread:
             memo.put(keys[file], fresh[file.path])
     return {file: scan for file, key in keys.items() if (scan := memo.get(key))}

@@ -7,6 +7,7 @@ from encyclopedia.sources import book_files
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
+from encyclopedia.sources.submodules import all_matches
 
 
 class ProseFiles(NamedTuple):
@@ -57,7 +58,7 @@ def _watched(files: Files, index: int) -> list[File]:
     table = files.catalog.watch[index]
     snapshot, paths = files.sources.get(table.repo), []
     for pattern in table.files:
-        paths += (found := snapshot.glob(pattern))
+        paths += (found := all_matches(snapshot, pattern))
         if not found:
             cause = f'no file of "{table.repo}" matches "{pattern}"'
             fix = "write it from the top of that repository, and commit the files"

@@ -20,6 +20,7 @@ class Exhibit(Struct, frozen=True):
     csv: str  # a path in the site
     chart: str = ""  # SVG
     chart_file: str = ""
+    data_file: str = ""  # all that is selected, where tables are left out and no file is offered
 
 
 def exhibits_of(
@@ -36,7 +37,13 @@ def exhibits_of(
             composer.warn(None, "", f"{error.cause}, so the chart is left out", error.fix)
             chart = ""
         chart_file = chart and composer.add_file(f"charts/{name}.svg", chart)
-        yield Exhibit(table, records, csv, chart, chart_file)
+        data_file = ""
+        if table.further and not all(record.download for record in records):
+            texts = ",".join(record.text for record in records)
+            data_file = composer.add_file(
+                f"data/tables/{name}.json", f"[{texts}]" if records[1:] else texts
+            )
+        yield Exhibit(table, records, csv, chart, chart_file, data_file)
 
 
 def exhibit_blocks(exhibit: Exhibit) -> Iterator[Node]:
@@ -51,8 +58,11 @@ def exhibit_blocks(exhibit: Exhibit) -> Iterator[Node]:
     alignments = ["right" if numeric else "" for numeric in table.numeric]
     yield blocks.table(rows, alignments) if alignments else blocks.paragraph("No rows.")
     link = Node("link", ["CSV"], exhibit.csv)
+    rest: Nodes = (
+        [" ", Node("link", ["All tables"], exhibit.data_file)] if exhibit.data_file else []
+    )
     yield (
-        blocks.paragraph(blocks.literal(table.note), " ", link)
+        blocks.paragraph(blocks.literal(table.note), " ", link, *rest)
         if table.note
         else Node("download", [link])
     )

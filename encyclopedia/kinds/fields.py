@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any
 
 from encyclopedia.formats.latex.prose import plain
-from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
@@ -59,7 +58,7 @@ class RowKind(FieldsKind):
 def _header(record: Record, header: str, composer: Composer) -> Nodes:
     """It is set in bold, so its own emphasis goes."""
     if record.syntax != "latex":
-        return [blocks.title(without_comments(header))]
+        return [blocks.title(header)]
     read = composer.cell(record, header)
     return [
         piece

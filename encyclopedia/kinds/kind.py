@@ -29,6 +29,12 @@ class Found(NamedTuple):
     blocks: tuple[Block, ...] = ()  # what to stamp
     spans: tuple[Span, ...] = ()  # where they stand now
     also: tuple[Excerpt, ...] = ()  # further text that it draws on, stamped after its own
+    refers_to: File | None = None  # today's file of a reference that keeps its released stamp
+
+    @property
+    def written(self) -> str:
+        """Its lines as the file has them, with what they hide."""
+        return "\n".join(block.text for block in self.blocks) or self.record.text
 
     @property
     def excerpts(self) -> list[Excerpt]:

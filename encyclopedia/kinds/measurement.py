@@ -24,6 +24,7 @@ from encyclopedia.model import Difference, Record
 from encyclopedia.paths import site_copy
 from encyclopedia.sources.files import FileError, Files
 from encyclopedia.sources.snapshot import File
+from encyclopedia.sources.submodules import all_matches
 from encyclopedia.stamps.walk import WHOLE_FILE
 from encyclopedia.support.text import natural_key, short_commit
 from encyclopedia.tree import Node, Nodes
@@ -125,7 +126,7 @@ def _matches(wanted: Result, files: Files) -> list[str]:
     if not WILDCARD.search(wanted.file):
         return []
     snapshot = files.sources.get(wanted.repo)
-    matches = [] if snapshot.has(wanted.file) else snapshot.glob(wanted.file)
+    matches = [] if snapshot.has(wanted.file) else all_matches(snapshot, wanted.file)
     if not matches and "*" in wanted.file and not snapshot.has(wanted.file):
         cause = f"no file matches {wanted.repo}/{wanted.file} at {short_commit(snapshot.commit)}"
         raise ReadError(cause, "commit the files; * stays in one folder, and **/ crosses any")
@@ -143,6 +144,8 @@ def _record(wanted: Result, path: str, selection: data.Selection) -> Record:
         tables=wanted.tables,
         run_commit=selection.run_commit,
         key=selection.key,
+        ignored=wanted.ignore,
+        download=path if selection.is_whole or wanted.download == "whole" else "",
     )
 
 
@@ -155,7 +158,10 @@ def _of_pattern(record: Record, wanted: Result, path: str, files: Files) -> Reco
 
 
 def download_path(record: Record, file: File) -> str:
-    """Served under a suffix other than a data file's, the copy could be run as a page."""
+    """Return where the site keeps the file, or "" if the record was selected without a download."""
+    if not record.download:
+        return ""
+    # Served under a suffix other than a data file's, the copy could be run as a page.
     path = record.stamps[0].path
     suffix = posixpath.splitext(path)[1].lower()
     return site_copy(path, file.blob, suffix if suffix in SUFFIXES else ".txt")

@@ -1,13 +1,15 @@
 """`quotes`: the sections, paragraphs, list items and rows that a regular expression matches."""
 
+import re
 from collections import Counter
 from functools import partial
+from itertools import groupby
 
 from encyclopedia.catalog.keys import Match
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note
 from encyclopedia.formats import format_of
-from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, cut
 from encyclopedia.formats.notebook import markdown_of
 from encyclopedia.identity import excerpt_digest
@@ -24,6 +26,7 @@ from encyclopedia.support.patterns import Pattern
 from encyclopedia.support.text import tidy
 from encyclopedia.tree import Nodes
 
+_COMMENT_LINE = re.compile(r"(?<!\\)%")
 _ROWS = FieldsKind()
 
 
@@ -34,17 +37,16 @@ class Passage(Kind):
 
     def select(self, wanted: Match, listing: Listing, files: Files) -> list[Found]:
         file = files.file(wanted.repo, wanted.file)
-        matching = partial(_matching, files, file, wanted.match)
-        matches = files.recall("passages", list[tuple[Item, str]], file, matching, wanted.match)
+        matching = partial(_matching, files, file, wanted.match, in_comments=self.name == "erratum")
+        matches = files.recall(
+            "passages", list[tuple[Item, str]], file, matching, wanted.match, self.name
+        )
         slips = files.recall("slips", list[Note], file, lambda: files.document(file).slips)
         files.warn(file, slips)
         return [self._found(files, file, wanted.match, *match) for match in matches]
 
     def _found(self, files: Files, file: File, source: str, block: Item, text: str) -> Found:
         syntax = block.syntax or format_of(file.path).name
-        is_typeset = syntax == "latex" and not block.fields
-        if is_typeset and not Pattern(source).matching(typeset_text(text).split("\n")):
-            syntax = "code"  # it is in a comment, which typesetting would drop
         if "\x1b[" in text:
             cause = f"this {self.noun} holds terminal colour codes, which can hide its heading"
             files.warn(file, [Note(cause, "save the file without them", block.span[0])])
@@ -52,7 +54,9 @@ class Passage(Kind):
         record = Record(
             self.name,
             block.name,
-            text,
+            _matching_comments(text, source)
+            if syntax == "code" and format_of(file.path).parse
+            else text,
             digest,
             (),
             syntax,
@@ -81,11 +85,16 @@ class Passage(Kind):
         return _ROWS.compared(record) | parts
 
 
-def _matching(files: Files, file: File, source: str) -> list[tuple[Item, str]]:
+def _matching(
+    files: Files, file: File, source: str, *, in_comments: bool
+) -> list[tuple[Item, str]]:
     pattern, document = Pattern(source), files.document(file)
     text = files.once(("searchable", file), lambda _: tidy("\n".join(document.searchable)))
-    if not (matches := document.blocks_at([index + 1 for index in pattern.matching_lines(text)])):
-        raise no_match(files, file, source, "line", "in code, a comment or a table's header")
+    matches = document.blocks_at([index + 1 for index in pattern.matching_lines(text)])
+    if not matches and in_comments and format_of(file.path).name == "latex":
+        matches = _commented_errata(document, pattern)
+    if not matches:
+        raise no_match(files, file, source, "line", "in code, hidden text or a table's header")
     # Of the rows that share a line, those whose own cells match.
     sharing = Counter(block.span for block in matches)
     own = {
@@ -97,6 +106,37 @@ def _matching(files: Files, file: File, source: str) -> list[tuple[Item, str]]:
         for block in matches
         if block in own or block.span not in chosen
     ]
+
+
+def _commented_errata(document: Document, pattern: Pattern) -> list[Item]:
+    """Return the blocks whose `%` comments match. An author may keep an erratum in one."""
+    written = type(document)(document.lines)
+    comments = (line if _COMMENT_LINE.search(line) else "" for line in written.lines)
+    blocks = written.blocks_at(
+        [index + 1 for index in pattern.matching_lines(tidy("\n".join(comments)))]
+    )
+    return [
+        block._replace(syntax="code", name=_name_in_comments(written, block, pattern))
+        for block in blocks
+        if not block.fields
+    ]
+
+
+def _name_in_comments(written: Document, block: Item, pattern: Pattern) -> str:
+    first = block.span[0] + pattern.matching(written.lines[block.span[0] - 1 : block.span[1]])[0]
+    return block.name if first == block.span[0] else written.first_words((first, first))
+
+
+def _matching_comments(text: str, source: str) -> str:
+    """Return the runs of comments that the selector chose, and none of the others around them."""
+    runs = (
+        "\n".join(run)
+        for is_comment, run in groupby(
+            text.split("\n"), lambda line: bool(_COMMENT_LINE.search(line))
+        )
+        if is_comment
+    )
+    return "\n".join(run for run in runs if Pattern(source).matching(run.split("\n")))
 
 
 def _as_lines(row: Item) -> list[str]:

@@ -16,9 +16,10 @@ from encyclopedia.kinds.invariance.by_entry import tests_of
 from encyclopedia.kinds.kind import Found, Kind, Selectors
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Content, Record
+from encyclopedia.model import Content, Record, Stamp
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.trail import Block
 from encyclopedia.stamps.walk import WHOLE_FILE
 from encyclopedia.tree import Nodes
@@ -46,9 +47,12 @@ class Reference(Kind):
         key, parts = wanted
         record = Record("reference", parts[0], "", "")
         if stamp := files.released_references.get(listing.entry.id, {}).get(parts[0]):
-            with suppress(ReadError):
+            today = None
+            with suppress(ReadError):  # its stamp stays true when its file or repository is gone
                 stamp = replace(stamp, forge=files.sources.get(stamp.repo).forge)
-            return [Found(replace(record, stamps=(stamp,)), None)]
+                today = _todays_file(stamp, parts[2], files)
+            record = replace(record, stamps=(files.catalog.site.published(stamp),))
+            return [Found(record, None, refers_to=today)]
         try:
             return [_target(record, parts, files)]
         except ReadError as error:
@@ -90,6 +94,19 @@ def _candidates(key: KeyPath, text: str) -> list[str]:
     """A Source cell may also name a file without backticks."""
     bare = _BARE_WORD.findall(CODE_SPAN.sub(" ", text)) if _is_quoted(key) else []
     return [*CODE_SPAN.findall(text), *(_ESCAPE.sub(r"\1", word).rstrip(".:") for word in bare)]
+
+
+def _todays_file(stamp: Stamp, written: str, files: Files) -> File:
+    """Return the file that a released reference names, also if it has been renamed since."""
+    snapshot = files.sources.get(stamp.repo)
+    if snapshot.has(written) or not (then := snapshot.repository.find_commit(stamp.commit)):
+        return files.file(stamp.repo, written)
+    renames = files.once(
+        ("renames", stamp.repo, then), lambda _: snapshot.repository.renames(then, snapshot.commit)
+    )
+    return files.from_top(
+        stamp.repo, next((new for new, old in renames.items() if old == stamp.path), stamp.path)
+    )
 
 
 def _target(record: Record, parts: re.Match[str], files: Files) -> Found:

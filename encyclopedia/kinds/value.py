@@ -42,6 +42,7 @@ class Value(Kind):
         record = Record("measurement", wanted.name, selection.text, digest, syntax="value")
         path = (("path", wanted.path.strip()),)
         record = replace(record, note=printed, fields=path, run_commit=selection.run_commit)
+        record = replace(record, download=file.path if selection.is_whole else "")
         return [Found(record, file, (WHOLE_FILE,))]
 
     def stamped(self, record: Record, file: File) -> Record:

@@ -6,7 +6,7 @@ from functools import partial
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import format_named
 from encyclopedia.formats.markdown import excerpts
-from encyclopedia.formats.markdown.comments import without_comments
+from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.markup.formula_macros import macros_of, with_expanded_formulas
 from encyclopedia.markup.links import Resolver
 from encyclopedia.model import Content, Curated, Link, Record
@@ -72,7 +72,7 @@ class Composer:
                 tree = with_expanded_formulas(tree, owner.macros)
         except ReadError as error:
             self.warn(record, "", f"a text is shown as its source: {error.cause}", error.fix)
-            text = without_comments(text) if not record or record.syntax == "markdown" else text
+            text = without_hidden(text) if not record or record.syntax == "markdown" else text
             tree = [text if inline else Node("listing", text=text)]
         if (record and (record.syntax != "markdown" or record.notes)) or self._links.may_change(
             text

@@ -8,8 +8,10 @@ from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Pa
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.cited_rows import Refutations, followed_rows
 from encyclopedia.revisions.correction_list import all_corrections
+from encyclopedia.revisions.earlier_files import with_conditions_decided
 from encyclopedia.revisions.landing import Landings
 from encyclopedia.revisions.steps import Step, releases_of, steps_of
+from encyclopedia.revisions.unselected import publishable
 from encyclopedia.sources.files import Files
 
 
@@ -19,7 +21,6 @@ class Past:
     def __init__(self, files: Files, archive: Archive, contents: Mapping[str, Content]) -> None:
         self._files, self._archive, self._contents = files, archive, contents
         self._landings = Landings(files)
-        self._dated = self._landings.with_headers_dated
         self._steps: list[tuple[Link, list[Step]]] = []
         self._newest: dict[str, Content] = {}  # by each id that has releases
         self._heads: dict[str, str] = {}  # likewise: the id that its entry last had
@@ -31,7 +32,10 @@ class Past:
         for index, lineage in enumerate(archive.lineages(now.curated.id, now.curated.aliases)):
             goes_on = not (index or removed)
             steps = steps_of(archive, lineage, now if goes_on else None)
-            steps = [one._replace(changes=self._dated(one.changes, one.new)) for one in steps]
+            steps = [
+                one._replace(changes=self._shown(one.changes, one.old, one.new, now))
+                for one in steps
+            ]
             histories.append(releases_of(archive, lineage, steps))
             if steps:
                 self._steps.append((Link(now.curated.id, now.curated.title), steps))
@@ -44,6 +48,12 @@ class Past:
             return page
         merged = tuple(filter(None, histories[1:]))
         return replace(page, releases=histories[0], unreleased=unreleased, merged=merged)
+
+    def _shown(
+        self, changes: list[Change], old: Content, new: Content, today: Content
+    ) -> list[Change]:
+        changes = publishable(changes, old, new, today, self._files)
+        return self._landings.with_headers_dated(changes, new)
 
     def removed(self) -> Iterator[Page]:
         """Each as it was last released, with the former ids that nothing else has taken."""
@@ -73,12 +83,15 @@ class Past:
 
     def _frozen(self, content: Content, date: str, rows: Refutations) -> FrozenPage:
         name, links = content.curated.id, self._files.catalog.links
+        content = with_conditions_decided(content, self._archive.kept.get(name))
         link = links.get(name)
         newest = self._newest.get(name) or (self._contents[link.id] if link else content)
         merged, changed = bool(link) and name in self._merged, newest.revision != content.revision
         former = self._archive.content(name, content.revision) if changed else None
-        changes = (
-            tuple(self._dated(self._archive.changes(former, newest), newest)) if former else ()
+        changes = tuple(
+            self._shown(self._archive.changes(former, newest), former, newest, newest)
+            if former
+            else ()
         )
         # A link to an entry that has since been removed would be broken.
         if any(one not in links for one in content.links):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from encyclopedia.errors import Problem, Severity
-from encyclopedia.identity import RULES
+from encyclopedia.identity import FIRST_RULES
 from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
@@ -22,7 +22,7 @@ def warnings_of_pins(sources: Sources, archive: Archive, now: Iterable[Content])
 
 def is_only_upgraded(archive: Archive, now: Iterable[Content]) -> bool:
     """Earlier versions minded no lost pin, and nothing is lost while all is as they released it."""
-    if not archive.lock or archive.lock.rules >= RULES:
+    if not archive.lock or archive.lock.rules > FIRST_RULES:
         return False
     pairs = ((one, archive.last_release(one.curated.id, one.curated.aliases)) for one in now)
     return all(not last or last[1].revision == one.revision for one, last in pairs)
@@ -40,7 +40,7 @@ def pins_not_reached(sources: Sources, locks: list[Lock], severity: Severity) ->
         for pin in dict.fromkeys(lock.repos[name].commit for lock in locks if name in lock.repos):
             if has_reached(snapshot, pin):
                 continue
-            fix = "run again with --fetch" if repository.bare else "pull it"
+            fix = "push it, then run again with --fetch" if repository.bare else "pull it"
             if (repository.git_dir / "shallow").exists():
                 fix = "run git fetch --unshallow there"
                 if severity != "error":

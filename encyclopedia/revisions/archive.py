@@ -10,12 +10,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from encyclopedia.catalog.keys import ID_PATTERN
+from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import ReadError, Report, refusal
 from encyclopedia.identity import other_than, revision_of
 from encyclopedia.model import Change, Content, Curated, Record, Stamp
 from encyclopedia.paths import stem
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.compare import compare
+from encyclopedia.revisions.earlier_files import as_published, record_as_published
 from encyclopedia.revisions.lineage import Lineage, lineages
 from encyclopedia.revisions.lockfile import Kept, Lock, LockedEntry, Released
 from encyclopedia.support.disk import partial_path, read_text, shown, write_atomically
@@ -32,16 +34,25 @@ _RESTORE_LOCK = (
 class FrozenFile(lockfile.Versioned):
     content: Content
     images: dict[str, bytes] = {}  # by path in the site
+    # Its revision also covers hidden text, so this ties it to what the file holds. A file without
+    # it was written before hidden text was left out.
+    seal: str = ""
+
+
+def seal_of(content: Content) -> str:
+    return digest(content.revision + revision_of(content.curated, content.records, content.macros))
 
 
 class Archive:
-    def __init__(self, folder: Path, report: Report) -> None:
-        self.lock_path, self.folder = folder / lockfile.NAME, folder / "revisions"
+    def __init__(self, catalog: Catalog, report: Report) -> None:
+        self._catalog = catalog
+        self.lock_path, self.folder = catalog.folder / lockfile.NAME, catalog.folder / "revisions"
         self.kept: Mapping[str, Kept] = {}
         self.mended: Mapping[Path, str] = {}  # frozen files in conflict, as `save` will write them
         self._journal = self.folder / ".pending"
         self._report = report
         self._files: dict[tuple[str, str], FrozenFile | None] = {}
+        self._stored: dict[tuple[str, str], FrozenFile | None] = {}
         self._lineages: dict[tuple[str, ...], list[Lineage]] = {}
         # Both are held with their changes, so that their ids cannot pass to others.
         self._compared: dict[tuple[int, int], tuple[list[Change], Content, Content]] = {}
@@ -64,6 +75,13 @@ class Archive:
 
     def kept_references(self) -> dict[str, dict[str, Stamp]]:
         return {name: entry.references for name, entry in self.entries.items() if entry.references}
+
+    def refuted_rows(self) -> list[Record]:
+        """Return the refuted rows that only frozen revisions quoted at the last release."""
+        return [
+            record_as_published(row, self._catalog)
+            for row in (self.lock.refuted if self.lock else ())
+        ]
 
     def releases(self, entry_id: str) -> list[Released]:
         return self.entries[entry_id].revisions if entry_id in self.entries else []
@@ -96,7 +114,8 @@ class Archive:
             return None
         kept = self.kept.get(entry_id)
         if kept and kept.records and revision in kept.hashes:
-            return as_read_today(file.content, kept.records)
+            today = as_read_today(file.content, kept.records)
+            return as_published(today, self._catalog, holds_hidden_text=True)
         return file.content
 
     def changes(self, old: Content, new: Content) -> list[Change]:
@@ -113,16 +132,28 @@ class Archive:
         return None
 
     def file(self, entry_id: str, revision: str) -> FrozenFile | None:
+        """Return a frozen file, without what an earlier version stored and we do not publish."""
         if (key := (entry_id, revision)) not in self._files:
+            if file := self.as_stored(entry_id, revision):
+                content = as_published(file.content, self._catalog, holds_hidden_text=not file.seal)
+                used = {copy for record in content.records for _, copy in record.images}
+                images = {copy: data for copy, data in file.images.items() if copy in used}
+                file = replace(file, content=content, images=images)
+            self._files[key] = file
+        return self._files[key]
+
+    def as_stored(self, entry_id: str, revision: str) -> FrozenFile | None:
+        """Return a frozen file as it is written, or else None and report why."""
+        if (key := (entry_id, revision)) not in self._stored:
             try:
-                self._files[key] = self._read(entry_id, revision)
+                self._stored[key] = self._read(entry_id, revision)
             except ReadError as error:
-                self._files[key] = None
+                self._stored[key] = None
                 cause = f'frozen revision {revision} of "{entry_id}": {error.cause}'
                 self._report.error(
                     shown(self.path(entry_id, revision)), error.line, cause, error.fix
                 )
-        return self._files[key]
+        return self._stored[key]
 
     @cached_property
     def everything(self) -> list[tuple[FrozenFile, str]]:
@@ -155,7 +186,7 @@ class Archive:
                 write_atomically(path, text.encode(), durable=True)
             write_atomically(self.lock_path, lockfile.dump(lock, sort=True), durable=True)
         finally:
-            Archive(self.lock_path.parent, self._report).recover()
+            Archive(self._catalog, self._report).recover()
 
     def recover(self) -> None:
         """Remove what an interrupted release left behind."""
@@ -212,7 +243,7 @@ class Archive:
         file = lockfile.parse(text, FrozenFile)
         content = file.content
         if (content.curated.id, content.revision) != (entry_id, revision) or not (
-            checksums or _has_its_hash(content)
+            checksums or _has_its_hash(file)
         ):
             raise ReadError("it was edited", _RESTORE)
         return file
@@ -227,7 +258,10 @@ def as_read_today(frozen: Content, found: Mapping[str, Sequence[Record]]) -> Con
     return replace(frozen, records=tuple(records))
 
 
-def _has_its_hash(content: Content) -> bool:
+def _has_its_hash(file: FrozenFile) -> bool:
+    content = file.content
+    if file.seal:
+        return file.seal == seal_of(content)
     today = revision_of(content.curated, content.records, content.macros)
     first = revision_of(content.curated, content.records, with_setting=False)
     return content.revision in (today, other_than(today), first)

@@ -36,7 +36,7 @@ def followed_rows(files: Files, archive: Archive, contents: Iterable[Content]) -
     refuting = [one for one in drafts if any(map(verdicts, one.content.records))]
     today = {row for one in stamp_entries(files, refuting) for row in _rows(one.content)}
     remembered = [row for content in frozen for row in _rows(content)]
-    remembered += archive.lock.refuted if archive.lock else ()
+    remembered += archive.refuted_rows()
     gone = (row for row in remembered if _key(row) not in present and verdicts(row))
     last_seen = {_key(row): row for row in sorted(gone, key=lambda row: row.stamps[0].age)}
     kin = set(map(_kin, dropped))

@@ -1,11 +1,10 @@
 """The differences between two states of an entry."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
 from typing import Literal
 
-from encyclopedia.formats.markdown.comments import uncommented, without_comments
 from encyclopedia.identity import (
     CURATED_FIELDS,
     curated_text,
@@ -19,16 +18,18 @@ from encyclopedia.revisions import severity
 from encyclopedia.revisions.namesakes import keys_of_namesakes
 
 Pair = tuple[Record | None, Record | None]
+Narrowed = Mapping[str, Record | None]
+"""By a record's digest: as much of it as its differences may show."""
 ROLE = "what its class does"
 _MOST_TRIED = 12  # former records, for one that has a new name
 
 
-def compare(old: Content, new: Content) -> list[Change]:
-    """Refutations first, then by severity. Empty just when the revisions are equal."""
+def compare(old: Content, new: Content, narrowed: Narrowed | None = None) -> list[Change]:
+    """Return the changes, refutations first and then by severity. Equal revisions have none."""
     if old.revision == new.revision:
         return []
     entry = new.curated.id
-    changes = [_change(entry, *pair) for pair in differing_records(old, new)]
+    changes = [_change(entry, *pair, narrowed or {}) for pair in differing_records(old, new)]
     if curated := list(_curated_differences(old, new)):
         differences, gravity = tuple(d for d, _ in curated), severity.gravest(g for _, g in curated)
         changes.append(
@@ -51,7 +52,7 @@ def _curated_differences(old: Content, new: Content) -> Iterator[tuple[Differenc
             )
         elif bare[0] != bare[1]:
             yield (
-                Difference(name, without_comments(before) or None, without_comments(after) or None),
+                Difference(name, before or None, after or None),
                 severity.of_wording(*bare),
             )
     bodies = {macro.name: macro.body for macro in old.macros}
@@ -127,8 +128,7 @@ def _taken(before: list[Record], after: list[Record], matches: dict[int, int]) -
     return pairs
 
 
-def _change(entry: str, old: Record | None, new: Record | None) -> Change:
-    old, new = (one and uncommented(one) for one in (old, new))
+def _change(entry: str, old: Record | None, new: Record | None, narrowed: Narrowed) -> Change:
     record = new or old
     assert record
     differences = kind_of(record).differences(old, new)
@@ -144,6 +144,10 @@ def _change(entry: str, old: Record | None, new: Record | None) -> Change:
         stamp = None  # it would name a commit that changed nothing
     corrects = bool(new and new.corrects and severity.brings_correction(old, new))
     gravity = severity.of_record(old, new, differences)
+    if narrowed.keys() & {one.digest for one in (old, new) if one}:
+        sides = [one and narrowed.get(one.digest, one) for one in (old, new)]
+        is_shown = list(map(bool, sides)) == [bool(old), bool(new)]
+        differences = kind_of(record).differences(*sides) if is_shown else []
     told = tuple(differences), stamp, corrects, gravity
     macros = {macro.name: macro for one in (old, new) if one for macro in one.macros}
     return Change(entry, record.kind, record.name, how, *told, record.syntax, (*macros.values(),))

@@ -57,7 +57,7 @@ class Landings:
     def of_verdict(self, record: Record, *, is_current: bool) -> Landing:
         """Of an erratum or a refutation. Only a current stamp is sure to be in the history."""
         stamp = max((one for one in record.stamps if one.lines), key=_age, default=record.stamps[0])
-        key = key_of(record.digest, record.roles, stamp)
+        key = key_of(record.digest, record.roles, stamp, record.name)
         if known := is_current and self._memo.get(key):
             return known
         found = self._walk(record, stamp, any_correction=False)
@@ -103,7 +103,8 @@ class Landings:
         found = Landing(stamp, record.name)
         edits = self._edits_of(stamp) if stamp.lines and record.kind in _FOLLOWED else []
         start = next((at for at, one in enumerate(edits) if one.commit == stamp.commit), len(edits))
-        with suppress(ReadError):
+        with suppress(ReadError):  # where history ends, the stamp dates it
+            record = self._as_written(record, stamp) if edits[start:] else record
             for edit in edits[start:]:
                 if edit.commit != stamp.commit:
                     if edit.before and record.text in self._text(stamp, edit.before):
@@ -120,7 +121,21 @@ class Landings:
         first = text.count("\n", 0, max(text.find(record.text), 0)) + 1
         lines = first, first + record.text.count("\n")
         commit = {name: getattr(edit, name) for name in ("commit", "time", "date", "subject")}
-        return Landing(replace(stamp, lines=lines, blob=edit.after, **commit), record.name)
+        landed = replace(stamp, lines=lines, blob=edit.after, **commit)
+        return Landing(self._files.catalog.site.published(landed), record.name)
+
+    def _as_written(self, record: Record, stamp: Stamp) -> Record:
+        """Return the record with its hidden text, as the versions of its file hold it."""
+        if (
+            stamp.lines
+            and stamp == record.stamps[0]
+            and record.text not in (text := self._text(stamp, stamp.blob))
+        ):
+            is_broken = record.fields and record.stamps[1:] and not record.notes
+            return (
+                record if is_broken else replace(record, text=cut(split_lines(text), stamp.lines))
+            )
+        return record
 
     def _former(self, new: Record, at: Stamp, edit: _Edit, any_correction: bool) -> Record | None:
         """The record before a commit that brought no correction to it."""

@@ -7,13 +7,18 @@ at its pins, and keeps its id for as long as the sources give what they gave the
 import dataclasses
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from encyclopedia.catalog.keys import MathTable
 from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import Report
-from encyclopedia.identity import RULES, other_than, revision_of, share_of
+from encyclopedia.identity import FIRST_RULES, RULES, other_than, revision_of, share_of
+from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Content, Record
 from encyclopedia.revisions.archive import Archive, as_read_today
+from encyclopedia.revisions.earlier_files import is_undecided, record_as_published
 from encyclopedia.revisions.lockfile import Kept
+from encyclopedia.selection.conditions import conditions_of
 from encyclopedia.selection.drafts import Draft, select_entry
 from encyclopedia.sources.directory import Sources
 from encyclopedia.sources.files import Files
@@ -35,10 +40,10 @@ def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache)
         memo, key = cache.memo("kept", dict[str, Kept]), key_of(lock, catalog.sha256, pins)
         if (kept := memo.get(key)) is None:
             same_catalog = catalog.sha256 == lock.catalog.sha256
-            if not same_catalog:  # earlier versions had no [math], so it is new since the release
+            if not same_catalog and lock.rules == FIRST_RULES:  # [math] is new since the release
                 catalog = dataclasses.replace(catalog, math=MathTable())
             then = sources.earlier({name: commit for name, commit in pins.items() if commit})
-            files = Files(catalog, then, cache, Report(), {}, lambda *_: None)
+            files = Files(catalog, then, cache, Report(), {}, lambda *_: None, conditions_of)
             kept = memo.put(key, _kept(archive, files, same_catalog, pinned=all(pins.values())))
         archive.kept = kept
     pairs = [pair for one in archive.kept.values() for pair in one.hashes.items()]
@@ -47,61 +52,109 @@ def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache)
 
 
 def _kept(archive: Archive, at_pins: Files, same_catalog: bool, *, pinned: bool) -> dict[str, Kept]:
-    """Where a pin is lost, today's commit stands in for it, for texts that are as frozen."""
-    found = {}
-    for name, entry in archive.entries.items():
-        files = (archive.file(name, one.revision) for one in entry.revisions)
-        if not (frozen := [file.content for file in files if file]):
+    """Return what keeps each entry's ids. Where a pin is lost, today's commit stands in for it."""
+    assert archive.lock
+    catalog, found, is_first = (
+        at_pins.catalog,
+        dict(archive.lock.kept),
+        archive.lock.rules == FIRST_RULES,
+    )
+    for name in archive.entries:
+        former = found.get(name, Kept({}))
+        frozen = _as_last_read(archive, name, former)
+        # The second rules differ from today's only where text is hidden.
+        if not frozen or not (
+            is_first or any(_hides_text(one, catalog) for one in frozen[-1].records)
+        ):
             continue
-        records = {}
-        if link := at_pins.catalog.links.get(name):
-            reread = select_entry(at_pins, at_pins.catalog.listings[link.id])
-            records = _found_anew(frozen[-1], reread, same_catalog, pinned=pinned)
-        hashes = {}
+        read: dict[str, list[Found]] = {}
+        if link := catalog.links.get(name):
+            reread = select_entry(at_pins, catalog.listings[link.id])
+            read = _found_anew(frozen[-1], reread, catalog, same_catalog, pinned=pinned)
+        records = {digest: [one.record for one in own] for digest, own in read.items()}
+        hashes = dict(former.hashes)
         for content in frozen:
             today = as_read_today(content, records)
             revision = revision_of(today.curated, today.records, today.macros)
-            if revision != content.revision:
+            is_read_anew = today.records != content.records
+            if (is_read_anew or (is_first and revision != content.revision)) and hashes.get(
+                content.revision
+            ) != "":
                 # A wrong selection is mended by a new revision, since the page says other words.
-                hashes[content.revision] = revision if _same_words(content, records) else ""
+                hashes[content.revision] = revision if _same_words(content, read) else ""
+        for digest, own in former.records.items():
+            records[digest] = [new for old in own for new in records.get(old.digest, [old])]
         if hashes:
             found[name] = Kept(hashes, records)
     return found
 
 
+def _as_last_read(archive: Archive, name: str, kept: Kept) -> list[Content]:
+    """Return an entry's frozen revisions, as the version that wrote the lock read them."""
+    files = (archive.as_stored(name, one.revision) for one in archive.releases(name))
+    contents = (file.content for file in files if file)
+    return [
+        as_read_today(one, kept.records) if one.revision in kept.hashes else one for one in contents
+    ]
+
+
+def _hides_text(record: Record, catalog: Catalog) -> bool:
+    return replace(record_as_published(record, catalog), stamps=record.stamps) != record
+
+
 def _found_anew(
-    frozen: Content, reread: Draft, same_catalog: bool, *, pinned: bool
-) -> dict[str, list[Record]]:
-    """What today's readers make of each frozen record that they read otherwise."""
-    before, after = (
-        {share_of(one, ()): one for one in content.records if one.kind != "reference"}
-        for content in (frozen, reread.content)
-    )
-    blobs = {one.record.digest: one.file.blob for one in reread.found if one.file}
+    frozen: Content, reread: Draft, catalog: Catalog, same_catalog: bool, *, pinned: bool
+) -> dict[str, list[Found]]:
+    """Return what today's readers make of each frozen record that they read otherwise."""
+    published = {one.digest: record_as_published(one, catalog) for one in frozen.records}
+    before = {share_of(one, ()): one for one in frozen.records if one.kind != "reference"}
+    after = {
+        share_of(one.record, ()): one for one in reread.found if one.record.kind != "reference"
+    }
+    same = {
+        share
+        for share in after.keys() & before
+        if not is_undecided(published[before[share].digest])
+    }
     ignores = not same_catalog and any(result.ignore for result in reread.listing.entry.results)
-    fresh = [one for share, one in after.items() if share not in before]
-    found: dict[str, list[Record]] = {}
-    for old in (one for share, one in before.items() if share not in after):
+    math_may_differ = not same_catalog and catalog.math != MathTable()
+    fresh = [one for share, one in after.items() if share not in same]
+    found: dict[str, list[Found]] = {}
+    for old in (one for share, one in before.items() if share not in same):
         if old.kind == "measurement":
-            own = [new for new in fresh if not ignores and _is_declared_alike(new, old)]
-            own = [new for new in own if old.stamps and blobs[new.digest] == old.stamps[0].blob]
+            own = [new for new in fresh if not ignores and _is_declared_alike(new.record, old)]
+            own = [
+                new
+                for new in own
+                if new.file and old.stamps and new.file.blob == old.stamps[0].blob
+            ]
         elif pinned:
-            own = [new for new in fresh if _stands_for(new, old, same_catalog)]
+            own = [new for new in fresh if _stands_for(_as_written(new), old, same_catalog)]
         else:
-            own = [new for new in fresh if _only_needs_more(new, old)]
+            own = [new for new in fresh if _only_needs_more(new, old, published[old.digest])]
+        if math_may_differ:
+            own = [
+                new for new in own if set(new.record.macros) <= set(published[old.digest].macros)
+            ]
         if own:
             found[old.digest] = own
             fresh = [new for new in fresh if new not in own]
     return found
 
 
+def _as_written(found: Found) -> Record:
+    """Return the record with its hidden text, as earlier versions stored it."""
+    return replace(found.record, text=found.written)
+
+
 def _is_declared_alike(new: Record, old: Record) -> bool:
     return new.syntax == old.syntax == "data" and (new.tables, new.note) == (old.tables, old.note)
 
 
-def _only_needs_more(new: Record, old: Record) -> bool:
-    said = [(one.kind, one.text, one.fields, one.roles, one.images) for one in (old, new)]
-    return said[0] == said[1] and set(old.macros) <= set(new.macros)
+def _only_needs_more(new: Found, old: Record, published: Record) -> bool:
+    said = [(one.kind, one.fields, one.roles, one.images) for one in (published, new.record)]
+    is_alike = said[0] == said[1] and new.written == old.text
+    return is_alike and set(published.macros) <= set(new.record.macros)
 
 
 def _stands_for(new: Record, old: Record, same_catalog: bool) -> bool:
@@ -115,9 +168,9 @@ def _stands_for(new: Record, old: Record, same_catalog: bool) -> bool:
     return new.text in old.text and old.text.lstrip().startswith(("|", "\\begin{tab"))
 
 
-def _same_words(frozen: Content, found: Mapping[str, list[Record]]) -> bool:
+def _same_words(frozen: Content, found: Mapping[str, list[Found]]) -> bool:
     return all(
-        old.kind == "measurement" or [tidy(new.text) for new in own] == [tidy(old.text)]
+        old.kind == "measurement" or [tidy(new.written) for new in own] == [tidy(old.text)]
         for old in frozen.records
         if (own := found.get(old.digest))
     )

@@ -14,8 +14,8 @@ from encyclopedia.errors import ReadError
 from encyclopedia.formats.markdown.cells import split_row
 from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.formats.markdown.pipe_tables import is_whole_row
+from encyclopedia.kinds.kind import Found
 from encyclopedia.kinds.ledger.lookup import ledger_tables
-from encyclopedia.model import Record
 from encyclopedia.sources.book_files import chapters
 from encyclopedia.sources.files import Files
 from encyclopedia.stamps.change import Change
@@ -23,6 +23,7 @@ from encyclopedia.support.text import split_lines, tidy
 
 _REACHES_FAR = re.compile(
     rb"\\(?:\w*(?:[cC]ommand|[eE]nvironment|theorem|Declare)|[gex]?def\b|let\b|if|else\b|fi\b"
+    rb"|\w*(?:true|false)\b|\w*(?:toggle|bool)|endinput|exclude|todo"
     rb"|input|include|\w*[pP]ackage|documentclass|(?:begin|end)\s*\{(?:comment|verbatim|document))"
 )
 
@@ -61,7 +62,7 @@ def may_select(listing: Listing, sorted_cells: list[str]) -> bool:
     return False
 
 
-def spares_statements(change: Change, found: Iterable[Record], missing: Iterable[str]) -> bool:
+def spares_statements(change: Change, found: Iterable[Found], missing: Iterable[str]) -> bool:
     """In LaTeX: whether these blocks, these labels' absence and all definitions are as before."""
     new, old = change.new, change.old
     for start, end, old_start, old_end in change.regions:
@@ -72,8 +73,8 @@ def spares_statements(change: Change, found: Iterable[Record], missing: Iterable
             return False
     if any(name.encode() in old.data for name in missing):
         return False
-    for record in found:
-        text = record.text.encode()
+    for one in found:
+        record, text = one.record, one.written.encode()
         if re.search(rb"\\(?:label|tag)\b.{0,20}" + re.escape(record.name.encode()), change.text):
             return False
         if b"\n%b\n" % text not in old.data and text in new.data:

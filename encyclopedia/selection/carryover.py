@@ -123,6 +123,7 @@ def _common_key(files: Files) -> bytes:
         },
         [(one.name, one.forge, one.layout()) for one in files.sources.survey()[0]],
         files.kept_ids,
+        files.catalog.site.commit_subjects,
     )
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from encyclopedia.book.scan import names_entry
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Problem, ReadError
+from encyclopedia.formats.shown_records import without_curated_comments
 from encyclopedia.kinds import KINDS
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Content, Link
@@ -18,6 +19,7 @@ from encyclopedia.selection.gaps import Gap, with_gaps
 from encyclopedia.selection.images import with_images
 from encyclopedia.selection.macros_in_force import curated_macros, with_macros
 from encyclopedia.selection.outside_notes import with_notes
+from encyclopedia.selection.shown_text import with_shown_text
 from encyclopedia.selection.targets import linked_entries, named_commits, related_entries
 from encyclopedia.sources.files import Files, Paths
 
@@ -78,10 +80,7 @@ def _draft(listing: Listing, files: Files) -> Draft:
     for kind in KINDS:
         for key, wanted in kind.selectors(listing, files):
             try:
-                group = [
-                    with_images(with_notes(with_macros(one, files), files), files)
-                    for one in kind.select(wanted, listing, files)
-                ]
+                group = [_completed(one, files) for one in kind.select(wanted, listing, files)]
                 groups.append(
                     [_placed(kind, one, listing, files) for one in group] if strict else group
                 )
@@ -103,7 +102,14 @@ def _draft(listing: Listing, files: Files) -> Draft:
         macros=macros,
     )
     content, unopened = with_gaps(content, gaps, listing, files), {gap.repository for gap in gaps}
+    content = without_curated_comments(content)
     return Draft(listing, content, groups, related_entries(listing, files), bool(commits), unopened)
+
+
+def _completed(found: Found, files: Files) -> Found:
+    """Return the record with what it needs from elsewhere, and without what it hides."""
+    whole = with_notes(with_macros(found, files), files)
+    return with_images(with_shown_text(whole, files), files)
 
 
 def _placed(kind: Kind, found: Found, listing: Listing, files: Files) -> Found:

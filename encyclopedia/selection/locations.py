@@ -23,9 +23,9 @@ class Located(NamedTuple):
 def locations_of(draft: Draft) -> tuple[Location, ...]:
     """Without ledger rows, which their text finds, and which move whenever the ledger grows."""
     return tuple(
-        Location(found.record.kind, found.record.name, found.file, found.spans)
+        Location(found.record.kind, found.record.name, file, found.spans)
         for found in draft.found
-        if found.file and found.record.kind != "ledger"
+        if (file := found.file or found.refers_to) and found.record.kind != "ledger"
     )
 
 

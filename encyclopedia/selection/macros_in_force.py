@@ -32,6 +32,7 @@ def with_macros(found: Found, files: Files) -> Found:
     defined: Mapping[str, Macro] = {}
     if found.file and found.spans and format_named(record.syntax).parse:
         document = in_force(files, found.file)
+        document.require_readable(found.spans[-1][1])
         defined = document.at(found.spans[0][0]).macros
     text = "\n".join([record.text, *(header for header, _ in record.fields)])
     if record.syntax == "latex" and found.file and found.spans:
@@ -40,7 +41,7 @@ def with_macros(found: Found, files: Files) -> Found:
             defined = {**macros(re.sub(r"\\(?:begin|end)\b", "", text)), **defined}
         if not record.environment and (opening := _OPENING.match(text.lstrip())):
             record = replace(record, environment=document.theorems.get(opening[1], ""))
-    if given := _of_the_catalog(files):
+    if given := macros_of_the_catalog(files):
         defined = {**defined, **given}
     if defined and format_named(record.syntax).parse and (needed := used_in(text, defined)):
         whole = record.digest == excerpt_digest(record.text)
@@ -50,7 +51,7 @@ def with_macros(found: Found, files: Files) -> Found:
 
 
 def curated_macros(listing: Listing, files: Files) -> tuple[Macro, ...]:
-    if not (given := _of_the_catalog(files)):
+    if not (given := macros_of_the_catalog(files)):
         return ()
     curated = files.catalog.curated(listing)
     texts = [curated_text(curated, name) for name in CURATED_FIELDS if name != "figure"]
@@ -63,13 +64,14 @@ def expand_titles(files: Files) -> None:
     catalog = files.catalog
     for name, listing in catalog.listings.items():
         if "\\" in (title := listing.entry.title):
-            title = expanded_title(title, used_in(title, _of_the_catalog(files)))
+            title = expanded_title(title, used_in(title, macros_of_the_catalog(files)))
             catalog.listings[name] = listing._replace(entry=replace(listing.entry, title=title))
     for name, link in catalog.links.items():
         catalog.links[name] = replace(link, title=catalog.listings[link.id].entry.title)
 
 
-def _of_the_catalog(files: Files) -> Mapping[str, Macro]:
+def macros_of_the_catalog(files: Files) -> dict[str, Macro]:
+    """Return the macros of [math], by name."""
     table = files.catalog.math
     return files.once(("[math]",), _read_table) if table.macros or table.define else {}
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from encyclopedia.formats import format_of
 from encyclopedia.formats.lines import cut
-from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.curated import without_code_and_math
+from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Span
@@ -63,7 +63,7 @@ def _needed(
 
     unread, seen = [text], set()
     while unread:
-        for mark, label in _USE.findall(without_code_and_math(without_comments(unread.pop()))):
+        for mark, label in _USE.findall(without_code_and_math(without_hidden(unread.pop()))):
             if (key := key_of(mark or label)) in defined and key not in seen:
                 seen.add(key)
                 line = defined[key][0][0]

@@ -26,8 +26,8 @@ class Sieve:
         self._draft, self._snapshot = draft, snapshot
         self._paths = draft.paths_in(snapshot.name)
         self._versions: dict[str, Version] = {}
-        self._statements = [one.record for one in draft.found if one.record.kind == "equation"]
-        self._missing = self._labels - {record.name for record in self._statements}
+        self._statements = [one for one in draft.found if one.record.kind == "equation"]
+        self._missing = self._labels - {one.record.name for one in self._statements}
         for record, file, *_ in draft.found:
             if file and file.repo == snapshot.name:
                 if record.kind != "ledger":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
+from encyclopedia.formats.shown_records import without_curated_comments
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Content, Record, Stamp
@@ -34,7 +35,8 @@ def stamp_entries(files: Files, drafts: Collection[Draft], workers: int = 1) -> 
         for group in draft.groups:
             own = [_record(files, found, stamps, assets) for found in group]
             records += kind_of(own[0]).ordered(own) if own[1:] else own
-        stamped.append(Stamped(replace(draft.content, records=tuple(records)), assets))
+        content = without_curated_comments(replace(draft.content, records=tuple(records)))
+        stamped.append(Stamped(content, assets))
     return stamped
 
 
@@ -46,7 +48,8 @@ def _stamps(files: Files, drafts: Iterable[Draft], workers: int) -> dict[Excerpt
     stamps, faults = {}, []
     for repo, excerpts in by_repo.items():
         try:
-            stamps.update(stamp_all(files.sources.get(repo), excerpts, files.cache, workers))
+            own = stamp_all(files.sources.get(repo), excerpts, files.cache, workers)
+            stamps.update({one: files.catalog.site.published(at) for one, at in own.items()})
         except ReadError as error:
             cause = f'repository "{repo}": {error.cause}'
             faults.append(files.catalog.problem("error", ("repos", repo), cause, error.fix))

@@ -1,7 +1,7 @@
 """Moves the warnings of pages from a stamp's place to today's, which is where one can mend them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 from encyclopedia.errors import Note, Problem
 from encyclopedia.kinds.kind import Found
@@ -40,14 +40,29 @@ def page_warnings(
             Problem("warning", label(file), line, note.cause, note.fix)
             for record in records
             for file, spans in places(entry, record)
-            for line in _lines_today(note, records, spans)
+            for line in _lines_today(
+                note, records, spans, partial(_shown_lines, files, file, record)
+            )
         ]
         yield from placed or [files.catalog.warning(entry, note)]
 
 
-def _lines_today(note: Note, records: list[Record], spans: tuple[Span, ...]) -> Iterator[int]:
+def _lines_today(
+    note: Note,
+    records: list[Record],
+    spans: tuple[Span, ...],
+    shown_lines: Callable[[Span], Sequence[int]],
+) -> Iterator[int]:
     for record in records:
-        for stamp, (first, _) in zip(record.stamps, spans, strict=False):
+        for stamp, span in zip(record.stamps, spans, strict=False):
             if note.line and stamp.lines and stamp.lines[0] <= note.line <= stamp.lines[1]:
-                yield first + note.line - stamp.lines[0]
+                lines = shown_lines(span)
+                yield lines[min(note.line - stamp.lines[0], len(lines) - 1)]
                 return
+
+
+def _shown_lines(files: Files, file: File, record: Record, span: Span) -> Sequence[int]:
+    """Return the file's line for each of the record's, which lacks those that are hidden."""
+    every = range(span[0], span[1] + 1)
+    is_shorter = record.text.count("\n") + 1 < len(every)
+    return (is_shorter and files.document(file).shown_lines(span).lines) or every

@@ -1,9 +1,8 @@
 """Warns where the work tree differs from the committed text that the site shows."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 
-from encyclopedia.errors import Note, ReadError
+from encyclopedia.errors import Problem, ReadError
 from encyclopedia.kinds.kind import Found
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
@@ -11,7 +10,8 @@ from encyclopedia.sources.snapshot import File
 from encyclopedia.stamps.file_version import Version
 
 
-def warn_of_uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> None:
+def uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> Iterator[Problem]:
+    """Yield a warning for each record that its work tree has otherwise."""
     edited: dict[File, list[Found]] = {}
     for draft in drafts:
         for found in draft.found:
@@ -24,19 +24,23 @@ def warn_of_uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> None:
                 edited.setdefault(file, []).append(found)
     for file, records in edited.items():
         snapshot = files.sources.get(file.repo)
-        with suppress(ReadError):
+        try:
             on_disk = Version(snapshot.on_disk(file.path) or b"", file.path)
-            if on_disk.data != Version(snapshot.read(file), file.path).data:
-                files.warn(file, [_note(found) for found in records if _differs(found, on_disk)])
+            is_same = on_disk.data == Version(snapshot.read(file), file.path).data
+        except ReadError:  # it has grown past the limit, or it is a pointer that LFS has filled in
+            continue
+        if not is_same:
+            yield from (
+                _warning(files.label(file), one) for one in records if _differs(one, on_disk)
+            )
 
 
 def _differs(found: Found, on_disk: Version) -> bool:
     return any(block.shape == "file" or not on_disk.span(block) for block in found.blocks)
 
 
-def _note(found: Found) -> Note:
+def _warning(label: str, found: Found) -> Problem:
     what = f'"{found.record.name}"' if found.spans else "this file"
     cause = f"{what} has an uncommitted edit; the committed text is used"
-    return Note(
-        cause, "commit it, or preview it with `serve`", found.spans[0][0] if found.spans else None
-    )
+    line = found.spans[0][0] if found.spans else None
+    return Problem("warning", label, line, cause, "commit it, or preview it with `serve`")

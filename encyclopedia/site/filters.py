@@ -48,7 +48,8 @@ def _commit(stamp: Stamp) -> str:
 
 @lru_cache(maxsize=1024)
 def _dated_commit(commit: str, date: str, subject: str) -> str:
-    code = f'<code title="{escape(subject)}">{short_commit(commit)}</code>'
+    title = subject and f' title="{escape(subject)}"'
+    code = f"<code{title}>{short_commit(commit)}</code>"
     return f"<span><time>{escape(date)}</time> {code}</span>"
 
 

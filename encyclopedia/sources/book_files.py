@@ -4,15 +4,13 @@ from contextlib import suppress
 
 from encyclopedia.catalog.keys import BookTable
 from encyclopedia.errors import ReadError
+from encyclopedia.formats import BUILT_DOCUMENTS, is_prose, is_unreadable_document
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File, Snapshot
+from encyclopedia.sources.submodules import all_matches
 from encyclopedia.support.text import short_commit
 
-_DEFAULT_CHAPTERS = tuple(
-    f"chapters/{start}*.{suffix}"
-    for start in ("primer_", "ch", "appendix_")
-    for suffix in ("md", "tex")
-)
+_DEFAULT_CHAPTERS = ("chapters/primer_*", "chapters/ch*", "chapters/appendix_*")
 
 
 def book_table(files: Files) -> BookTable:
@@ -64,11 +62,19 @@ def _find_repo(files: Files) -> str | None:
     return holders[0] if holders else None
 
 
+def _may_be_a_chapter(path: str) -> bool:
+    """Return whether it is prose, and not a figure, a script or the output of a build."""
+    if is_unreadable_document(path):
+        return not path.lower().endswith(BUILT_DOCUMENTS)
+    return is_prose(path)
+
+
 def _find_chapters(files: Files) -> list[File]:
     book, patterns = book_snapshot(files), book_table(files).chapters
     paths: list[str] = []
     for pattern in patterns or _DEFAULT_CHAPTERS:
-        paths += (found := book.glob(pattern))
+        found = all_matches(book, pattern)
+        paths += found if patterns else filter(_may_be_a_chapter, found)
         if patterns and not found:
             cause = f'no file of the book matches "{pattern}"'
             fix = "write it from the top of the book's repository, and commit the chapters"

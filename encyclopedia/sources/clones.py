@@ -2,12 +2,21 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from encyclopedia.errors import ReadError
-from encyclopedia.sources.git import GitError, ask_git, run_git, without_credentials
+from encyclopedia.sources.git import (
+    GitError,
+    ask_git,
+    run_git,
+    run_git_unattended,
+    without_credentials,
+)
+from encyclopedia.support import limits
 from encyclopedia.support.cache import Cache, key_of
 from encyclopedia.support.disk import locked, remove_tree, write_atomically
 
@@ -16,6 +25,10 @@ _URL = re.compile(r"-|[^/\\]{2,}:")
 _SAFE_URL = re.compile(
     r"(?:https?|ssh|git|file)://(?!-)|\w[\w.-]*(?:@\w[\w.-]*)?:(?![:-]|//)", re.I
 )
+Fetch = Literal["always", "briefly", "if absent", "never"]
+"""When a URL is fetched. "briefly" gives up after a time limit, and uses the last clone."""
+
+_HASH = re.compile(r"[0-9a-fA-F]{7,64}")
 _SEAL = "encyclopedia-seal"
 _THEIR_HEAD = "refs/source/HEAD"
 _HEAD = f"+HEAD*:{_THEIR_HEAD}*"  # a pattern, because a source need not have a HEAD
@@ -26,46 +39,79 @@ def is_url(location: str) -> bool:
     return bool(_URL.match(location))
 
 
-def clone_url(url: str, cache: Cache, *, fetch: bool) -> Path:
+class Clone(NamedTuple):
+    folder: Path
+    warning: ReadError | None = None  # why it may be behind its source
+
+
+def clone_url(url: str, revisions: Iterable[str], cache: Cache, fetch: Fetch) -> Clone:
+    """Return a clone of the URL, brought up to date as far as `fetch` asks and `revisions` need."""
+    shown = without_credentials(url)
     if not _SAFE_URL.match(url):
-        cause = f'"{without_credentials(url)}" is not a plain git URL, so it was not opened'
+        cause = f'"{shown}" is not a plain git URL, so it was not opened'
         raise ReadError(cause, "use https://, ssh://, git://, file:// or host:path")
+    name = key_of(shown).hex()
+    if has_clone := _is_intact(cached := cache.folder / "repos" / name):
+        is_pinned = fetch == "briefly" and all(_is_pinned(cached, one) for one in revisions)
+        if is_pinned or fetch in ("never", "if absent"):
+            return Clone(cached)
+    elif fetch == "never":
+        raise ReadError(f"{shown} has not been cloned yet", "run this once without --offline")
+    is_brief = has_clone and fetch == "briefly"
     try:
-        return _clone(url, key_of(without_credentials(url)).hex(), cache, fetch=fetch)
+        return Clone(_updated(url, name, cache, is_brief=is_brief))
     except GitError as error:
-        cause = f"cannot fetch {without_credentials(url)}: {error.cause}"
-        fix = "check the URL and your access; once cloned, it works offline without --fetch"
-        raise ReadError(cause, fix) from None
+        cause = f"cannot fetch {shown}: {error.cause}"
+        if not is_brief:
+            raise ReadError(cause, "check the URL and your access") from None
+        fix = "run with --fetch to wait for it, or with --offline to accept the earlier clone"
+        return Clone(cached, ReadError(f"{cause}; a newer correction may be missing", fix))
 
 
 def clone_bundle(bundle: Path, cache: Cache) -> Path:
     with bundle.open("rb") as file:
         name = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    if _is_intact(cached := cache.folder / "repos" / name):
+        return cached
     try:
-        return _clone(str(bundle), name, cache, fetch=False)
+        return _updated(str(bundle), name, cache, is_brief=False)
     except GitError as error:
         fix = "make it with its whole history: git bundle create FILE --all"
         raise ReadError(f"{bundle.name} is not a complete git bundle: {error.cause}", fix) from None
 
 
-def _clone(source: str, name: str, cache: Cache, *, fetch: bool) -> Path:
-    if not fetch and _is_intact(clone := cache.folder / "repos" / name):
-        return clone
-    clone = cache.writable_folder() / "repos" / name
+def _is_pinned(clone: Path, revision: str) -> bool:
+    """Return whether the revision is the hash of a commit that the clone has."""
+    if not _HASH.fullmatch(revision):
+        return False
+    found = ask_git(clone, "--git-dir=.", "rev-parse", "-q", "--verify", f"{revision}^{{commit}}")
+    return found.startswith(revision.lower())  # a branch may have such a name too
+
+
+def _updated(source: str, name: str, cache: Cache, *, is_brief: bool) -> Path:
+    """Clone or fetch the source. If the cache is read-only, a temporary clone borrows from it."""
+    run = partial(run_git_unattended, seconds=limits.FETCH_SECONDS) if is_brief else run_git
+    cached, clone = cache.folder / "repos" / name, cache.writable_folder() / "repos" / name
     clone.parent.mkdir(exist_ok=True)
     with locked(clone.with_suffix(".lock")):
-        if not _is_intact(clone):
-            remove_tree(clone)
-            options = ("--bare", "--template=", "--origin=origin", f"-cremote.origin.fetch={_HEAD}")
-            run_git(clone.parent, "clone", "--quiet", *options, "--", source, name)
-        elif fetch:
-            options = ("--prune", "--update-shallow", "--no-auto-gc", "--no-write-fetch-head")
-            run_git(clone, "--git-dir=.", "fetch", "--quiet", *options, "--", source, *_REFS)
+        if _is_intact(clone):
+            options = ["--prune", "--update-shallow", "--no-auto-gc", "--no-write-fetch-head"]
+            try:
+                run(clone, "--git-dir=.", "fetch", "--quiet", *options, "--", source, *_REFS)
+            finally:  # a fetch that fails leaves files behind, and the clone as good as it was
+                _seal(clone)
         else:
-            return clone
-        _settle(clone)
-        write_atomically(clone / _SEAL, _inventory(clone))
+            remove_tree(clone)
+            options = ["--bare", "--template=", "--origin=origin", f"-cremote.origin.fetch={_HEAD}"]
+            options += [f"--reference-if-able={cached}"] if _is_intact(cached) else []
+            run(clone.parent, "clone", "--quiet", *options, "--", source, name)
+            _seal(clone)
     return clone
+
+
+def _seal(clone: Path) -> None:
+    _settle(clone)
+    write_atomically(clone / _SEAL, _inventory(clone))
 
 
 def _settle(clone: Path) -> None:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from encyclopedia.catalog.keys import RepoTable
 from encyclopedia.catalog.load import Catalog
-from encyclopedia.errors import ReadError, Severity, nearest
+from encyclopedia.errors import ReadError, Report, Severity, nearest
 from encyclopedia.forge import Forge, find_forge
 from encyclopedia.model import Pin
-from encyclopedia.sources.clones import clone_bundle, clone_url, is_url
+from encyclopedia.sources.clones import Fetch, clone_bundle, clone_url, is_url
 from encyclopedia.sources.git import ask_git
 from encyclopedia.sources.repository import Repository
 from encyclopedia.sources.snapshot import Snapshot
@@ -42,14 +42,16 @@ class SourceOptions:
 
     root: Path | None = None
     volumes_root: Path | None = None
-    fetch: bool = False
+    fetch: Fetch = "briefly"
     at: Mapping[str, str] = field(default_factory=dict)
     uncommitted: bool = False
 
 
 class Sources:
-    def __init__(self, catalog: Catalog, cache: Cache, where: SourceOptions) -> None:
-        self._catalog, self._cache, self._where = catalog, cache, where
+    def __init__(
+        self, catalog: Catalog, cache: Cache, where: SourceOptions, report: Report
+    ) -> None:
+        self._catalog, self._cache, self._where, self._report = catalog, cache, where, report
         self._root = where.root or catalog.folder
         volumes = where.volumes_root or os.environ.get("ENC_VOLUMES_ROOT") or self._root
         self.tables = dict(catalog.repos)
@@ -103,6 +105,11 @@ class Sources:
                     holders.setdefault(snapshot.repository, name)
         return list(holders.values())
 
+    def lists_folder(self, folder: Path | None) -> bool:
+        """Return whether a repository of the catalogue is at this folder."""
+        listed = (self._local(table).resolve() for table in self.tables.values() if table.path)
+        return folder is not None and folder.resolve() in listed
+
     def first_failure(self) -> RepositoryError | None:
         """Where no repository holds a file, one that did not open is the likely reason."""
         return next(iter(self.survey()[1]), None)
@@ -155,10 +162,7 @@ class Sources:
             return None
         for folder in dict.fromkeys([self._catalog.folder.resolve(), own.work_tree]):
             if any(folder.glob(REGISTRIES)) and own.find_commit("HEAD"):
-                listed = (
-                    self._local(table).resolve() for table in self.tables.values() if table.path
-                )
-                if folder in listed:
+                if self.lists_folder(folder):
                     return None
                 name = "catalog"
                 while name in self.tables:
@@ -202,7 +206,7 @@ class Sources:
             repository, url = self._repository(str(local.resolve())), ""
         elif url:
             try:
-                repository = self._repository(url, remote=True)
+                repository = self._cloned(name, url)
             except ReadError as error:
                 raise _absence(name, table, error) if table.optional else error from None
         elif submodule:
@@ -219,17 +223,28 @@ class Sources:
         forge = _forge(table, repository, url)
         return Snapshot(name, repository, commit, forge, uncommitted=uncommitted)
 
-    def _repository(self, location: str, *, remote: bool = False) -> Repository:
+    def _repository(self, location: str) -> Repository:
+        """Open a folder or a bundle on this machine."""
         if location not in self._repositories:
-            if remote:
-                folder = clone_url(location, self._cache, fetch=self._where.fetch)
-            elif Path(location).is_file():
-                folder = clone_bundle(Path(location), self._cache)
-            else:
-                folder = Path(location)
-            bare = folder != Path(location)
-            self._repositories[location] = Repository(folder, bare=bare)
+            is_bundle = Path(location).is_file()
+            folder = clone_bundle(Path(location), self._cache) if is_bundle else Path(location)
+            offline = self._where.fetch == "never"
+            self._repositories[location] = Repository(folder, bare=is_bundle, offline=offline)
         return self._repositories[location]
+
+    def _cloned(self, name: str, url: str) -> Repository:
+        """Open a URL. Under several names it is one repository, fetched if any of them needs it."""
+        if url not in self._repositories:
+            same = (n for n, table in self.tables.items() if url in (table.url, table.path))
+            revisions = {self._where.at.get(n, self.tables[n].ref) for n in same}
+            folder, warning = clone_url(url, revisions, self._cache, self._where.fetch)
+            if warning:
+                cause = f'repository "{name}": {warning.cause}'
+                self._report.add(
+                    self._catalog.problem("warning", ("repos", name), cause, warning.fix)
+                )
+            self._repositories[url] = Repository(folder, bare=True)
+        return self._repositories[url]
 
 
 def _absence(name: str, table: RepoTable, error: ReadError) -> RepositoryError:

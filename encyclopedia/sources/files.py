@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import Note, Problem, ReadError, Report
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
+from encyclopedia.formats.hiding import Conditions
 from encyclopedia.identity import revision_of
 from encyclopedia.model import Content, Curated, Macro, Record, Stamp
 from encyclopedia.sources.directory import RepositoryError, Sources
@@ -22,6 +23,8 @@ T = TypeVar("T")
 
 Paths = frozenset[tuple[str, str]]
 """Files that were looked for, found or not, each by its repository and its path from the top."""
+
+_NO_SETTINGS = Conditions()
 
 
 class FileError(ReadError):
@@ -41,6 +44,7 @@ class Files:
     # By entry and by the reference as written: the stamp that it was first released with.
     released_references: Mapping[str, Mapping[str, Stamp]]
     last_released: Callable[[str, Sequence[str]], Content | None]  # given an id and its aliases
+    conditions_of: Callable[[Files, File], Conditions]
     # By the id that today's rules give: the one that an earlier version released.
     kept_ids: Mapping[str, str] = field(default_factory=dict)
     _parsed: dict[tuple[object, ...], tuple[Any, Paths]] = field(default_factory=dict)
@@ -48,10 +52,17 @@ class Files:
 
     def traced(self, work: Callable[[Files], T]) -> tuple[T, set[Paths], list[Problem]]:
         """What `work` gives, with all that it read and all that it had to report."""
-        shared = self.catalog, self.sources, self.cache
-        released = self.released_references, self.last_released, self.kept_ids
-        own = Files(*shared, Report(), *released, self._parsed)
+        own = replace(self, report=Report(), _read=set())
         return work(own), own._read, own.report.problems
+
+    def of_other(self, sources: Sources) -> Files:
+        """Return the same catalogue over other versions of the repositories, with a new report."""
+        return replace(self, sources=sources, report=Report(), _parsed={}, _read=set())
+
+    def in_a_file(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Return the errors that say a file cannot be read, as opposed to those of a selector."""
+        own = {self.catalog.main.name, *(one.file.name for one in self.catalog.listings.values())}
+        return [one for one in problems if one.severity == "error" and one.file not in own]
 
     def once(self, key: tuple[object, ...], compute: Callable[[Files], T]) -> T:
         """Computed for the first to ask, who gets its warnings. What it read counts for all.
@@ -107,17 +118,37 @@ class Files:
 
     def document(self, file: File) -> Document:
         scan = format_of(file.path).scan
-        return self.once(("document", file), lambda _: scan(split_lines(self.text(file))))
+        return self.once(
+            ("document", file), lambda own: scan(split_lines(self.text(file)), own.conditions(file))
+        )
+
+    def conditions(self, file: File) -> Conditions:
+        """Return the settings that decide what the file hides."""
+        if not format_of(file.path).parse:
+            return _NO_SETTINGS
+        return self.once(("conditions", file), lambda own: self.conditions_of(own, file))
 
     def recall(
         self, name: str, kind: type[T], file: File, compute: Callable[[], T], *options: object
     ) -> T:
-        """What `compute` makes of a file, remembered between runs."""
-        memo = self.cache.memo(name, tuple[str, kind], partly_used=True)  # type: ignore[valid-type]
-        # The blob is no part of the key, so that a file's new result replaces its old one.
+        """Return what `compute` makes of a file under its conditions, remembered between runs."""
+        return self.recall_under(self.conditions(file).key, name, kind, file, compute, *options)
+
+    def recall_under(
+        self,
+        settings: object,
+        name: str,
+        kind: type[T],
+        file: File,
+        compute: Callable[[], T],
+        *options: object,
+    ) -> T:
+        """Return what `compute` makes of a file, remembered until it or `settings` changes."""
+        memo = self.cache.memo(name, tuple[bytes, kind], partly_used=True)  # type: ignore[valid-type]
+        # The version is no part of the key, so that a file's new result replaces its old one.
         known = memo.get(key := key_of(file.repo, file.path, options))
-        if not known or known[0] != file.blob:
-            known = memo.put(key, (file.blob, compute()))
+        if not known or known[0] != key_of(file.blob, settings):
+            known = memo.put(key, (key_of(file.blob, settings), compute()))
         return known[1]
 
     def at(self, file: File) -> str:

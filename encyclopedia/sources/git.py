@@ -2,12 +2,13 @@
 
 import os
 import re
+import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryFile
 from typing import IO, cast
 
@@ -48,13 +49,13 @@ def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text)
 
 
-def run_git(folder: Path, *arguments: str) -> bytes:
+def run_git(folder: Path, *arguments: str, offline: bool = False) -> bytes:
     with _command(folder, arguments) as command:
         from git import Git
 
         status, output, complaint = Git().execute(
             command,
-            env=_ENVIRONMENT,
+            env=_ENVIRONMENT | (_OFFLINE if offline else {}),
             with_extended_output=True,
             with_exceptions=False,
             stdout_as_string=False,
@@ -65,10 +66,44 @@ def run_git(folder: Path, *arguments: str) -> bytes:
     return bytes(output)
 
 
-def ask_git(folder: Path, *arguments: str) -> str:
+def run_git_unattended(folder: Path, *arguments: str, seconds: float) -> None:
+    """Run git without letting it ask for a password, and stop it when the time is up."""
+    with TemporaryFile() as complaints:
+        with _command(folder, arguments) as command:
+            env = {**os.environ, **_ENVIRONMENT, "GIT_TERMINAL_PROMPT": "0"}
+            # In its own session, ssh has no terminal to ask on, and git's helpers stop with it.
+            process = Popen(
+                command,
+                stdin=DEVNULL,
+                stdout=DEVNULL,
+                stderr=complaints,
+                env=env,
+                start_new_session=True,
+            )
+        try:
+            if process.wait(seconds):
+                complaints.seek(0)
+                raise _failure(complaints.read().decode(errors="replace"))
+        except TimeoutExpired:
+            raise GitError(f"it did not finish within {seconds:g} seconds") from None
+        finally:
+            _stop(process)
+
+
+def _stop(process: Popen[bytes]) -> None:
+    """End a running git and its helpers, by a signal that lets it remove its lock files."""
+    if process.poll() is None:
+        if sys.platform == "win32":
+            process.terminate()
+        else:
+            os.killpg(process.pid, signal.SIGTERM)
+        process.wait()
+
+
+def ask_git(folder: Path, *arguments: str, offline: bool = False) -> str:
     """A short answer, or "" if git has none."""
     try:
-        return run_git(folder, *arguments).decode(errors="replace").strip()
+        return run_git(folder, *arguments, offline=offline).decode(errors="replace").strip()
     except GitError:
         return ""
 

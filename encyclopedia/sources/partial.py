@@ -20,8 +20,10 @@ _WIDENING = 16
 class PartialClone:
     """Nothing is fetched before it is missed, so a clone that has enough works offline."""
 
-    def __init__(self, folder: Path, start: Callable[..., Stream], remotes: list[str]) -> None:
-        self._folder, self._start, self._remotes = folder, start, remotes
+    def __init__(
+        self, folder: Path, start: Callable[..., Stream], remotes: list[str], *, offline: bool
+    ) -> None:
+        self._folder, self._start, self._remotes, self._offline = folder, start, remotes, offline
         self.expected: set[str] = set()  # blobs
         self.followed: set[str] = set()  # paths whose older versions will be read
         self.replaced: dict[str, tuple[str, str]] = {}  # by blob: a commit that had it, and where
@@ -63,9 +65,9 @@ class PartialClone:
         return set()
 
     def _fetch(self, objects: set[str]) -> None:
-        reason = "GIT_NO_LAZY_FETCH is set"
+        reason = "--offline was given" if self._offline else "GIT_NO_LAZY_FETCH is set"
         allowed = os.environ.get("GIT_NO_LAZY_FETCH", "").lower() in ("", "0", "false", "no", "off")
-        for remote in self._remotes if objects and allowed else ():
+        for remote in self._remotes if objects and allowed and not self._offline else ():
             try:
                 self._start(*_FETCH, remote).answer(sorted(objects))
                 return

@@ -34,13 +34,13 @@ class Commit(NamedTuple):
 
 
 class Repository:
-    def __init__(self, folder: Path, *, bare: bool = False) -> None:
+    def __init__(self, folder: Path, *, bare: bool = False, offline: bool = False) -> None:
         """`bare` is for our own clones, whose owner git need not check."""
         self._options: tuple[str, ...] = ("--git-dir=.",) if bare else ()
         if (folder / "HEAD").is_file():
             # The catalogue names it outright, which is what safe.bareRepository=explicit asks.
             self._options += ("-c", "safe.bareRepository=all")
-        self.folder, self.bare = folder, bare
+        self.folder, self.bare, self._offline = folder, bare, offline
         self._partial: PartialClone | None = None
         questions = ("--absolute-git-dir", "--is-inside-work-tree", "--show-prefix")
         try:
@@ -53,11 +53,13 @@ class Repository:
             self.work_tree = self.folder = (
                 folder.resolve().joinpath("_").parents[self.prefix.count("/")]
             )
-        self._start = partial(Stream, self.folder, *self._options)
+        self._start = partial(Stream, self.folder, *self._options, offline=offline)
         settings = "" if bare else self.ask("config", "--get-regexp", _ON_REMOTES)
         self._urls = dict(reversed(re.findall(r"(?m)^remote\.(\S+)\.url (.*)", settings)))
         if promisors := ["".join(groups) for groups in _PROMISOR.findall(settings)]:
-            self._partial = PartialClone(self.folder, self._start, [*dict.fromkeys(promisors)])
+            self._partial = PartialClone(
+                self.folder, self._start, [*dict.fromkeys(promisors)], offline=offline
+            )
         self._treeless = bool(re.search(r"partialclonefilter .*tree:", settings))
         self.objects = Objects(self._start, self._partial)
 
@@ -67,14 +69,14 @@ class Repository:
 
     def run(self, *arguments: str) -> bytes:
         try:
-            return run_git(self.folder, *self._options, *arguments)
+            return run_git(self.folder, *self._options, *arguments, offline=self._offline)
         except GitError as error:
             if self._partial:  # to list a tree or to find a rename, git fetches by itself
                 raise self._partial.refusal(error.cause) from None
             raise
 
     def ask(self, *arguments: str) -> str:
-        return ask_git(self.folder, *self._options, *arguments)
+        return ask_git(self.folder, *self._options, *arguments, offline=self._offline)
 
     def addresses(self, url: str = "") -> list[str]:
         """A URL, or else that of `origin` or the only remote: after insteadOf, then as written."""

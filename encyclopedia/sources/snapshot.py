@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -65,7 +66,7 @@ class Snapshot:
     def path_of(self, written: str) -> str:
         """From the top of the repository, past any symlink. The file may be missing."""
         if written not in self._written:
-            path = self.follow_links(self.repository.prefix + _normal(written))
+            path = self.follow_links(self.from_top(written))
             if path not in self.tree and (later := self._later_paths.get(written)):
                 former = later if later in self.tree else self._renames.get(later, path)
                 path = self.follow_links(former)
@@ -78,13 +79,35 @@ class Snapshot:
         return self._files[path]
 
     def has(self, written: str) -> bool:
-        return self.repository.prefix + _normal(written) in self._paths
+        return self.from_top(written) in self._paths
+
+    def is_in_submodule(self, written: str) -> bool:
+        path = self.from_top(written)
+        return any(path.startswith(f"{folder}/") for folder in self.submodules)
+
+    @cached_property
+    def submodules(self) -> dict[str, str]:
+        """The commit of each, by its path."""
+        return {path: commit for path, (mode, commit) in self.tree.items() if mode == _SUBMODULE}
 
     def is_folder(self, written: str) -> bool:
-        folder = f"{self.repository.prefix}{_normal(written)}/"
+        folder = f"{self.from_top(written)}/"
         return not self.has(written) and any(path.startswith(folder) for path in self.tree)
 
-    def glob(self, pattern: str) -> list[str]:
+    def from_top(self, written: str) -> str:
+        """Return a path or a pattern from the top of the repository, as it is written."""
+        return self.repository.prefix + _normal(written)
+
+    def has_uncommitted_files(self) -> bool:
+        """Return whether this is the work tree's commit, and the work tree has more to commit."""
+        repository = self.repository
+        if self._uncommitted or not repository.work_tree:
+            return False
+        status = repository.ask("status", "--porcelain=v2", "--branch", "--ignore-submodules")
+        lines = status.split("\n")
+        return f"# branch.oid {self.commit}" in lines and not lines[-1].startswith("#")
+
+    def glob(self, pattern: str, among: Iterable[str] | None = None) -> list[str]:
         """Paths in natural order, as `path_of` takes them."""
         prefix = self.repository.prefix
         wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -97,12 +120,15 @@ class Snapshot:
             matches = re.compile(re.escape(prefix) + source).fullmatch
         except re.error as error:
             raise ReadError(f'"{pattern}" is not a file pattern: {error.msg}') from None
-        return sorted((p[len(prefix) :] for p in self._paths if matches(p)), key=natural_key)
+        return sorted(
+            (p[len(prefix) :] for p in (self._paths if among is None else among) if matches(p)),
+            key=natural_key,
+        )
 
     def paths_like(self, pattern: re.Pattern[str]) -> list[str]:
         prefix = self.repository.prefix
-        inside = (path[len(prefix) :] for path in self.tree if path.startswith(prefix))
-        return list(filter(pattern.search, inside))
+        inside = (path[len(prefix) :] for path in self._paths if path.startswith(prefix))
+        return sorted(filter(pattern.search, inside))
 
     def layout(self) -> object:
         """All that decides where a path leads, and nothing of what the files say."""
@@ -237,6 +263,10 @@ class Snapshot:
         folder, name = posixpath.split(path)
         near = [p for p in self.tree if posixpath.dirname(p) == folder or p.endswith(f"/{name}")]
         return ReadError(cause, nearest(path, near[:500], "files") or "check the path")
+
+
+def leaves_repository(path: str) -> bool:
+    return bool(_OUTSIDE.match(path.strip().replace("\\", "/")))
 
 
 def _normal(written: str) -> str:

@@ -7,7 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from encyclopedia.formats.document import Document
-from encyclopedia.impact.errata import ERRATA_PATH, Erratum, find_corrections
+from encyclopedia.impact.errata import Erratum, find_corrections
+from encyclopedia.impact.errata_sources import ERRATA_PATH
 from encyclopedia.starter.holdings import Holdings
 from encyclopedia.starter.sketches import Sketch
 from encyclopedia.support.text import counted, tidy

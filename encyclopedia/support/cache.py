@@ -2,31 +2,24 @@
 
 import hashlib
 import os
+import re
 import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
+import tomli
 
 from encyclopedia.support.disk import remove_tree, write_atomically
+from encyclopedia.support.resources import SHIPPED
 
 T = TypeVar("T")
 
 FOLDER_NAME = ".encyclopedia-cache"
-_LIBRARIES = (
-    "jinja2",
-    "jsonpath_rfc9535",
-    "latexcodec",
-    "markdown_it",
-    "math_core",
-    "msgspec",
-    "regex",
-    "tomli",
-)
+_NAME = re.compile(r"[\w.-]+")
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -36,11 +29,23 @@ def key_of(*parts: object) -> bytes:
 
 @cache
 def _code_version() -> bytes:
-    """Changes with any edit to this package and any upgrade of a library that shapes output."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
-    files += [Path(spec.origin) for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
-    stats = [file.stat() for file in files]
-    return key_of(sys.version, [(found.st_size, found.st_mtime_ns) for found in stats])
+    """Return a hash that changes with any edit to this package or upgrade of a dependency."""
+    files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *_installed_dependencies()]
+    stats = [(file.name, file.stat()) for file in files]
+    return key_of(sys.version, [(name, one.st_size, one.st_mtime_ns) for name, one in stats])
+
+
+def _installed_dependencies() -> list[Path]:
+    """Return the metadata folder, named with its version, of each that pyproject.toml declares."""
+    project = tomli.loads((SHIPPED / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    names = {_folder_name(_NAME.findall(one)[0]) for one in project["dependencies"]}
+    # Not importlib.metadata, which would add a twentieth to a small rebuild.
+    folders = (one for entry in sys.path for one in sorted(Path(entry).glob("*-info")))
+    return [one for one in folders if _folder_name(one.stem.partition("-")[0]) in names]
+
+
+def _folder_name(distribution: str) -> str:
+    return distribution.lower().replace("-", "_").replace(".", "_")
 
 
 def _checksum(payload: bytes | memoryview) -> bytes:

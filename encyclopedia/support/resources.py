@@ -1,4 +1,4 @@
-"""The files that ship beside the code: `templates/`, `entries.toml` and `example/`."""
+"""The files that ship beside the code: the templates, the example and `pyproject.toml`."""
 
 from pathlib import Path
 

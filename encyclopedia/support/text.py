@@ -11,6 +11,7 @@ import webencodings
 from encyclopedia.errors import ReadError
 
 _DIGITS = re.compile(r"([0-9]{1,18})")
+_WORD = re.compile(r"[^\W_]+")
 _LONG_HASH = re.compile(r"[0-9a-f]{40,64}")
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 
@@ -51,6 +52,11 @@ def tidy(text: str) -> str:
     if "\n" not in text:
         return composed(text.rstrip())
     return composed("\n".join(map(str.rstrip, text.split("\n"))))
+
+
+def has_other_words(text: str, known: str) -> bool:
+    """Return whether the text holds a word or a number that `known` lacks."""
+    return not set(_WORD.findall(known)).issuperset(_WORD.findall(text))
 
 
 def digest(data: str | bytes) -> str:

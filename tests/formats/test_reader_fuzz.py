@@ -5,10 +5,12 @@ import re
 
 import pytest
 import tomli
+from hidden_places import SAMPLES
 from support import LEDGER_HEAD
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of, markdown, toml
+from encyclopedia.formats.hiding import Conditions
 from encyclopedia.kinds.invariance.registry import read_registry
 from encyclopedia.kinds.ledger.claims import read_ledger
 from encyclopedia.support.text import split_lines
@@ -89,6 +91,21 @@ def test_every_reader_takes_any_text(seed):
             read_registry(lines)
         except ReadError as error:
             assert error.cause and error.fix
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_hiding_takes_any_text_and_keeps_every_line_in_its_place(name):
+    rng = random.Random(name)
+    pieces = [part for place in SAMPLES[name].places for part in re.split(r"@@|\+\+", place)]
+    for _ in range(300):
+        text = soup(rng, [*pieces, "\n", "\n\n"], rng.randrange(1, 30))
+        document = format_of(name).scan(lines := text.split("\n"), Conditions())
+        assert len(document.live_lines) == len(document.printed_lines) == len(lines), text
+        spans = [span for shape in SHAPES[:-1] for span in document.spans(shape)]
+        for first, last in [*spans, *(item.span for item in document.items)]:
+            shown = document.shown_lines((first, last))
+            assert set(re.findall(r"w\d+x", shown.text)) <= set(re.findall(r"w\d+x", text))
+            assert all(first <= line <= last for line in shown.lines), text
 
 
 @pytest.mark.parametrize("seed", range(3))

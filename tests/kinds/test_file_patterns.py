@@ -28,6 +28,7 @@ def study(project):
 
 
 def test_each_file_has_a_row_a_stamp_and_a_download(project, study):
+    project.catalog(f'{CATALOG}download = "whole"\n')
     project.call("build", "--strict")
     assert (
         project.read("data/tables/seeds.1.csv")

@@ -7,7 +7,7 @@ import pytest
 from markup_support import Fragment, excerpt, quote, read_twin, renderer_of
 from support import LEDGER_HEAD, Project, read_tree
 
-from encyclopedia.formats.markdown.comments import without_comments
+from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.markup.composer import Composer
 from encyclopedia.writers.plain import plain
 
@@ -205,7 +205,7 @@ def test_a_comment_is_hidden_wherever_it_stands():
         lead = "\n\n" if at == len(text) else " "
         commented = f"{text[:at]}{lead}<!-- {hidden} -->{text[at:]}"
         assert quote(commented) == quote(text), repr(commented)
-        assert without_comments(commented) == text
+        assert without_hidden(commented) == text
 
 
 def test_marks_carry_no_script():

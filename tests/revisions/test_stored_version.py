@@ -68,3 +68,25 @@ def test_readings_and_dismissals_hold_through_a_release(stored):
 def test_an_acknowledged_revision_is_compared_with_what_came_after(stored, new, entries):
     stored.repo("study").replace("claims/LEDGER.md", "saves 35%", new)
     assert [entry for entry, _ in stale(stored)] == entries
+
+
+def test_an_upgrade_alone_changes_no_entry(stored):
+    assert [one["entry"] for one in stored.json("status")["changes"]] == ["sampling"]
+
+
+def test_what_it_stored_of_hidden_text_and_subjects_is_not_published(stored):
+    stored.repo("study").replace("paper.tex", "$12$", "$13$")
+    stored.repo("study").replace("paper.tex", "Every tree", "Each tree")
+    hidden = ("ties", "referee", "unpublished", "recount", "long aside", "an unknown", "seventeen")
+    for command in ("build", "release", "build"):
+        stored.call(command)
+        pages = b" ".join(
+            data for name, data in read_tree(stored.site).items() if "static/" not in name
+        )
+        assert [words for words in hidden if f" {words}".encode() in pages] == []
+    assert "linear" in stored.read("tree/297bfd4b6ada.html")
+
+
+def test_a_toggle_that_flips_after_the_upgrade_is_a_change(stored):
+    stored.repo("study").replace("paper.tex", "toggletrue", "togglefalse")
+    assert ("tree", 9) in stale(stored)

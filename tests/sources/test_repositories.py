@@ -94,7 +94,7 @@ def test_the_users_git_settings_and_a_hooks_variables(built):
     assert read_tree(built.site) == before
 
 
-def test_a_url_is_cloned_once_works_offline_and_is_fetched_on_request(built):
+def test_a_url_that_cannot_be_reached_is_read_from_its_clone(built):
     before = built.pages()
     use(built, built.study.path.as_uri())
     built.run("build")

@@ -51,10 +51,20 @@ def run(arguments: Namespace, report: Report) -> Output:
         lines += github_annotations(faults, warnings, report.problems)
     _warn(warnings, report)
     if not (failed or arguments.quiet):
-        things = counted(len(warnings), "thing")
-        left = f"No line is stale, but corrections leave {things} to do: run `status`."
-        lines.append(left if warnings else "All is in order.")
+        lines.append(_verdict(len(warnings), report.count("warning")))
     return Output(lines, failed)
+
+
+def _verdict(left_to_do: int, warnings: int) -> str:
+    """Return the last line of a check that passes. A warning may mean that text was not read."""
+    if left_to_do:
+        things = counted(left_to_do, "thing")
+        return f"No line is stale, but corrections leave {things} to do: run `status`."
+    return (
+        f"No stale line was found, but see {counted(warnings, 'warning')}."
+        if warnings
+        else "All is in order."
+    )
 
 
 def _warn(warnings: list[Finding], report: Report) -> None:
@@ -80,11 +90,18 @@ def _check(project: Project, *, worktree: bool) -> tuple[list[Finding], list[Fin
     left = Outstanding(usage, current, project.archive)
     order = {file: at for at, file in enumerate(usage.scans)}
     lines = [(line, "unknown", _unknown(project, line)) for line in usage.unknown_citations()]
-    lines += [(line, "stale", _stale(line, stale)) for line, stale in left.stale]
+    # An entry has not changed just because a file of it cannot be read.
+    unread = {
+        name for name, one in current.selected.items() if project.files.in_a_file(one.problems)
+    }
+    lines += [
+        (one, "stale", _stale(one, stale)) for one, stale in left.stale if one.entry not in unread
+    ]
     faults = [
         _at(project, kind, line.file, line.line, message, {"entry": line.entry})
         for line, kind, message in sorted(lines, key=lambda one: (order[one[0].file], one[0].line))
     ]
+    left.warn_of_uncommitted(project.report)
     return faults, list(_left_to_do(project, left))
 
 

@@ -102,8 +102,10 @@ def _open(status: Status, fold: bool) -> Iterator[list[str]]:
         lines = [
             inert(f"{(place := f'{status.files.label(file)}:{line}')}: {todo.unclaimed_words(one)}")
         ]
-        if kind != "reference" and not (
-            fold and index and (index > _MOST_ADVISED or not one.concerns)
+        if (
+            kind != "reference"
+            and one.correction.is_legible
+            and not (fold and index and (index > _MOST_ADVISED or not one.concerns))
         ):
             entry = next(iter(one.concerns), None)
             advice = f"  to attach it to {entry or 'an entry'} (or: encyclopedia dismiss {place})"

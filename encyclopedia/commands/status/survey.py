@@ -20,6 +20,7 @@ from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.severity import RANK, gravest
 from encyclopedia.revisions.steps import Step
+from encyclopedia.revisions.unselected import publishable
 from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entries
 from encyclopedia.selection.stamping import stamp_entries
@@ -53,6 +54,7 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     new = CurrentEntries(project.files_of(project.sources, faults))
     unopened = repository_faults(new.files, new.selected)
     project.report.add(*(problem for problem in unopened if problem.severity == "error"))
+    project.report.add(*new.files.in_a_file(faults.problems))
     project.report.stop_on_errors()
 
     commits = _commits_named(project, since) if since else _commits_released(project)
@@ -63,7 +65,7 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     else:
         former = _released(project)
         old = _older(files, _touched(former, files, new) if commits else (), new)
-    steps = _steps(former, old, new)
+    steps = _steps(former, old, new, since_release=not since)
     changes = [change for step in steps.values() for change in step.changes]
     if former and not since:
         changes += _new_and_removed_entries(project, former)
@@ -76,6 +78,7 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         if since
         else outdated_readings(project.archive, contents)
     )
+    new.files.report = searching = Report()  # a file that cannot be searched is no change
     usage = _usage(project, new, earlier)
     left = Outstanding(usage, new, project.archive, Since(*old, steps) if since else None)
     named = ", ".join(f"{name} {short_commit(commit)}" for name, commit in commits.items())
@@ -89,6 +92,8 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         _count_moves(old, new),
         new.files,
     )
+    left.warn_of_uncommitted(project.report)
+    project.report.add(*searching.problems)
     project.report.stop_on_errors()
     if not since:
         errors = (problem for problem in faults.problems if problem.severity == "error")
@@ -121,13 +126,20 @@ def _touched(former: Mapping[str, Content], older: Files, new: CurrentEntries) -
     ]
 
 
-def _steps(former: Mapping[str, Content], old: _State, new: CurrentEntries) -> dict[str, Step]:
+def _steps(
+    former: Mapping[str, Content], old: _State, new: CurrentEntries, *, since_release: bool
+) -> dict[str, Step]:
     """Of each entry that has changed."""
     steps = {}
     changed = [new.draft(n) for n in former if former[n].revision != new.contents[n].revision]
     for content, _ in stamp_entries(new.files, changed):
         before = former[name := content.curated.id]
-        changes = [_with_removal(change, old, new) for change in compare(before, content)]
+        changes = (
+            publishable(compare(before, content), before, content, content, new.files)
+            if since_release
+            else compare(before, content)
+        )
+        changes = [_with_removal(change, old, new) for change in changes]
         steps[name] = Step(before, content, changes, name, "")
     return steps
 

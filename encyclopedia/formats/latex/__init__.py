@@ -6,7 +6,8 @@ from functools import cached_property
 
 from encyclopedia.formats.citation_keys import latex_keys
 from encyclopedia.formats.document import Document, Heading, Prose, Tables, Term
-from encyclopedia.formats.latex import glossary, outline, prose, references, tabulars
+from encyclopedia.formats.hiding import Conditions, Hidden
+from encyclopedia.formats.latex import glossary, hidden, outline, prose, references, tabulars
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.latex.labels import environments
@@ -29,7 +30,15 @@ class Scan(Document):
 
     @cached_property
     def _text(self) -> str:
-        return typeset_text("\n".join(self.lines))
+        return typeset_text("\n".join(self.live_lines))
+
+    @classmethod
+    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
+        return hidden.hidden_in(text, conditions)
+
+    @cached_property
+    def searchable(self) -> Sequence[str]:
+        return self.live_lines
 
     @cached_property
     def _typeset(self) -> list[str]:
@@ -78,7 +87,7 @@ class Scan(Document):
 
     @cached_property
     def prose(self) -> Prose:
-        return prose.prose(self.lines)
+        return prose.prose(self.lines, self.live_lines)
 
     @cached_property
     def tables(self) -> Tables:
@@ -86,9 +95,11 @@ class Scan(Document):
 
     @cached_property
     def _source_lines(self) -> Sequence[str]:
-        """Without a comment that follows text."""
-        pairs = zip(self.lines, self._typeset, strict=True)
-        return [shown if shown.strip() and "%" in line else line for line, shown in pairs]
+        """The printed lines, without a comment that follows text."""
+        pairs = zip(self.printed_lines, self._typeset, strict=True)
+        return [
+            typeset_text(line) if shown.strip() and "%" in line else line for line, shown in pairs
+        ]
 
     @property
     def _text_lines(self) -> Sequence[str]:

@@ -4,7 +4,7 @@ import re
 
 from encyclopedia.formulas.tokens import INLINE_VERBATIM, VERBATIM, VERBATIM_NAMES
 
-_UNREAD = re.compile(VERBATIM + r"|\\[\\%]|%.*")
+UNREAD = re.compile(VERBATIM + r"|\\[\\%]|%.*")
 _BEGINS_VERBATIM = re.compile(rf"\\begin\{{({VERBATIM_NAMES})\}}")
 _CONDITIONAL = re.compile(
     rf"\\{INLINE_VERBATIM}"
@@ -20,14 +20,16 @@ def typeset_text(text: str, *, keep_verb: bool = False) -> str:
         kept = found["web"] or found[0] in ("\\\\", "\\%") or (keep_verb and found["words"])
         return found[0] if kept else "\n" * found[0].count("\n")
 
-    return without_false_branches(_UNREAD.sub(unless_unread, _without_unclosed(text)), "\n")
+    return without_false_branches(UNREAD.sub(unless_unread, without_unclosed(text)), "\n")
 
 
-def _without_unclosed(text: str) -> str:
+def without_unclosed(text: str) -> str:
     """A verbatim environment that never ends is a slip, and must not hide all below it."""
     for name in set(_BEGINS_VERBATIM.findall(text)):
         start = max(text.rfind(f"\\end{{{name}}}"), 0)
-        text = text[:start] + text[start:].replace(f"\\begin{{{name}}}", "\\relax ")
+        text = text[:start] + text[start:].replace(
+            opener := f"\\begin{{{name}}}", "\\relax".ljust(len(opener))
+        )
     return text
 
 

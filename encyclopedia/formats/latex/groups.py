@@ -4,6 +4,7 @@ import re
 
 _LONGEST = 20_000  # so that many groups left open are not each read to the end of the file
 _SPACE = re.compile(r"\s*")
+_BRACE = re.compile(r"\\[\\{}]|[{}]")
 _BRACKET = re.compile(r"\\.|[{}\],]", re.DOTALL)
 
 
@@ -18,6 +19,17 @@ def group_at(text: str, position: int, opening: str = "{") -> tuple[str | None, 
             return text[start + 1 : found.start()], found.end()
         depth += (found[0] == "{") - (found[0] == "}")
     return None, position
+
+
+def group_ends(text: str) -> dict[int, int]:
+    """Return the offset of each closing brace, by that of the brace which it closes."""
+    ends, opened = {}, []
+    for found in _BRACE.finditer(text):
+        if found[0] == "{":
+            opened.append(found.start())
+        elif found[0] == "}" and opened:
+            ends[opened.pop()] = found.start()
+    return ends
 
 
 def key_values(text: str) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from encyclopedia.formats.latex import switches
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.preamble_scan import Step, steps
 from encyclopedia.formulas.meanings import USES_PHYSICS, Meanings
@@ -19,7 +20,7 @@ _BRACE = re.compile(r"\\.|[{}]")
 _EDGE = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
 _WITH_POWER = re.compile(rf"\\(?:{'|'.join(TRIGONOMETRY)})\s*\[")
 # Classes and packages define these anew in TeX's own terms, to lay them out and no more.
-_STANDARD = re.compile(
+STANDARD = re.compile(
     r"\W|label|index|[a-zA-Z]*(?:ref|cite[a-z]*|section|paragraph|size)|footnote|item|caption|url"
     r"|small|tiny|[lL]arge|LARGE|[hH]uge|em|emph|text[a-z]{2}|rm|it|bf|sf|tt|sc|sl|cal|par|qed"
     r"|qedhere|begin|end|tag|nonumber|uses|lean|leanok|proves|discussion"
@@ -34,10 +35,16 @@ _OURS = re.compile(
 def apply(step: Step, meanings: Meanings, origin: object = None) -> None:
     if step.definition and holds(step, meanings):
         meanings.add(step.definition, origin)
+        if (name := step.definition.macro.name).startswith("if"):
+            known = (switches.state_of(flag, meanings.macros) for flag, _ in step.when)
+            if step.is_argument or None in known:
+                meanings.macros[switches.unsure(name)] = Macro(switches.unsure(name), "")
+            else:
+                meanings.macros.pop(switches.unsure(name), None)
 
 
 def holds(step: Step, meanings: Meanings) -> bool:
-    r"""Unless it is in a branch that a flag of \newif rules out."""
+    """Return whether the step is taken: no flag or toggle rules out its branch."""
     flags = ((meanings.macros.get(name), wanted) for name, wanted in step.when)
     return not any(flag and flag.body == f"\\if{str(not wanted).lower()}" for flag, wanted in flags)
 
@@ -107,7 +114,7 @@ def _names(text: str, macros: Mapping[str, Macro]) -> Iterable[str]:
 def _is_layout(macro: Macro, macros: Mapping[str, Macro]) -> bool:
     if not (edge := _EDGE.fullmatch("\\" + macro.name)):
         low_level = _LOW_LEVEL.search(macro.body.replace("\\@signature", "").replace("\\@if", ""))
-        return bool(low_level and _STANDARD.fullmatch(macro.name))
+        return bool(low_level and STANDARD.fullmatch(macro.name))
     name = edge[2]
     both = (macros.get(f"{side}{{{name}}}", macro).body for side in ("begin", "end"))
     ours = any(known.fullmatch(name) for known in (_OURS, DISPLAYS, DIAGRAMS))

@@ -2,10 +2,13 @@
 
 import re
 from contextlib import suppress
+from typing import Literal
 
 from msgspec import Struct
 
 from encyclopedia.errors import ReadError
+from encyclopedia.formats.latex import switches
+from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formulas.definers import DEFINER, DEFINERS, Definition, definitions
 from encyclopedia.formulas.parameters import replacement
 from encyclopedia.formulas.tokens import TextStream, joined
@@ -17,6 +20,7 @@ _INCLUDE = re.compile(rf"\\({'|'.join(_INCLUDES + _CLASSES)})(?![a-zA-Z@])")
 _ANY = re.compile(r"\\([a-zA-Z@]+|\\)|(?<![}\]\w*])(\{)(?=\s*\\(?:def|renewcommand|let)\b)|[{}]")
 _FILE = re.compile(r"\s*+(?:(?:\[[^\[\]]*\]\s*)?\{([^{}]*)\}|([\w./-]+))")
 _NO_CONDITIONAL = re.compile(r"iff|ifthenelse|if(?:def|cs|str|blank|toggle|bool|undef)\w*(?<!ined)")
+_MAY_SWITCH = re.compile(r"(?:true|false)(?<![\s=]true)(?<![\s=]false)\b|\\new(?:toggle|bool)")
 _MOST_CALLS = 2000
 _DEEPEST = 5
 
@@ -29,12 +33,13 @@ class Step(Struct, array_like=True):
     file: str = ""  # with the suffix that TeX would add
     until: int = 0  # the line on which its group ends, if it is in one
     when: tuple[tuple[str, bool], ...] = ()  # the conditionals around it, and their branches
+    is_argument: bool = False  # it stands in the braces of a command, which may never run it
 
 
 def steps(text: str, *, scoped: bool = True) -> list[Step]:
     """`text` has no comments. Unless `scoped`, every definition holds for the rest of it."""
     scan = _Scan(scoped=scoped)
-    scan.read(text, _ANY if DEFINER.search(text) else _INCLUDE)
+    scan.read(text, _ANY if DEFINER.search(text) or _MAY_SWITCH.search(text) else _INCLUDE)
     return scan.steps
 
 
@@ -46,6 +51,8 @@ class _Scan:
         self._groups: list[tuple[str, list[Step]]] = []  # each with what is local to it
         self._braces: list[bool] = []  # whether each open one is a group, not an argument
         self._branches: list[tuple[str, bool]] = []
+        self._choices: list[tuple[range, tuple[str, bool]]] = []  # branches in braces
+        self._position = 0
         self._makers: dict[str, Macro] = {}  # the macros that define others
         self._calls = 0
 
@@ -54,6 +61,7 @@ class _Scan:
         while found := pattern.search(text, position):
             if not depth:
                 self._line += text.count("\n", counted, found.start())
+                self._position = found.start()
             name, position, counted = found[1], found.end(), found.start()
             if not name:
                 self._brace(found)
@@ -69,7 +77,10 @@ class _Scan:
                 self._structure(name, text, position)
 
     def _add(self, definition: Definition | None = None, file: str = "") -> Step:
-        self.steps.append(Step(self._line, definition, file, when=tuple(self._branches[-5:])))
+        self._choices = [one for one in self._choices if one[0].stop > self._position]
+        chosen = [branch for inside, branch in self._choices if self._position in inside]
+        when, is_argument = (*self._branches[-5:], *chosen), self._braces.count(False) > len(chosen)
+        self.steps.append(Step(self._line, definition, file, 0, when, is_argument))
         return self.steps[-1]
 
     def _include(self, command: str, text: str, position: int) -> None:
@@ -102,6 +113,18 @@ class _Scan:
                 self._groups[-1][1].append(step)
             if _makes_others(macro):
                 self._makers[macro.name] = macro
+            self._mark(definition)
+
+    def _mark(self, definition: Definition) -> None:
+        """Note the command that a definition takes away, or the switches that it may set."""
+        how, macro = definition
+        if how == "alias" and macro.body.lstrip("@") == "undefined":
+            names = [switches.undefined(macro.name)]
+        else:
+            setters = switches.SETTER.finditer(macro.body) if _MAY_SWITCH.search(macro.body) else ()
+            names = [switches.unsure(switches.set_by(one)[0]) for one in setters]
+        for name in names:
+            self._add(Definition("define", Macro(name, "")))
 
     def _brace(self, found: re.Match[str]) -> None:
         if found[0] == "{":
@@ -118,14 +141,29 @@ class _Scan:
                 (self._open if command == "begin" else self._close)(name or "")
         elif command in ("begingroup", "endgroup", "bgroup", "egroup"):
             (self._open if command[0] == "b" else self._close)("group")
+        elif command in switches.TESTS or command == "ifthenelse":
+            self._choose(command, text, position)
         elif command.startswith("if") and not _NO_CONDITIONAL.fullmatch(command):
             self._branches.append((command, True))
         elif command == "else" and self._branches:
             self._branches[-1] = self._branches[-1][0], False
         elif command == "fi":
             del self._branches[-1:]
-        elif flag := re.fullmatch("(.+)(true|false)", command):
-            self._add(Definition("alias", Macro(f"if{flag[1]}", f"if{flag[2]}")))
+        elif setter := switches.SETTER.match(text, position - len(command) - 1):
+            name, value = switches.set_by(setter)
+            how: Literal["provide", "alias"] = (
+                "provide" if command.startswith("provide") else "alias"
+            )
+            self._add(Definition(how, Macro(name, "\\" * (how == "provide") + f"if{value}")))
+
+    def _choose(self, command: str, text: str, position: int) -> None:
+        """Note the two branches in braces that follow the test of a switch."""
+        test, position = group_at(text, position)
+        if not (tested := switches.tested_by(command, test or "")):
+            return
+        for wanted in (tested[1], not tested[1]):
+            start, position = position, group_at(text, position)[1]
+            self._choices.append((range(start, position), (tested[0], wanted)))
 
     def _open(self, name: str) -> None:
         if self._scoped:

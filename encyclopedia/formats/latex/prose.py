@@ -35,8 +35,10 @@ _NAMES_NOTHING = re.compile(
 _MARKUP = re.compile(r"\\(La)?TeX\b|\\([{}$])|\\[a-zA-Z]+\*?|\\.|[{}]")
 
 
-def prose(lines: Sequence[str]) -> Prose:
-    pairs = zip(lines, typeset_text("\n".join(lines), keep_verb=True).split("\n"), strict=False)
+def prose(lines: Sequence[str], live_lines: Sequence[str]) -> Prose:
+    pairs = zip(
+        lines, typeset_text("\n".join(live_lines), keep_verb=True).split("\n"), strict=False
+    )
     with_code = "\n".join(shown + GAP * (shown != line) for line, shown in pairs)
     # What follows a line break is no command.
     words = _CODE.sub(lambda found: GAP if found[0] == "\\\\" else OMITTED, with_code)

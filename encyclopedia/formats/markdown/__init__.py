@@ -6,9 +6,10 @@ from functools import cached_property
 
 from encyclopedia.formats.citation_keys import markdown_keys
 from encyclopedia.formats.displays import TAG
-from encyclopedia.formats.document import Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.document import GAP, Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.lines import Label, Section, cut, nested_sections
-from encyclopedia.formats.markdown import glossary, outline, passages, prose
+from encyclopedia.formats.markdown import glossary, hidden, outline, passages, prose
 from encyclopedia.formats.markdown.divs import boxes
 from encyclopedia.formats.markdown.excerpts import parse_blocks, parse_excerpt, parse_inline
 from encyclopedia.formats.markdown.fences import Fences
@@ -29,13 +30,21 @@ _UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")
 
 class Scan(Document):
     percent_comments = True
+    divider = hidden.DIVIDER
     how_to_label = "write \\label{LABEL} in it; in MyST, $$ ... $$ (LABEL) or :label: LABEL"
     readable = staticmethod(prose.readable)
     plain = staticmethod(prose.plain)
 
     @cached_property
     def _fences(self) -> Fences:
-        return Fences(self.lines)
+        fences = Fences(self.lines)
+        if self.live_lines is not self.lines:
+            fences.hide(self.live_lines, GAP)
+        return fences
+
+    @classmethod
+    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
+        return hidden.hidden_in(text, conditions, may_be_myst=cls.percent_comments)
 
     @cached_property
     def searchable(self) -> Sequence[str]:

@@ -6,7 +6,7 @@ from encyclopedia.formats.markdown.math import MATH
 
 _ESCAPE_OR_PIPE = re.compile(r"\\.|\|")
 _SPAN_OR_PIPE = re.compile(
-    MATH.pattern + r"|\\.|(?<!`)(?P<ticks>`{1,8})(?!`).+?(?<!`)(?P=ticks)(?!`)|\|"
+    MATH.pattern + r"|\\.|(?<!`)(?P<ticks>`{1,8})(?!`).+?(?<!`)(?P=ticks)(?!`)|<!--.{0,999}?-->|\|"
 )
 
 
@@ -15,7 +15,7 @@ def ends_with_pipe(line: str) -> bool:
 
 
 def split_row(line: str, width: int | None = None) -> list[str]:
-    """Cells as written. A pipe inside code or math divides none.
+    """Cells as written. A pipe inside code, math or a comment divides none.
 
     Stray `$` or backticks in two cells look like one span across them. So where all pipes
     are spaced alike and give just the table's `width`, each one divides.

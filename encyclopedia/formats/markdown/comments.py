@@ -1,66 +1,43 @@
-"""What a Markdown file hides from its readers, and so from every output of ours."""
+"""The comments of a Markdown file: those of HTML, MDX, MyST and TeX."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import replace
-
+from encyclopedia.formats.displays import display_offsets, formula_comments
+from encyclopedia.formats.hiding import Conditions, Hidden
+from encyclopedia.formats.latex import hidden as latex
 from encyclopedia.formats.markdown.fences import Fences
-from encyclopedia.model import Record
+from encyclopedia.formats.markdown.math import MATH
 
-_MAY_HIDE = re.compile(r"<!--|^ {0,3}(?:\[(?://|comment)\]:|%)", re.MULTILINE)
 _MARK = re.compile(
-    r"\\[\\`<]|(?P<ticks>`+)|(?P<html><!--)|^ {0,3}(?P<link>\[(?://|comment)\]: .*)"
-    r"|^(?P<percent>(?:(?<=\n\n)|\A)%.*(?:\n%.*)*)",
+    r"\\[\\`<{]|(?P<ticks>`+)|(?P<html><!--)|(?P<mdx>\{\s*/\*)"
+    r"|^ {0,3}(?P<link>\[(?://|comment)\]: (?!#$).*)|^[ >]*(?P<percent>%.*)",
     re.MULTILINE,
 )
+_MDX_END = re.compile(r"\*/\s*\}")
 _BLOCK_END = re.compile(r"\n[ \t]*(?:\n|\||<!--|(?:[-*+]|#{1,6}|\d+[.)]) )|\Z")
 _CONTAINER_MARKS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)]) ){0,200}")
 _HOLDS_INDENTED_PROSE = re.compile(r"^[ \t>]*(?:[-*+:~!?`]|\d+[.)]|\[\^)", re.MULTILINE)
 _INDENTED = re.compile(r"(?<=\n\n)(?:(?:    |\t).*\n?)+")
-_MYST = re.compile(r"(?:```|:::) ?\{[a-z][\w:-]*\}|\{[a-z][a-z:]*\}`|^\(\S+\)=$", re.MULTILINE)
-_CODE = "\0"
+_MYST = re.compile(
+    r"(?:```|:::) ?\{(?!r\}|python\}|julia\}|ojs\}|bash\})[a-z][\w:-]*\}|\{[a-z][a-z:]*\}`"
+    r"|^\(\S+\)=$|format_name: myst",
+    re.MULTILINE,
+)
+_PARAGRAPH = re.compile(r"(?:.*\S.*(?:\n|\Z))+")
+_MATH_ROLE = re.compile(r"\{math\}`([^`]+)`|\$`([^`]+)`\$")
+_CODE = "\x01"
+
+Mark = Hidden | tuple[int, int]
+"""A comment, or the start and end of a code span."""
 
 
-def without_comments(text: str, divider: str = "") -> str:
-    """A comment in code is code. `divider` stands for each one that is a block of its own."""
-    if not _MAY_HIDE.search(text):
-        return text
-    kept: list[str] = []
-    copied = 0
-    for start, end in _comments(text):
-        line = text.rfind("\n", copied, start) + 1 or copied
-        before, after = text[line:start], _line_from(text, end)
-        starts_line = not line or text[line - 1] == "\n"
-        if starts_line and not before.strip(" \t>") and not after.strip():
-            apart = divider and (not line or text[line - 2 : line - 1] in ("", "\n"))
-            kept += text[copied:line], f"{before}{divider}\n{before}\n" if apart else ""
-            copied = end + len(after) + 1
-        else:
-            # One space stays between two words, and none is left to make a hard break.
-            spaced = not after.strip() or (after[0] == " " and before.strip())
-            kept.append(text[copied:start].rstrip(" ") if spaced else text[copied:start])
-            copied = end + (0 if before.strip() else len(after) - len(after.lstrip()))
-    return "".join([*kept, text[copied:]]).rstrip("\n")
-
-
-def uncommented(record: Record) -> Record:
-    """To be shown as source, as in a difference. Its digest and its stamps stay."""
-    if record.syntax != "markdown" or not _MAY_HIDE.search(f"{record.text}\n{record.notes}"):
-        return record
-    fields = tuple((without_comments(a), without_comments(b)) for a, b in record.fields)
-    text, notes = without_comments(record.text), without_comments(record.notes)
-    return replace(record, text=text, notes=notes, fields=fields)
-
-
-def _line_from(text: str, position: int) -> str:
-    """As much of the line as shows whether it is blank."""
-    return text[position : position + 200].partition("\n")[0]
-
-
-def _comments(text: str) -> Iterator[tuple[int, int]]:
-    prose, is_myst = _masked(text), _MYST.search(text)
+def marks(text: str, prose: str, conditions: Conditions, *, may_be_myst: bool) -> Iterator[Mark]:
+    """Yield the comments and the code spans in order, since either can hold the other's marks."""
+    is_myst = may_be_myst and "%" in text and (conditions.is_myst or _MYST.search(text))
     last_closer, position, block_end = text.rfind("-->"), 0, 0
+    mdx_closers = [closer.span() for closer in _MDX_END.finditer(text)]
     unpaired: set[str] = set()  # the runs of backticks that nothing closes in this block
     while found := _MARK.search(prose, position):
         start, position = found.span()
@@ -69,26 +46,65 @@ def _comments(text: str) -> Iterator[tuple[int, int]]:
                 block_end, unpaired = next(_BLOCK_END.finditer(prose, start)).start(), set()
             closes = re.compile(f"(?<!`){ticks}(?!`)").search
             if ticks not in unpaired and (closer := closes(prose, position, block_end)):
-                position = closer.end()
+                yield start, (position := closer.end())
             else:
                 unpaired.add(ticks)
         elif found["html"] and start + 2 <= last_closer:
             position = text.index("-->", start + 2) + 3
-            yield start, position
-        elif found["html"]:
-            line = text[max(start - 200, 0) : start].rpartition("\n")[2]
-            if _CONTAINER_MARKS.fullmatch(line):  # as on GitHub, it hides all that follows
-                yield start, len(text)
-                return
+            yield Hidden(start, position, is_searched=True)  # the scanners know it themselves
+        elif found["html"] and conditions.is_excerpt and _starts_block(text, start):
+            yield Hidden(start, len(text))  # as on GitHub
+            return
+        elif found["mdx"] and (index := bisect_left(mdx_closers, (position,))) < len(mdx_closers):
+            yield Hidden(start, position := mdx_closers[index][1])
         elif found["link"] or (found["percent"] and is_myst):
-            yield found.span(found.lastgroup or 0)
+            yield Hidden(*found.span(found.lastgroup or 0), is_searched=True)
+        elif found["percent"]:
+            position = found.start("percent") + 1
 
 
-def _masked(text: str) -> str:
-    """Of the same length, without its code blocks. Where in doubt, an indent makes no code."""
-    lines = text.split("\n")
-    shown = Fences(lines).without_code if "```" in text or "~~~" in text else lines
-    text = "\n".join(a if b else _CODE * len(a) for a, b in zip(lines, shown, strict=True))
+def _starts_block(text: str, start: int) -> bool:
+    return bool(_CONTAINER_MARKS.fullmatch(text[max(start - 200, 0) : start].rpartition("\n")[2]))
+
+
+def in_html(text: str) -> Iterator[Hidden]:
+    """Yield the comments of raw HTML."""
+    return (Hidden(*one.span()) for one in re.finditer(r"(?s)<!--.*?(?:-->|\Z)", text))
+
+
+def in_formulas(text: str, prose: str) -> Iterator[Hidden]:
+    r"""Yield what TeX passes over: a `%` comment in a formula, a `\todo` and an `\iffalse`."""
+    if "\\iffalse" in prose or "\\todo" in prose:
+        yield from latex.hidden_by_commands(prose, Conditions())
+    if "%" not in text:
+        return
+    for start, end in (displays := list(display_offsets(prose))):
+        closer = max(prose.rfind("\\end", start, end), start) if prose[end - 1] == "}" else end - 2
+        yield from formula_comments(prose, start, closer, is_display=True)
+    for paragraph in _PARAGRAPH.finditer(prose := masked(prose, displays)):
+        for found in MATH.finditer(prose, *paragraph.span()) if "%" in paragraph[0] else ():
+            start, end = found.span(found.lastgroup or 0)
+            end -= found.lastgroup == "dollars"
+            if "|" not in found[0] or found.lastgroup != "dollars":  # else it may span two cells
+                yield from formula_comments(prose, start, end, is_display=False)
+    for found in _MATH_ROLE.finditer(text):
+        yield from formula_comments(text, *found.span(found.lastindex or 0), is_display=False)
+
+
+def masked(prose: str, marked: Iterable[Mark]) -> str:
+    """Return the text with filler for the characters of each mark. Its length and lines stay."""
+    parts: list[str] = []
+    position = 0
+    for start, end, *_ in marked:
+        parts += prose[position:start], re.sub(".", _CODE, prose[start:end])
+        position = end
+    return "".join([*parts, prose[position:]])
+
+
+def without_code_blocks(lines: Sequence[str], fences: Fences) -> str:
+    """Return the text with filler for its code blocks. Where in doubt, an indent makes no code."""
+    pairs = zip(lines, fences.without_code, strict=True)
+    text = "\n".join(line if kept else _CODE * len(line) for line, kept in pairs)
     nested = _HOLDS_INDENTED_PROSE.search(text)
     end = nested.start() if nested else len(text)
     return _INDENTED.sub(lambda code: re.sub(".", _CODE, code[0]), text[:end]) + text[end:]

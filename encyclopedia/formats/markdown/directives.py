@@ -3,7 +3,6 @@
 import re
 from functools import partial
 
-from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.dialects import BOOKDOWN_LABEL, OPTION, Fenced, as_definition
 from encyclopedia.formats.markdown.fences import HOLDS_CODE
 from encyclopedia.formats.markdown.nesting import Build
@@ -59,7 +58,7 @@ def without_prose(named: Fenced, options: dict[str, str], body: str) -> list[Nod
     if not (HOLDS_CODE.fullmatch(named.name) or named.name == "eval-rst") or named.statement:
         return None
     caption = [Node("paragraph", [options["caption"]])] if options.get("caption") else []
-    if named.name == "raw" and named.title == "html" and not (body := without_comments(body)):
+    if named.name == "raw" and named.title == "html" and not body.strip():
         return []
     if _NAMES_ITS_LANGUAGE.fullmatch(named.name):
         return [*caption, listing(body.strip("\n"), named.title)]

@@ -19,7 +19,8 @@ class Container(NamedTuple):
     span: Span
 
 
-def divs(shown: Sequence[str]) -> Iterator[Container]:
+def divs(shown: Sequence[str], *, with_unclosed: bool = False) -> Iterator[Container]:
+    """Yield each div as it ends. One that is never closed ends with the text."""
     stack: list[tuple[str, int]] = []
     for number, line in enumerate(shown, 1):
         if ":::" not in line or not (found := dialects.COLON_FENCE.match(line.lstrip(MARGIN))):
@@ -30,6 +31,8 @@ def divs(shown: Sequence[str]) -> Iterator[Container]:
         elif stack:
             info, first = stack.pop()
             yield Container(info, (first, number))
+    if with_unclosed:
+        yield from (Container(info, (first, len(shown))) for info, first in stack)
 
 
 def title_of(lines: Sequence[str], span: Span) -> tuple[str, int]:

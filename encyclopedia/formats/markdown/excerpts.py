@@ -3,13 +3,12 @@
 import re
 
 from encyclopedia.formats.markdown import quick
-from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.dialects import DEFINITION, as_definition
+from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.support.text import composed, tidy
 from encyclopedia.tree import Nodes
 
 _INSET = re.compile(r" +(?:(?:[-+*]|\d+[.)]) |\$\$|\\\[|\\begin|(?:```+|~~~+) ?(?:\{|math)|:::)")
-_EMPTY_BLOCK = "[//]: #"
 
 
 def tidy_markdown(text: str) -> str:
@@ -41,22 +40,22 @@ def parse_term(text: str, term: str, meaning: str, notes: str = "") -> Nodes:
 
 def parse_blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:
     """`curated` text may hold `[[links]]` and `{{values}}`. `notes` are as `Record.notes`."""
+    text = without_hidden(_dedented(text) if curated else text)
     if not notes and (nodes := quick.blocks(text)) is not None:
         return nodes
     from encyclopedia.formats.markdown import parser
 
-    text = without_comments(_dedented(text) if curated else text, _EMPTY_BLOCK)
-    return parser.blocks(text, curated=curated, notes=without_comments(notes))
+    return parser.blocks(text, curated=curated, notes=without_hidden(notes))
 
 
 def parse_inline(text: str, *, curated: bool, notes: str = "") -> Nodes:
     """A line of curated text, or else a table's cell."""
-    if not notes and "\\|" not in text and (nodes := quick.inline(text.strip())) is not None:
+    text = without_hidden(text).strip()
+    if not notes and "\\|" not in text and (nodes := quick.inline(text)) is not None:
         return nodes
     from encyclopedia.formats.markdown import parser
 
-    text, notes = without_comments(text).strip(), without_comments(notes)
-    return parser.inline(text, curated=curated, cell=not curated, notes=notes)
+    return parser.inline(text, curated=curated, cell=not curated, notes=without_hidden(notes))
 
 
 def _dedented(text: str) -> str:

@@ -37,7 +37,18 @@ class Fences:
         self.outermost = list(lines)  # nor anything in a directive
         self.directives: list[tuple[str, range]] = []  # each name, and the indexes of its body
         self.closed: list[tuple[str, Span]] = []  # each fence, with what follows its opening
+        self.unclosed: list[tuple[str, Span]] = []
         self._scan(range(len(lines)), 0)
+
+    def hide(self, live: Sequence[str], filler: str) -> None:
+        """Take out what the book hides. `live` has the same lines without it."""
+        for at, (line, left) in enumerate(zip(self._lines, live, strict=True)):
+            if line != left and not left.strip(" \t>"):
+                self.visible[at] = self.outermost[at] = ""
+                self.without_code[at] = filler
+            elif line != left and self.without_code[at] == line:
+                self.without_code[at] = left
+        self.closed = [one for one in self.closed if live[one[1][0] - 1].strip(" \t>")]
 
     def _scan(self, within: range, depth: int) -> None:
         lines, resume = self._lines, 0
@@ -59,8 +70,8 @@ class Fences:
         lines, named = self._lines, _DIRECTIVE.match(info)
         after = next((at for at in body if not _OPTION.match(lines[at])), body.stop)
         _blank(whole, self.outermost)
-        if body.stop < whole.stop:
-            self.closed.append((info, (whole.start + 1, whole.stop)))
+        fences = self.closed if body.stop < whole.stop else self.unclosed
+        fences.append((info, (whole.start + 1, whole.stop)))
         if named and not HOLDS_CODE.fullmatch(named[1]) and depth < limits.NESTING:
             _blank(range(whole.start, after), self.visible)
             _blank(range(body.stop, whole.stop), self.visible, self.without_code)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from encyclopedia.formats.citation_keys import CITING_ROLE
 from encyclopedia.formats.document import GAP, OMITTED, Prose
 from encyclopedia.formats.lines import paragraphs
-from encyclopedia.formats.markdown.comments import without_comments
 from encyclopedia.formats.markdown.dialects import worded
 from encyclopedia.formats.markdown.fences import Fences
+from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.formats.markdown.passages import block_parser
 from encyclopedia.formats.plain_words import LONGEST_READ, around_math
 from encyclopedia.formulas.tokens import INLINE_VERBATIM, VERBATIM_NAMES
@@ -157,7 +157,7 @@ def _role_words(role: re.Match[str]) -> str:
 
 
 def plain(text: str) -> str:
-    text = without_roles(without_comments(" ".join(text[:LONGEST_READ].split())))
+    text = without_roles(without_hidden(" ".join(text[:LONGEST_READ].split())))
     return around_math(_OPEN_COMMENT.sub(r"\1", text), _without_marks)
 
 

@@ -7,12 +7,13 @@ from functools import cached_property
 from encyclopedia.formats.citation_keys import markdown_keys
 from encyclopedia.formats.displays import TAG
 from encyclopedia.formats.document import OMITTED, Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.lines import Label, LineNumbers, Section, cut, nested_sections, trimmed
 from encyclopedia.formats.markdown import dialects, passages, prose
 from encyclopedia.formats.markdown.pipe_tables import read_tables
 from encyclopedia.formats.plain_words import around_math
-from encyclopedia.formats.rst import outline
+from encyclopedia.formats.rst import hidden, outline
 from encyclopedia.formats.statements import Statement, directive_kind
 from encyclopedia.formats.term_lists import indented_terms
 from encyclopedia.model import Macro, Span
@@ -50,7 +51,13 @@ class Scan(Document):
 
     @cached_property
     def _blocks(self) -> outline.Blocks:
-        return outline.Blocks(self.lines)
+        blocks = outline.Blocks(self.lines)
+        blocks.hide(self.live_lines)
+        return blocks
+
+    @classmethod
+    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
+        return hidden.hidden_in(text, conditions)
 
     @cached_property
     def _titles(self) -> list[outline.Title]:

@@ -53,9 +53,19 @@ class Blocks:
         self.lines, self.visible, self.with_math = lines, list(lines), list(lines)
         self.directives: list[Directive] = []
         self.targets: list[tuple[str, int]] = []
+        self.comments: list[Span] = []
         number = 1
         while number <= len(lines):
             number = self._read(number) + 1
+
+    def hide(self, live: Sequence[str]) -> None:
+        """Take out what the book hides. `live` has the same lines without it."""
+        pairs = enumerate(zip(self.lines, live, strict=True), 1)
+        gone = {number for number, (line, left) in pairs if line != left and not left.strip(". \t")}
+        for number in gone:
+            self._hide(number, number)
+        self.directives = [one for one in self.directives if one.span[0] not in gone]
+        self.targets = [one for one in self.targets if one[1] not in gone]
 
     def _read(self, number: int) -> int:
         """Gives the last line that needs no more reading."""
@@ -70,7 +80,8 @@ class Blocks:
         last = indented_end(self.lines, number)
         if not explicit[1]:
             is_empty = line.strip() == ".." and not "".join(self.lines[number : number + 1]).strip()
-            return self._hide(number, number if is_empty else last)
+            self.comments.append((number, number if is_empty else last))
+            return self._hide(*self.comments[-1])
         directive = self._directive(
             explicit[1].lower(), (explicit[2] or "").strip(), (number, last)
         )

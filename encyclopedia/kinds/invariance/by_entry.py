@@ -12,6 +12,7 @@ from encyclopedia.model import Pairs, Record
 from encyclopedia.sources.directory import REGISTRIES
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
+from encyclopedia.sources.submodules import all_matches
 from encyclopedia.stamps.trail import Block
 from encyclopedia.stamps.walk import WHOLE_FILE, Excerpt
 
@@ -58,7 +59,14 @@ def _tests_by_entry(files: Files) -> dict[str, list[Found]]:
 def _read_all(files: Files) -> dict[File, Registry]:
     registries, seen = {}, set()
     for snapshot in files.sources.survey()[0]:
-        for path in snapshot.glob(REGISTRIES):
+        try:
+            paths = all_matches(snapshot, REGISTRIES)
+        except ReadError as error:
+            paths = snapshot.glob(REGISTRIES)
+            files.report.add(
+                files.catalog.problem("warning", ("repos", snapshot.name), error.cause, error.fix)
+            )
+        for path in paths:
             # One repository may be listed under two names.
             if (place := (snapshot.repository.git_dir, snapshot.repository.prefix + path)) in seen:
                 continue

@@ -1,0 +1,54 @@
+"""The files that are searched for errata: those named for them, and those that entries use."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of, is_unreadable_document
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File, Snapshot
+
+ERRATA_PATH = re.compile(r"errat(a|um)|corrigend", re.IGNORECASE)
+KEYED = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".toml")
+TABULAR = (".csv", ".tsv")
+
+_NO_ERRATA = re.compile(r"(?:^|/)\.|/[0-9a-f]{12}\.json$|template[^/]*$", re.IGNORECASE)
+
+
+def is_searchable(path: str) -> bool:
+    """Return whether single errata can be found in a file of this format."""
+    return format_of(path).understood or path.lower().endswith(KEYED + TABULAR)
+
+
+def files_named_for_errata(files: Files) -> Iterator[File]:
+    """Yield each, readable or not. For a submodule, `blob` is its commit."""
+    for snapshot in files.sources.survey()[0]:
+        paths = [one for one in snapshot.paths_like(ERRATA_PATH) if not _NO_ERRATA.search(one)]
+        sources = {posixpath.splitext(path)[0] for path in paths if format_of(path).parse}
+        for path in (one for one in paths if not _is_built(snapshot, one)):
+            if commit := snapshot.submodules.get(top := snapshot.from_top(path)):
+                if not files.sources.lists_folder(snapshot.disk_path(top)):
+                    yield File(snapshot.name, top, commit)
+            elif is_searchable(path) or (
+                is_unreadable_document(path) and not _is_printed(path, sources)
+            ):
+                try:
+                    yield files.file(snapshot.name, path)
+                except ReadError as error:
+                    files.report.error(f"{snapshot.name}/{top}", None, error.cause, error.fix)
+
+
+def _is_printed(path: str, sources: set[str]) -> bool:
+    """Return whether it is the PDF of a file beside it that we read."""
+    stem, suffix = posixpath.splitext(path)
+    return suffix.lower() in (".pdf", ".ps", ".dvi") and stem in sources
+
+
+def _is_built(snapshot: Snapshot, path: str) -> bool:
+    """Return whether it is a page of a site of ours that was committed."""
+    folders = [path[: found.end()] for found in re.finditer(r"^|/", path)]
+    return any(
+        snapshot.has(f"{at}provenance.json") and snapshot.has(f"{at}corrections.xml")
+        for at in folders
+    )

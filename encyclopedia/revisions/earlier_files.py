@@ -1,0 +1,53 @@
+"""What earlier versions stored, read so that a site shows no more of it than it would today.
+
+Version 0.1.0 stored hidden text and every commit's subject. The files stay as they are.
+"""
+
+from msgspec.structs import replace
+
+from encyclopedia.catalog.keys import as_list
+from encyclopedia.catalog.load import Catalog
+from encyclopedia.formats.hiding import UNDECIDED, Conditions
+from encyclopedia.formats.shown_records import shown_record, without_curated_comments
+from encyclopedia.model import Content, Record
+from encyclopedia.revisions.lockfile import Kept
+
+
+def as_published(content: Content, catalog: Catalog, *, holds_hidden_text: bool) -> Content:
+    """Return a frozen revision without what this catalogue does not publish."""
+    if holds_hidden_text:
+        records = [record_as_published(record, catalog) for record in content.records]
+        return without_curated_comments(replace(content, records=tuple(records)))
+    records = [_with_stamps_as_published(record, catalog) for record in content.records]
+    return replace(content, records=tuple(records))
+
+
+def record_as_published(record: Record, catalog: Catalog) -> Record:
+    """Return a stored record without its hidden text. Its own macros must decide its conditions."""
+    macros = {macro.name: macro for macro in record.macros}
+    profiles = as_list(catalog.book.profile) if catalog.book else ()
+    conditions = Conditions(profiles, macros_at=lambda _: macros, is_excerpt=True)
+    return _with_stamps_as_published(shown_record(record, conditions).record, catalog)
+
+
+def with_conditions_decided(content: Content, kept: Kept | None) -> Content:
+    """Return the revision with the branches that its sources chose, where it could not tell."""
+    if not (kept and kept.hashes.get(content.revision)):
+        return content
+    records = (
+        replace(old, text=read[0].text, macros=read[0].macros)
+        if is_undecided(old) and (read := kept.records.get(old.digest))
+        else old
+        for old in content.records
+    )
+    return replace(content, records=tuple(records))
+
+
+def is_undecided(record: Record) -> bool:
+    return any(UNDECIDED in text for text in (record.text, *(one.body for one in record.macros)))
+
+
+def _with_stamps_as_published(record: Record, catalog: Catalog) -> Record:
+    if not any(stamp.subject for stamp in record.stamps):
+        return record
+    return replace(record, stamps=tuple(map(catalog.site.published, record.stamps)))
