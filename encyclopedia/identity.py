@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from encyclopedia.model import Curated, Macro, Record, Role, TableSpec
-from encyclopedia.support.text import digest, tidy
+from encyclopedia.support.strings import digest, tidy
 
 CURATED_FIELDS = (
     "title",

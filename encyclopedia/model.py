@@ -11,11 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from encyclopedia.forge import Forge
-from encyclopedia.support.text import natural_key
+from encyclopedia.support.strings import natural_key
 
 Span = tuple[int, int]
 """First and last line, counted from 1."""
 
+KeyPath = tuple[str | int, ...]
+"""The keys and indexes that lead to a value of the catalogue."""
 Pairs = tuple[tuple[str, str], ...]
 EntryKind = Literal["concept", "instrument", "result", "correction", "reference"]
 RecordKind = Literal[

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from encyclopedia.book.book_files import book_repo
 from encyclopedia.catalog.load import Catalog, load_catalog, no_catalog
 from encyclopedia.errors import EncyclopediaError, Problem, ReadError, Report, nearest, refusal
 from encyclopedia.impact.readings import outdated_readings
@@ -17,7 +18,6 @@ from encyclopedia.revisions.upgrade import kept_ids
 from encyclopedia.selection.conditions import conditions_of
 from encyclopedia.selection.locations import Located
 from encyclopedia.selection.macros_in_force import expand_titles
-from encyclopedia.sources.book_files import book_repo
 from encyclopedia.sources.directory import SourceOptions, Sources
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File

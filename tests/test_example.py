@@ -10,9 +10,9 @@ from itertools import product
 import pytest
 from support import CHECKOUT, Repo
 
+from encyclopedia.lean import lean_checks
+from encyclopedia.lean.theorems import verdict
 from encyclopedia.model import Record
-from encyclopedia.proofs import lean_checks
-from encyclopedia.proofs.theorems import verdict
 from example import replay
 
 CATALOG = tomllib.loads((CHECKOUT / "entries.toml").read_text(encoding="utf-8"))

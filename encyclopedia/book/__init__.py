@@ -1,1 +1,1 @@
-"""The book that cites the encyclopedia: what its chapters say, and how they are named."""
+"""The book as its own tool reads it: its chapters, their names, and its macros."""

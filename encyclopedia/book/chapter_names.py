@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from encyclopedia.model import Chapter
-from encyclopedia.support.text import listed, natural_key
+from encyclopedia.support.strings import listed, natural_key
 
 _PLURALS = {"primer": "primers", "chapter": "chapters", "appendix": "appendices"}
 

@@ -19,13 +19,12 @@ from encyclopedia.errors import (
     nearest,
     refusal,
 )
-from encyclopedia.formats.toml import KeyPath
-from encyclopedia.model import Curated, LeanCheck, Link, MapRow, Site, Volume
-from encyclopedia.proofs import lean_checks
+from encyclopedia.lean import lean_checks
+from encyclopedia.model import Curated, KeyPath, LeanCheck, Link, MapRow, Site, Volume
 from encyclopedia.support import limits
 from encyclopedia.support.cache import Cache
 from encyclopedia.support.disk import read_text, shown
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 
 T = TypeVar("T")
 

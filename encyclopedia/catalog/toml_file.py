@@ -11,10 +11,11 @@ from encyclopedia.catalog.keys import Entry
 from encyclopedia.catalog.validate import Fault, validate
 from encyclopedia.errors import EncyclopediaError, ReadError, Report, refusal
 from encyclopedia.formats import toml
+from encyclopedia.model import KeyPath
 from encyclopedia.support import limits
 from encyclopedia.support.cache import Cache, key_of
 from encyclopedia.support.disk import shown
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 
 T = TypeVar("T")
 
@@ -45,7 +46,7 @@ class TomlFile:
         return value
 
     @cached_property
-    def _lines(self) -> dict[toml.KeyPath, int]:
+    def _lines(self) -> dict[KeyPath, int]:
         return toml.key_lines(self._text)
 
     def _parse(self, kind: type[T], report: Report) -> T | None:
@@ -90,7 +91,7 @@ def _misplaced(fault: Fault) -> str:
     return ""
 
 
-def _whose(tables: list[Any], path: toml.KeyPath) -> str:
+def _whose(tables: list[Any], path: KeyPath) -> str:
     if len(path) > 1 and path[0] == "entry" and isinstance(path[1], int):
         table = tables[path[1]]
         if isinstance(table, dict) and isinstance(table.get("id"), str):

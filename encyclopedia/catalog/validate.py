@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 import msgspec
 
 from encyclopedia.errors import nearest
-from encyclopedia.formats.toml import KeyPath
+from encyclopedia.model import KeyPath
 
 T = TypeVar("T")
 

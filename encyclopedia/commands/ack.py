@@ -16,7 +16,7 @@ from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.gaps import require_every_repository
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.disk import shown
-from encyclopedia.support.text import listed
+from encyclopedia.support.strings import listed
 
 
 def add_options(parser: ArgumentParser) -> None:

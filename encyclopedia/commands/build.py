@@ -9,8 +9,8 @@ from encyclopedia.errors import Report
 from encyclopedia.pipeline import Options, build
 from encyclopedia.project import open_project
 from encyclopedia.support.disk import shown
+from encyclopedia.support.strings import counted
 from encyclopedia.support.terminal import progress
-from encyclopedia.support.text import counted
 from encyclopedia.support.workers import cores
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from encyclopedia.kinds import BY_NAME
 from encyclopedia.model import Change, Difference
 from encyclopedia.support.terminal import inert, paint
-from encyclopedia.support.word_diff import Piece, word_diff
+from encyclopedia.text.word_diff import Piece, word_diff
 
 _SHORT = 60  # up to this length a value is shown whole, before and after
 _PREVIEW = 200

@@ -15,7 +15,7 @@ from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.lockfile import Dismissal
 from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.gaps import require_every_repository
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 
 _Item = Erratum | StillPrinted
 

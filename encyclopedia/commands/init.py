@@ -5,8 +5,8 @@ from pathlib import Path
 
 from encyclopedia.commands import options
 from encyclopedia.commands.options import CATALOG, Output
+from encyclopedia.draft import start
 from encyclopedia.errors import Report, refusal
-from encyclopedia.starter import start
 from encyclopedia.support.disk import shown
 
 

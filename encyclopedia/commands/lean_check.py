@@ -7,14 +7,14 @@ from encyclopedia.catalog.load import LEAN_CHECKS
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import ReadError, Report
-from encyclopedia.kinds.lean import lean_target
+from encyclopedia.kinds.lean_proof import lean_target
+from encyclopedia.lean import lean_checks
+from encyclopedia.lean.lean_run import check_proof
 from encyclopedia.model import LeanCheck
 from encyclopedia.project import Project, open_project
-from encyclopedia.proofs import lean_checks
-from encyclopedia.proofs.lean_run import check_proof
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.disk import write_atomically
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 
 
 def add_options(parser: ArgumentParser) -> None:

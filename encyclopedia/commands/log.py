@@ -13,16 +13,16 @@ from encyclopedia.commands import options
 from encyclopedia.commands.changes import change_json, described, differences_text
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
+from encyclopedia.grading.compare import compare
 from encyclopedia.identity import revision_of
 from encyclopedia.model import Change, Content
 from encyclopedia.project import Project, open_project
-from encyclopedia.revisions.compare import compare
+from encyclopedia.selection.commit_filter import CommitFilter
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entry
-from encyclopedia.selection.sieve import Sieve
 from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.sources.repository import Commit
+from encyclopedia.support.strings import short_commit
 from encyclopedia.support.terminal import inert, paint
-from encyclopedia.support.text import short_commit
 
 
 class Step(NamedTuple):
@@ -65,21 +65,21 @@ def _log(project: Project, name: str) -> list[Step]:
 def _steps(project: Project, listing: Listing, draft: Draft, repo: str) -> Iterator[Step]:
     sources = project.sources
     snapshot = sources.get(repo)
-    sieve = Sieve(project.files, draft, snapshot)
+    commits = CommitFilter(project.files, draft, snapshot)
 
     def select_at(commit: str) -> Draft:
         nonlocal sources
         sources = sources.earlier({repo: commit})
         older = select_entry(project.files_of(sources, Report()), listing)
-        sieve.move_to(older, sources.get(repo))
+        commits.move_to(older, sources.get(repo))
         return older
 
     with closing(snapshot.repository.history(snapshot.commit)) as history:
         for commit in history:
-            if not sieve.may_matter(commit):
+            if not commits.may_matter(commit):
                 continue
             if commit.parent:
-                if commit.deleted and sieve.passed_edits:
+                if commit.deleted and commits.passed_edits:
                     select_at(commit.sha)  # a rename shows only between like versions
                 older = select_at(commit.parent)
                 changes = compare(older.content, draft.content)

@@ -13,7 +13,7 @@ from encyclopedia.selection.drafts import select_entries
 from encyclopedia.selection.stamping import read_assets
 from encyclopedia.site.lists.entries import alphabetical
 from encyclopedia.support.disk import shown, write_atomically
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 from encyclopedia.writers.diagram import diagram
 from encyclopedia.writers.typst import make_pdf
 

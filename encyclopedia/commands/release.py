@@ -13,6 +13,9 @@ from msgspec.structs import replace
 from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import EncyclopediaError, Report, refusal
+from encyclopedia.grading.compare import compare
+from encyclopedia.history.trail import Block
+from encyclopedia.history.walk import Excerpt, stamp_all
 from encyclopedia.identity import FIRST_RULES, RULES
 from encyclopedia.impact.dependencies import settle_new_entries
 from encyclopedia.impact.errata_sources import ERRATA_PATH
@@ -28,7 +31,6 @@ from encyclopedia.revisions.ancestry import (
 )
 from encyclopedia.revisions.archive import FrozenFile, seal_of
 from encyclopedia.revisions.cited_rows import followed_rows
-from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.conflicts import Settled, settle
 from encyclopedia.revisions.lockfile import Lock, LockedEntry, PinnedCatalog, PinnedRepo, Released
 from encyclopedia.selection.drafts import select_entries, select_entry
@@ -37,10 +39,8 @@ from encyclopedia.selection.locations import located
 from encyclopedia.selection.stamping import asset_bytes, stamp_entries
 from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
-from encyclopedia.stamps.walk import Excerpt, stamp_all
 from encyclopedia.support.disk import read_text
-from encyclopedia.support.text import counted, digest
+from encyclopedia.support.strings import counted, digest
 
 
 def add_options(parser: ArgumentParser) -> None:

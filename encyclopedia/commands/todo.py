@@ -6,7 +6,7 @@ from encyclopedia.impact.dependencies import Affected
 from encyclopedia.impact.numbers.still_printed import StillPrinted
 from encyclopedia.impact.unclaimed import Unclaimed
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.text import listed
+from encyclopedia.support.strings import listed
 
 _MOST_NAMED = 4
 _KINDS = {"ledger": "refuted row", "reference": "rewritten passage under"}

@@ -12,7 +12,7 @@ from encyclopedia.data.headers import Line, joined_header, with_row_names
 from encyclopedia.data.values import Value, stands_for_a_gap, unused
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.support import limits
-from encyclopedia.support.text import composed, counted
+from encyclopedia.support.strings import composed, counted
 
 _DELIMITERS = "\t;,|"  # a tie goes to the one that text and numbers hold less often
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)

@@ -9,7 +9,7 @@ from encyclopedia.data.reading import read
 from encyclopedia.data.values import Value, to_json
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.model import Frozen, TableSpec
-from encyclopedia.support.text import has_other_words
+from encyclopedia.support.strings import has_other_words
 
 # Keys are compared in lower case, without separators.
 _COMMIT_KEY = re.compile(

@@ -3,7 +3,7 @@
 from msgspec import Raw, json
 
 from encyclopedia.data.values import Value
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 
 _CANONICAL = json.Encoder(enc_hook=lambda one: Raw(canonical_number(str(one))), order="sorted")
 

@@ -9,7 +9,7 @@ from encyclopedia.data.table import Row
 from encyclopedia.data.values import Value
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.model import TableSpec
-from encyclopedia.support.text import listed
+from encyclopedia.support.strings import listed
 
 
 def key_titles(key: Sequence[str], tables: Sequence[TableSpec]) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from jsonpath_rfc9535.function_extensions import FilterFunction, Match, Search
 from encyclopedia.data.values import Value
 from encyclopedia.errors import ReadError, nearest
 from encyclopedia.support.patterns import Pattern
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 
 _MOST_NODES = 2_000_000
 _KEYS_LISTED = 12

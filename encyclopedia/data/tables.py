@@ -16,7 +16,7 @@ from encyclopedia.data.rows import FILE, column_titles
 from encyclopedia.data.table import Row, Table
 from encyclopedia.data.values import Value, is_number, stands_for_a_gap, to_json
 from encyclopedia.model import Column, Record, TableSpec
-from encyclopedia.support.text import counted, listed
+from encyclopedia.support.strings import counted, listed
 
 __all__ = ["Table", "table_csv", "tables"]
 

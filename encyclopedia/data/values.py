@@ -6,7 +6,7 @@ from msgspec import Raw, json
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.support import limits
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 
 Value: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | None"
 

@@ -14,7 +14,7 @@ from encyclopedia.formats.latex.macros import used_in
 from encyclopedia.formats.markdown.comments import in_html
 from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.model import Content, Macro, Record
-from encyclopedia.support.text import has_other_words
+from encyclopedia.support.strings import has_other_words
 
 _MARKDOWN = ("definition", "known_as", "first_stated", "standing", "example", "caption")
 _DATA_ROWS = ("json", "yaml", "toml", "csv")

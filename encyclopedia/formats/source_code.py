@@ -48,7 +48,7 @@ class LeanScan(Scan):
     @classmethod
     def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
         """Return its comments, but for documentation. Lines stay, since a page names them."""
-        from encyclopedia.proofs.lean_tokens import tokens
+        from encyclopedia.lean.lean_tokens import tokens
 
         found = []
         for one in tokens(text):
@@ -63,7 +63,7 @@ class LeanScan(Scan):
         return found
 
     def spans(self, shape: str) -> Iterable[Span]:
-        from encyclopedia.proofs.declarations import declarations
+        from encyclopedia.lean.declarations import declarations
 
         if shape != "declaration":
             return super().spans(shape)

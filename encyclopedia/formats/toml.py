@@ -8,10 +8,8 @@ import tomli
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats.toml_tokens import STRING_OR_COMMENT, TOKEN, USE_SINGLE_QUOTES
-from encyclopedia.model import Span
+from encyclopedia.model import KeyPath, Span
 from encyclopedia.support import limits
-
-KeyPath = tuple[str | int, ...]
 
 _ESCAPE = re.compile(r"\\(?:r\\n|([bfretn])([A-Za-z]*)|.)", re.DOTALL)
 _LATEX_WORDS = re.compile(r"t(imes|au|heta|ext\w*|ilde|frac|ag)|n(abla|eq|otin)")

@@ -1,7 +1,7 @@
 """Text within a formula. math-core has no math within text, so the text stops around it."""
 
 from encyclopedia.errors import ReadError
-from encyclopedia.formulas.lacking import SIZES
+from encyclopedia.formulas.missing_commands import SIZES
 from encyclopedia.formulas.modes import TEXT_COMMANDS
 from encyclopedia.formulas.tokens import Stream, is_word, joined
 

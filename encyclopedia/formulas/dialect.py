@@ -6,8 +6,8 @@ from collections.abc import Callable
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas import arrays
 from encyclopedia.formulas.boxed_text import as_math
-from encyclopedia.formulas.lacking import LACKING, SIZES
 from encyclopedia.formulas.lengths import LENGTH, css_color, ems
+from encyclopedia.formulas.missing_commands import LACKING, SIZES
 from encyclopedia.formulas.modes import expand
 from encyclopedia.formulas.tokens import COMMAND, Stream, is_word, joined, tokenize
 

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 
-from encyclopedia.book.row_names import RowNames, names_of_rows
 from encyclopedia.impact.cross_references import CrossReferences
 from encyclopedia.impact.errata import Erratum
+from encyclopedia.impact.row_names import RowNames, names_of_rows
 from encyclopedia.model import Link
 from encyclopedia.selection.locations import Located, Location
 from encyclopedia.sources.snapshot import File

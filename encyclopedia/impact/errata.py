@@ -14,6 +14,8 @@ from encyclopedia.errors import Note, Problem, ReadError
 from encyclopedia.formats import is_prose
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, Section, cut, trimmed
+from encyclopedia.history.shapes import WHOLE_FILE, Block
+from encyclopedia.history.walk import Excerpt, stamp_all
 from encyclopedia.impact import self_titled
 from encyclopedia.impact.errata_sources import KEYED, TABULAR, files_named_for_errata, is_searchable
 from encyclopedia.impact.watched import prose_files
@@ -23,9 +25,7 @@ from encyclopedia.selection.locations import Located
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.shapes import WHOLE_FILE, Block
-from encyclopedia.stamps.walk import Excerpt, stamp_all
-from encyclopedia.support.text import composed, digest
+from encyclopedia.support.strings import composed, digest
 
 # Of a file's name or title. Any other, as errata/2026-10.md, holds the one erratum of its title.
 _COLLECTION = re.compile(r"errata|corrigenda", re.IGNORECASE)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from encyclopedia.errors import Report
 from encyclopedia.formats.lines import cut
+from encyclopedia.history.walk import stamp_all
 from encyclopedia.impact import dependencies
 from encyclopedia.impact.dependencies import Affected
 from encyclopedia.impact.errata import Erratum, find_corrections, stamps_of, words_key
@@ -26,7 +27,6 @@ from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.locations import located
 from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.sources.files import Files
-from encyclopedia.stamps.walk import stamp_all
 
 
 class Since(NamedTuple):

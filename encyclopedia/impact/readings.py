@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from encyclopedia.grading.severity import gravest
 from encyclopedia.identity import revision_of
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.model import Content, Curated, Gravity
+from encyclopedia.revisions.acknowledged import seen, severity_since
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.revisions.lockfile import Lock, LockedEntry, Passages, Seen
-from encyclopedia.revisions.seen import seen, severity_since
-from encyclopedia.revisions.severity import gravest
+from encyclopedia.revisions.lockfile import Acknowledged, Lock, LockedEntry, Passages
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 
 
 class Stale(NamedTuple):
@@ -138,7 +138,7 @@ class Readings:
             self._entries[curated.id] = _EntryReadings(self._archive, curated, lines)
         return self._entries[curated.id]
 
-    def _seen(self, curated: Curated) -> dict[str, Seen]:
+    def _seen(self, curated: Curated) -> dict[str, Acknowledged]:
         return {r: one for e in _locked(self._archive, curated) for r, one in e.seen.items()}
 
 

@@ -13,7 +13,7 @@ from encyclopedia.model import Span
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.text import decode, split_lines
+from encyclopedia.support.strings import decode, split_lines
 
 
 def rewritten_passages(files: Files, drafts: Iterable[Draft]) -> Iterator[Unclaimed]:

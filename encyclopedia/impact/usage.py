@@ -9,22 +9,22 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from encyclopedia.book.row_names import names_of_rows
-from encyclopedia.book.scan import ChapterScan, Wanted, scan_chapters
-from encyclopedia.book.terms import TermError, term_pattern
+from encyclopedia.book import book_files
+from encyclopedia.book.preamble import macros_for
 from encyclopedia.errors import Note, Problem, ReadError
 from encyclopedia.formats import format_of
+from encyclopedia.impact.chapter_scan import ChapterScan, Wanted, scan_chapters
 from encyclopedia.impact.cross_references import CrossReferences
+from encyclopedia.impact.row_names import names_of_rows
 from encyclopedia.impact.watched import ProseFiles, prose_files
 from encyclopedia.markup.formula_macros import expanded_title
 from encyclopedia.model import Chapter, Content, Use
 from encyclopedia.selection.locations import Located
-from encyclopedia.sources import book_files
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.preamble import macros_for
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import key_of
-from encyclopedia.support.text import natural_key
+from encyclopedia.support.strings import natural_key
+from encyclopedia.text.terms import TermError, term_pattern
 
 Why = Literal["cites", "names", "refers"]
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from encyclopedia.book import book_files
 from encyclopedia.errors import ReadError
-from encyclopedia.sources import book_files
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File

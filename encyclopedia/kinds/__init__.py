@@ -6,7 +6,7 @@ from encyclopedia.kinds.equation import Equation
 from encyclopedia.kinds.erratum import Erratum
 from encyclopedia.kinds.invariance import InvarianceTest
 from encyclopedia.kinds.kind import Kind
-from encyclopedia.kinds.lean import LeanDeclaration, LeanFile
+from encyclopedia.kinds.lean_proof import LeanDeclaration, LeanFile
 from encyclopedia.kinds.ledger import LedgerRow
 from encyclopedia.kinds.measurement import Measurement
 from encyclopedia.kinds.passage import Passage

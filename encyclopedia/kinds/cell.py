@@ -7,25 +7,24 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+from encyclopedia.book import book_files
 from encyclopedia.catalog.keys import Match
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Row
 from encyclopedia.formats.markdown.outline import without_emphasis
-from encyclopedia.formats.toml import KeyPath
 from encyclopedia.identity import row_digest
 from encyclopedia.kinds.fields import RowKind, fields_digest, found_row
 from encyclopedia.kinds.kind import Found, Placed
 from encyclopedia.kinds.matching import no_match
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Pairs, Record
-from encyclopedia.sources import book_files
+from encyclopedia.model import KeyPath, Pairs, Record
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.patterns import Pattern
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 from encyclopedia.tree import Nodes
 
 _SOURCES = re.compile(r"(?:[A-Z\d]+(?:\.\d+)*\.? +)?(?i:sources for every number)")

@@ -2,6 +2,7 @@
 
 import re
 
+from encyclopedia.book.book_files import book_snapshot, book_table
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats import format_of
@@ -9,14 +10,13 @@ from encyclopedia.formats.document import Document, Term
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.glossary import headword
 from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind, Selectors
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Content, Record
-from encyclopedia.sources.book_files import book_snapshot, book_table
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
 from encyclopedia.tree import Nodes
 
 _MARK = re.compile(r"[\\`*_$<\[{]")

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
+from encyclopedia.book.book_files import chapters, in_the_chapters
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Named
 from encyclopedia.formats.lines import cut, with_neighbours
+from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Record
-from encyclopedia.sources.book_files import chapters, in_the_chapters
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
 
 _IN_A_FILE = re.compile(r"([^:]+):(.+?)#(.+)")
 _A_NUMBER = re.compile(r"[A-Z]?[\d.]+[a-z]?")

@@ -26,7 +26,7 @@ class Exhibit(Struct, frozen=True):
 def exhibits_of(
     records: Sequence[Record], names: Iterator[str], composer: Composer
 ) -> Iterator[Exhibit]:
-    from encyclopedia.charts.drawing import chart_svg
+    from encyclopedia.data.charts.drawing import chart_svg
     from encyclopedia.data.tables import table_csv, tables
 
     for table, name in zip(tables(*records), names, strict=False):

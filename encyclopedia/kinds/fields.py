@@ -6,14 +6,14 @@ from typing import Any
 
 from encyclopedia.formats.latex.prose import plain
 from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Pairs, Record, Span
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
-from encyclopedia.support.text import natural_key
+from encyclopedia.support.strings import natural_key
 from encyclopedia.tree import Node, Nodes
 
 

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import Listing
-from encyclopedia.formats.toml import KeyPath
+from encyclopedia.history.trail import Block
+from encyclopedia.history.walk import Excerpt
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Content, Difference, Record, Span
+from encyclopedia.model import Content, Difference, KeyPath, Record, Span
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
-from encyclopedia.stamps.walk import Excerpt
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 from encyclopedia.tree import Nodes
 
 Selectors = Iterable[tuple[KeyPath, Any]]
@@ -67,7 +66,7 @@ class Kind:
         wanted = as_list(getattr(listing.entry, self.key))
         return [((self.key, index), one) for index, one in enumerate(wanted)] if wanted else ()
 
-    def foresee(self, listings: Iterable[Listing], files: Files) -> None:
+    def prefetch(self, listings: Iterable[Listing], files: Files) -> None:
         """Tell git which files `select` will read, so that it can fetch or unpack them together."""
 
     def select(self, wanted: Any, listing: Listing, files: Files) -> list[Found]:

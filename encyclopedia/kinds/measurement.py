@@ -15,6 +15,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.data.joining import WILDCARD, file_name, joined_tables
 from encyclopedia.data.reading import SUFFIXES
 from encyclopedia.errors import ReadError
+from encyclopedia.history.walk import WHOLE_FILE
 from encyclopedia.identity import data_digest
 from encyclopedia.kinds.exhibits import Exhibit, exhibit_blocks, exhibits_of
 from encyclopedia.kinds.kind import Found, Kind, Placed
@@ -25,8 +26,7 @@ from encyclopedia.paths import site_copy
 from encyclopedia.sources.files import FileError, Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.sources.submodules import all_matches
-from encyclopedia.stamps.walk import WHOLE_FILE
-from encyclopedia.support.text import natural_key, short_commit
+from encyclopedia.support.strings import natural_key, short_commit
 from encyclopedia.tree import Node, Nodes
 
 _JSON_KEY = re.compile(r'(?:[^"]++|"(?:[^"\\]++|\\.)*+"(?!:))*+(?:"((?:[^"\\]++|\\.)*+)":)?')
@@ -42,7 +42,7 @@ class Measurement(Kind):
     name, key, label, origin = "measurement", "results", "Measurement", "Computed"
     section, variable = "measurements", "measurements"
 
-    def foresee(self, listings: Iterable[Listing], files: Files) -> None:
+    def prefetch(self, listings: Iterable[Listing], files: Files) -> None:
         for listing in listings if files.cache.is_cold else ():
             for result in listing.entry.results:
                 with suppress(ReadError):

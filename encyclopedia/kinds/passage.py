@@ -12,6 +12,7 @@ from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, cut
 from encyclopedia.formats.notebook import markdown_of
+from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.fields import FieldsKind, fields_digest, found_row
 from encyclopedia.kinds.kind import Found, Kind
@@ -21,9 +22,8 @@ from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Record, RecordKind
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
 from encyclopedia.support.patterns import Pattern
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 from encyclopedia.tree import Nodes
 
 _COMMENT_LINE = re.compile(r"(?<!\\)%")

@@ -10,18 +10,17 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Problem, ReadError
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.curated import CODE_SPAN, FILE_REFERENCE
-from encyclopedia.formats.toml import KeyPath
+from encyclopedia.history.trail import Block
+from encyclopedia.history.walk import WHOLE_FILE
 from encyclopedia.kinds.cell import Cell, SourceRow, source_cells
 from encyclopedia.kinds.invariance.by_entry import tests_of
 from encyclopedia.kinds.kind import Found, Kind, Selectors
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Content, Record, Stamp
+from encyclopedia.model import Content, KeyPath, Record, Stamp
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
-from encyclopedia.stamps.walk import WHOLE_FILE
 from encyclopedia.tree import Nodes
 
 _QUOTED = (Cell.key, SourceRow.key)

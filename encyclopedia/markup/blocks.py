@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.model import Record, Stamp
-from encyclopedia.support.text import short_commit
+from encyclopedia.support.strings import short_commit
 from encyclopedia.tree import Node, Nodes
 
 

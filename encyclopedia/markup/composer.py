@@ -10,7 +10,7 @@ from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.markup.formula_macros import macros_of, with_expanded_formulas
 from encyclopedia.markup.links import Resolver
 from encyclopedia.model import Content, Curated, Link, Record
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 from encyclopedia.tree import Node, Nodes, level_headings, paragraphs, run_in
 
 _ONE_PARAGRAPH = re.compile(r"[^\W\d_].*")

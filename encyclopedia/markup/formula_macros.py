@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from encyclopedia.formats.latex.macros import THEOREM_NAME
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.definers import DEFINER
 from encyclopedia.formulas.modes import Modes
 from encyclopedia.formulas.portable import formula_tokens

@@ -4,11 +4,15 @@ import posixpath
 import re
 from urllib.parse import quote, unquote
 
-from encyclopedia.formats.markdown.addresses import WITHOUT_SCHEME, trimmed_address
-from encyclopedia.formats.markdown.curated import COMMIT_REFERENCE, FILE_REFERENCE, VALUE
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import (
+    COMMIT_REFERENCE,
+    FILE_REFERENCE,
+    VALUE,
+    title_nodes,
+)
 from encyclopedia.model import Content, Record, Stamp
-from encyclopedia.support.text import short_commit
+from encyclopedia.support.strings import short_commit
+from encyclopedia.text.addresses import WITHOUT_SCHEME, trimmed_address
 from encyclopedia.tree import Node, Nodes, append, words
 
 _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)

@@ -16,8 +16,8 @@ from encyclopedia.model import Chapter, Curated, FrozenPage, Page, Pairs, Record
 from encyclopedia.page import wording
 from encyclopedia.page.history_blocks import is_corrected
 from encyclopedia.paths import stem
+from encyclopedia.support.strings import counted
 from encyclopedia.support.svg import safe_svg
-from encyclopedia.support.text import counted
 from encyclopedia.tree import Nodes
 
 _MOST_BACKLINKS = 40

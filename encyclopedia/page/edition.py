@@ -8,7 +8,7 @@ from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.selection.carryover import Finished
 from encyclopedia.sources.files import Files
-from encyclopedia.support.collation import collation_key
+from encyclopedia.text.collation import collation_key
 
 
 def compose_edition(files: Files, archive: Archive, entries: Mapping[str, Finished]) -> Edition:

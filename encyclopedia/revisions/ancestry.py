@@ -12,7 +12,7 @@ from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.lockfile import Lock
 from encyclopedia.sources.directory import Sources
 from encyclopedia.sources.snapshot import Snapshot
-from encyclopedia.support.text import short_commit
+from encyclopedia.support.strings import short_commit
 
 
 def warnings_of_pins(sources: Sources, archive: Archive, now: Iterable[Content]) -> list[Problem]:

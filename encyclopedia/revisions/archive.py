@@ -12,16 +12,16 @@ from msgspec.structs import replace
 from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import ReadError, Report, refusal
+from encyclopedia.grading.compare import compare
 from encyclopedia.identity import other_than, revision_of
 from encyclopedia.model import Change, Content, Curated, Record, Stamp
 from encyclopedia.paths import stem
 from encyclopedia.revisions import lockfile
-from encyclopedia.revisions.compare import compare
 from encyclopedia.revisions.earlier_files import as_published, record_as_published
 from encyclopedia.revisions.lineage import Lineage, lineages
-from encyclopedia.revisions.lockfile import Kept, Lock, LockedEntry, Released
+from encyclopedia.revisions.lockfile import EarlierIds, Lock, LockedEntry, Released
 from encyclopedia.support.disk import partial_path, read_text, shown, write_atomically
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 
 _FILE = re.compile(rf"({ID_PATTERN[1:-1]})_?/({lockfile.REVISION_PATTERN[1:-1]})\.json")
 _RESTORE = "a frozen revision may be cited, so it never changes: restore it from git"
@@ -47,7 +47,7 @@ class Archive:
     def __init__(self, catalog: Catalog, report: Report) -> None:
         self._catalog = catalog
         self.lock_path, self.folder = catalog.folder / lockfile.NAME, catalog.folder / "revisions"
-        self.kept: Mapping[str, Kept] = {}
+        self.kept: Mapping[str, EarlierIds] = {}
         self.mended: Mapping[Path, str] = {}  # frozen files in conflict, as `save` will write them
         self._journal = self.folder / ".pending"
         self._report = report

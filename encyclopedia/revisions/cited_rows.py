@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from encyclopedia.catalog.keys import Entry
 from encyclopedia.catalog.load import Listing
+from encyclopedia.grading.severity import verdicts
 from encyclopedia.model import Content, Record, Volume
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.revisions.severity import verdicts
 from encyclopedia.selection.drafts import select_entry
 from encyclopedia.selection.stamping import stamp_entries
 from encyclopedia.sources.files import Files

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from encyclopedia.errors import ReadError
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.lock_merging import merged_locks, merged_releases
 from encyclopedia.revisions.lockfile import Lock, LockedEntry
-from encyclopedia.revisions.uniting import united, united_releases
 from encyclopedia.sources.git import ask_git
 from encyclopedia.support.disk import read_text
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 
 _MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: .*)?")
 _MOST_VERSIONS = 200
@@ -36,7 +36,7 @@ def settle(archive: Archive) -> Settled | None:
     own = _parsed(text)
     if len(sides) == 2:
         start = base or lockfile.empty()
-        lock = reduce(lambda ours, side: united(start, ours, side), sides, own or sides[0])
+        lock = reduce(lambda ours, side: merged_locks(start, ours, side), sides, own or sides[0])
     elif own and (found := _with_dropped_releases(archive, own)) != own:
         lock = found
     else:
@@ -77,7 +77,7 @@ def _with_dropped_releases(archive: Archive, lock: Lock) -> Lock:
         for name, entry in former.entries.items() if former else ():
             if found := [one for one in entry.revisions if (name, one.revision) in dropped]:
                 own = entries.get(name, LockedEntry())
-                entries[name] = replace(own, revisions=united_releases(own.revisions, found))
+                entries[name] = replace(own, revisions=merged_releases(own.revisions, found))
                 dropped -= {(name, one.revision) for one in found}
     return replace(lock, entries=entries)
 

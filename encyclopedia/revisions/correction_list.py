@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from encyclopedia.grading.compare import differing_records
+from encyclopedia.grading.severity import brings_correction
 from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Record, Stamp
-from encyclopedia.revisions.compare import differing_records
 from encyclopedia.revisions.landing import Landing, Landings
-from encyclopedia.revisions.severity import brings_correction
 from encyclopedia.revisions.steps import Step
 
 Past = tuple[Link, Sequence[Step]]  # an entry as it is named now, and its steps

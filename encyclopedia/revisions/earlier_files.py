@@ -10,7 +10,7 @@ from encyclopedia.catalog.load import Catalog
 from encyclopedia.formats.hiding import UNDECIDED, Conditions
 from encyclopedia.formats.shown_records import shown_record, without_curated_comments
 from encyclopedia.model import Content, Record
-from encyclopedia.revisions.lockfile import Kept
+from encyclopedia.revisions.lockfile import EarlierIds
 
 
 def as_published(content: Content, catalog: Catalog, *, holds_hidden_text: bool) -> Content:
@@ -30,7 +30,7 @@ def record_as_published(record: Record, catalog: Catalog) -> Record:
     return _with_stamps_as_published(shown_record(record, conditions).record, catalog)
 
 
-def with_conditions_decided(content: Content, kept: Kept | None) -> Content:
+def with_conditions_decided(content: Content, kept: EarlierIds | None) -> Content:
     """Return the revision with the branches that its sources chose, where it could not tell."""
     if not (kept and kept.hashes.get(content.revision)):
         return content

@@ -12,15 +12,15 @@ from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document, Tables
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.grading.compare import ROLE
+from encyclopedia.grading.severity import brings_correction, of_record, verdicts
 from encyclopedia.identity import ROLES
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.ledger.claims import read_ledger, tables_by_id
 from encyclopedia.model import Change, Content, Pairs, Record, Stamp
-from encyclopedia.revisions.compare import ROLE
-from encyclopedia.revisions.severity import brings_correction, of_record, verdicts
 from encyclopedia.sources.files import Files
 from encyclopedia.support.cache import key_of
-from encyclopedia.support.text import decode, split_lines
+from encyclopedia.support.strings import decode, split_lines
 
 _FOLLOWED = ("erratum", "ledger", "equation", "cell")
 _LOG = (

@@ -39,7 +39,7 @@ class Released(Struct, omit_defaults=True):
     place: int = 0  # in the history of an entry that was renamed, since one day may see several
 
 
-class Seen(Struct, omit_defaults=True):
+class Acknowledged(Struct, omit_defaults=True):
     """A revision that was read and never released, and so has no frozen file."""
 
     words: str  # a hash that no editorial change alters
@@ -53,7 +53,7 @@ class LockedEntry(Struct, omit_defaults=True):
     read: dict[str, str] = {}  # by "repo/path" of a book file: the revision that was read
     references: dict[str, Stamp] = {}  # by the reference as written
     rests_on: dict[str, str] = {}  # by entry: the revision that `ack` last saw of it
-    seen: dict[str, Seen] = {}  # by revision
+    seen: dict[str, Acknowledged] = {}  # by revision
     removed: bool = False  # from the catalogue; its revisions stay
 
 
@@ -80,7 +80,7 @@ class Dismissal(Struct, omit_defaults=True):
     why: str = ""
 
 
-class Kept(Struct, omit_defaults=True):
+class EarlierIds(Struct, omit_defaults=True):
     """An entry's releases under earlier rules, where today's rules differ."""
 
     hashes: dict[str, str]  # by revision: the hash that today's rules give
@@ -92,7 +92,7 @@ class Lock(Pins, omit_defaults=True):
     dismissed: dict[str, Dismissal] = {}  # by the hash of its words
     passages: dict[str, Passages] = {}  # by entry
     rules: int = 1  # those of `identity.py` when the pins last moved
-    kept: dict[str, Kept] = {}  # by entry
+    kept: dict[str, EarlierIds] = {}  # by entry
     refuted: list[Record] = []  # rows that frozen revisions quote, and no entry does any more
 
 

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from encyclopedia import data
 from encyclopedia.errors import ReadError
+from encyclopedia.grading.compare import compare
 from encyclopedia.kinds import kind_of
 from encyclopedia.model import Change, Content, Record
-from encyclopedia.revisions.compare import compare
 from encyclopedia.sources.files import Files
 from encyclopedia.support.cache import key_of
-from encyclopedia.support.text import decode
+from encyclopedia.support.strings import decode
 
 
 def publishable(

@@ -17,13 +17,13 @@ from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Content, Record
 from encyclopedia.revisions.archive import Archive, as_read_today
 from encyclopedia.revisions.earlier_files import is_undecided, record_as_published
-from encyclopedia.revisions.lockfile import Kept
+from encyclopedia.revisions.lockfile import EarlierIds
 from encyclopedia.selection.conditions import conditions_of
 from encyclopedia.selection.drafts import Draft, select_entry
 from encyclopedia.sources.directory import Sources
 from encyclopedia.sources.files import Files
 from encyclopedia.support.cache import Cache, key_of
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 
 
 def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache) -> dict[str, str]:
@@ -37,7 +37,7 @@ def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache)
             for one in sources.survey()[0]
             if one.name in lock.repos
         }
-        memo, key = cache.memo("kept", dict[str, Kept]), key_of(lock, catalog.sha256, pins)
+        memo, key = cache.memo("kept", dict[str, EarlierIds]), key_of(lock, catalog.sha256, pins)
         if (kept := memo.get(key)) is None:
             same_catalog = catalog.sha256 == lock.catalog.sha256
             if not same_catalog and lock.rules == FIRST_RULES:  # [math] is new since the release
@@ -51,7 +51,9 @@ def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache)
     return taken | {today: released for released, today in pairs if today}
 
 
-def _kept(archive: Archive, at_pins: Files, same_catalog: bool, *, pinned: bool) -> dict[str, Kept]:
+def _kept(
+    archive: Archive, at_pins: Files, same_catalog: bool, *, pinned: bool
+) -> dict[str, EarlierIds]:
     """Return what keeps each entry's ids. Where a pin is lost, today's commit stands in for it."""
     assert archive.lock
     catalog, found, is_first = (
@@ -60,7 +62,7 @@ def _kept(archive: Archive, at_pins: Files, same_catalog: bool, *, pinned: bool)
         archive.lock.rules == FIRST_RULES,
     )
     for name in archive.entries:
-        former = found.get(name, Kept({}))
+        former = found.get(name, EarlierIds({}))
         frozen = _as_last_read(archive, name, former)
         # The second rules differ from today's only where text is hidden.
         if not frozen or not (
@@ -85,11 +87,11 @@ def _kept(archive: Archive, at_pins: Files, same_catalog: bool, *, pinned: bool)
         for digest, own in former.records.items():
             records[digest] = [new for old in own for new in records.get(old.digest, [old])]
         if hashes:
-            found[name] = Kept(hashes, records)
+            found[name] = EarlierIds(hashes, records)
     return found
 
 
-def _as_last_read(archive: Archive, name: str, kept: Kept) -> list[Content]:
+def _as_last_read(archive: Archive, name: str, kept: EarlierIds) -> list[Content]:
     """Return an entry's frozen revisions, as the version that wrote the lock read them."""
     files = (archive.as_stored(name, one.revision) for one in archive.releases(name))
     contents = (file.content for file in files if file)

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from msgspec import Raw, Struct, msgpack
 
 from encyclopedia.catalog.load import Listing
+from encyclopedia.history.change import Change
+from encyclopedia.history.file_version import Version
 from encyclopedia.model import Content, Link
-from encyclopedia.selection.bystanders import edited_cells, may_select, plain_ledgers
 from encyclopedia.selection.drafts import Draft
+from encyclopedia.selection.harmless_edits import edited_cells, may_select, plain_ledgers
 from encyclopedia.selection.locations import Location, locations_of
 from encyclopedia.selection.stamping import Stamped
 from encyclopedia.sources.files import Files, Paths
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.change import Change
-from encyclopedia.stamps.file_version import Version
 from encyclopedia.support.cache import key_of
 
 # All other fields of the catalogue count for every entry, so a new one cannot be overlooked.

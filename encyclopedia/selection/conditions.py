@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePosixPath
 
+from encyclopedia.book.book_files import book_table
+from encyclopedia.book.preamble import definitions_key, in_force
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
@@ -15,9 +17,7 @@ from encyclopedia.formats.latex import switches
 from encyclopedia.formats.markdown import PandocScan, project_settings
 from encyclopedia.model import Macro
 from encyclopedia.selection.macros_in_force import macros_of_the_catalog
-from encyclopedia.sources.book_files import book_table
 from encyclopedia.sources.files import FileError, Files
-from encyclopedia.sources.preamble import definitions_key, in_force
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import key_of
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from encyclopedia.book.scan import names_entry
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Problem, ReadError
+from encyclopedia.formats.markdown.prose import readable
 from encyclopedia.formats.shown_records import without_curated_comments
 from encyclopedia.kinds import KINDS
 from encyclopedia.kinds.kind import Found, Kind
@@ -22,6 +22,9 @@ from encyclopedia.selection.outside_notes import with_notes
 from encyclopedia.selection.shown_text import with_shown_text
 from encyclopedia.selection.targets import linked_entries, named_commits, related_entries
 from encyclopedia.sources.files import Files, Paths
+from encyclopedia.support.strings import composed
+from encyclopedia.text.terms import straightened, term_pattern
+from encyclopedia.text.titles import Titles
 
 
 class Draft(NamedTuple):
@@ -49,7 +52,7 @@ def select_entries(files: Files, listings: Collection[Listing] | None = None) ->
     """These entries, or all, by id. Their faults go to the report; their notes are for `check`."""
     listings = files.catalog.listings.values() if listings is None else listings
     for kind in KINDS:
-        kind.foresee(listings, files)
+        kind.prefetch(listings, files)
     drafts = {listing.entry.id: select_entry(files, listing) for listing in listings}
     for draft in drafts.values():
         files.report.add(*(one for one in draft.problems if one.severity != "note"))
@@ -118,6 +121,14 @@ def _placed(kind: Kind, found: Found, listing: Listing, files: Files) -> Found:
     if text is None or names_entry(text, listing.entry.title, listing.entry.book_terms):
         return found
     return found._replace(record=replace(found.record, aside=True))
+
+
+def names_entry(text: str, title: str, terms: Iterable[str]) -> bool:
+    """Return whether a row or paragraph holds the title or one of the terms."""
+    said = straightened(readable(composed(text)))
+    if Titles([(title, readable(title))]).find(said):
+        return True
+    return any(term_pattern(term).matching([said]) for term in terms)
 
 
 def _is_strict(listing: Listing) -> bool:

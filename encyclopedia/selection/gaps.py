@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from encyclopedia.book.book_files import book_is_absent
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Kind
 from encyclopedia.model import Content
-from encyclopedia.sources.book_files import book_is_absent
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import FileError, Files
 

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.history.shapes import WHOLE_FILE
+from encyclopedia.history.walk import Excerpt
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Record
 from encyclopedia.paths import site_copy
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.shapes import WHOLE_FILE
-from encyclopedia.stamps.walk import Excerpt
+from encyclopedia.support.strings import decode
 from encyclopedia.support.svg import safe_svg
-from encyclopedia.support.text import decode
 from encyclopedia.tree import descendants
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from encyclopedia.book.preamble import in_force, read_into
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
@@ -19,7 +20,6 @@ from encyclopedia.kinds.kind import Found
 from encyclopedia.markup.formula_macros import expanded_title
 from encyclopedia.model import Macro
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.preamble import in_force, read_into
 
 _OPENING = re.compile(r"\\begin\s*\{(?:restatable\*?\}\s*(?:\[[^\]]*\])?\s*\{)?([^{}]*)\}")
 

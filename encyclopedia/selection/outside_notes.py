@@ -9,13 +9,13 @@ from encyclopedia.formats import format_of
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.curated import without_code_and_math
 from encyclopedia.formats.markdown.hidden import without_hidden
+from encyclopedia.history.trail import Block
+from encyclopedia.history.walk import Excerpt
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Span
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.trail import Block
-from encyclopedia.stamps.walk import Excerpt
 
 _Definitions = dict[str, tuple[Span, str, str]]
 """By key: its lines, its Markdown, and its lines as they stand."""

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.shown_records import without_curated_comments
+from encyclopedia.history.shapes import WHOLE_FILE, Block
+from encyclopedia.history.walk import Excerpt, stamp_all
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Content, Record, Stamp
@@ -15,10 +17,8 @@ from encyclopedia.selection.drafts import Draft
 from encyclopedia.selection.images import image_files
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.shapes import WHOLE_FILE, Block
-from encyclopedia.stamps.walk import Excerpt, stamp_all
+from encyclopedia.support.strings import decode
 from encyclopedia.support.svg import safe_svg
-from encyclopedia.support.text import decode
 
 
 class Stamped(NamedTuple):

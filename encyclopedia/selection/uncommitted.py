@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from encyclopedia.errors import Problem, ReadError
+from encyclopedia.history.file_version import Version
 from encyclopedia.kinds.kind import Found
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.stamps.file_version import Version
 
 
 def uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> Iterator[Problem]:

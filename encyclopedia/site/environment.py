@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from encyclopedia.errors import EncyclopediaError, ReadError, nearest, refusal
 from encyclopedia.site.filters import FILTERS
-from encyclopedia.support.text import decode
+from encyclopedia.support.strings import decode
 from encyclopedia.writers.markdown import Markdown, escape_md
 from encyclopedia.writers.places import with_ids_marked
 

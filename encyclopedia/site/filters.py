@@ -8,10 +8,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.invariance import fields_of_test
-from encyclopedia.kinds.lean import PROOF_STATUSES
+from encyclopedia.kinds.lean_proof import PROOF_STATUSES
 from encyclopedia.kinds.ledger import claim_of, further_cells
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Change, Difference, Item, Link, Record, Stamp
@@ -20,8 +20,8 @@ from encyclopedia.page.article import Article, Section
 from encyclopedia.paths import frozen_path, markdown_path
 from encyclopedia.site.change_filters import CHANGE_FILTERS
 from encyclopedia.site.data_tables import table_rows
-from encyclopedia.support.text import counted, listed, short_commit
-from encyclopedia.support.word_diff import word_diff
+from encyclopedia.support.strings import counted, listed, short_commit
+from encyclopedia.text.word_diff import word_diff
 from encyclopedia.writers.diagram import diagram
 from encyclopedia.writers.direction import language_direction
 from encyclopedia.writers.html import entry_link

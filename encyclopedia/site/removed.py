@@ -1,6 +1,6 @@
 """The addresses of entries that have moved or left the catalogue."""
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.markup.blocks import bullets, code, heading, line, literal, paragraph, title
 from encyclopedia.model import Edition, Frozen, Link, Record, Release
 from encyclopedia.paths import frozen_path, markdown_path, page_path

@@ -8,8 +8,8 @@ from encyclopedia.data.table import Row, Table
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Change, Difference, Record
 from encyclopedia.page.history_blocks import MOST_CHANGES
-from encyclopedia.support.text import digest
-from encyclopedia.support.word_diff import How, diff
+from encyclopedia.support.strings import digest
+from encyclopedia.text.word_diff import How, diff
 from encyclopedia.tree import Node, Nodes
 from encyclopedia.writers.plain import flattened
 

@@ -14,7 +14,7 @@ from encyclopedia.errors import refusal
 from encyclopedia.model import Site
 from encyclopedia.support import limits
 from encyclopedia.support.resources import TEMPLATES
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 from encyclopedia.writers.places import on_own_page
 
 if TYPE_CHECKING:

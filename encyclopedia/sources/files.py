@@ -17,7 +17,7 @@ from encyclopedia.sources.directory import RepositoryError, Sources
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import Cache, key_of
 from encyclopedia.support.disk import shown
-from encyclopedia.support.text import decode, short_commit, split_lines
+from encyclopedia.support.strings import decode, short_commit, split_lines
 
 T = TypeVar("T")
 

@@ -16,7 +16,7 @@ from encyclopedia.forge import Forge
 from encyclopedia.sources.objects import blob_name
 from encyclopedia.sources.repository import Commit, Repository
 from encyclopedia.support.disk import check_size
-from encyclopedia.support.text import composed, digest, natural_key, plain_utf8, short_commit
+from encyclopedia.support.strings import composed, digest, natural_key, plain_utf8, short_commit
 
 _SYMLINK, _SUBMODULE = "120000", "160000"
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"

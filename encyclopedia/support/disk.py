@@ -10,7 +10,7 @@ from pathlib import Path
 
 from encyclopedia.errors import ReadError
 from encyclopedia.support import limits
-from encyclopedia.support.text import decode
+from encyclopedia.support.strings import decode
 
 
 def check_size(size: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.model import Impact, Neighbour
 from encyclopedia.paths import page_path
 from encyclopedia.writers.places import page_address

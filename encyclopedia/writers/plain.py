@@ -1,6 +1,6 @@
 """A tree as the words that a reader sees, and as the opening words that lists and the feed show."""
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.linear import linear, spelled
 from encyclopedia.tree import BLOCKS, Node, Nodes, append, words
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from encyclopedia.errors import ReadError
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.kinds import kind_of

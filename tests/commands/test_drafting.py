@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from support import LEDGER_HEAD, Project, Repo
 
-from encyclopedia.starter import naming, phrases
+from encyclopedia.draft import naming, phrases
 
 LATEX_BOOK = {
     "README.md": "Notes.\n",

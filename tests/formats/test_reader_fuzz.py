@@ -13,7 +13,7 @@ from encyclopedia.formats import format_of, markdown, toml
 from encyclopedia.formats.hiding import Conditions
 from encyclopedia.kinds.invariance.registry import read_registry
 from encyclopedia.kinds.ledger.claims import read_ledger
-from encyclopedia.support.text import split_lines
+from encyclopedia.support.strings import split_lines
 
 INLINE = [
     "|",

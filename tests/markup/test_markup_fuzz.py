@@ -10,7 +10,7 @@ from encyclopedia.formats.latex import macros as latex
 from encyclopedia.formats.latex.labels import labelled_blocks
 from encyclopedia.formats.markdown import parser as commonmark
 from encyclopedia.formats.markdown import quick
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 
 SIMPLE = [
     *" .,():_*`$[]<&~{!#-1é",

@@ -11,7 +11,7 @@ from markup_support import Fragment, quote
 from pyuca.collator import Collator_10_0_0
 from support import CHECKOUT, Project
 
-from encyclopedia.support.collation import collation_key, initial
+from encyclopedia.text.collation import collation_key, initial
 
 HEBREW = "ערך שגוי"
 
@@ -57,7 +57,7 @@ def test_letters_are_ordered_as_the_algorithm_orders_them():
 
 def test_latin_titles_load_no_table():
     script = (
-        "import sys; from encyclopedia.support.collation import collation_key as key;"
+        "import sys; from encyclopedia.text.collation import collation_key as key;"
         "key('Caf\\xe9 \\u201c2\\u201d'); print('pyuca' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=CHECKOUT).strip() == b"False"

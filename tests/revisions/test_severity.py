@@ -2,10 +2,10 @@
 
 import pytest
 
+from encyclopedia.grading.compare import compare
 from encyclopedia.identity import excerpt_digest, revision_of
 from encyclopedia.model import Content, Curated, Macro, Record
-from encyclopedia.revisions.compare import compare
-from encyclopedia.revisions.seen import seen, severity_since
+from encyclopedia.revisions.acknowledged import seen, severity_since
 
 LEMMA = (
     "\\begin{lemma}[Halving]\\label{half-2}\\lean{Half.two}\\uses{a, b}\n"

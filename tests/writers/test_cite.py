@@ -13,7 +13,7 @@ import pypandoc
 import pytest
 from support import write_files
 
-from encyclopedia.book.scan import scan_chapters
+from encyclopedia.impact.chapter_scan import scan_chapters
 from encyclopedia.model import Content, Curated, Edition, Link, Page, Record, Release, Site, Stamp
 from encyclopedia.site import bibliography as references
 from encyclopedia.writers import citations as cite

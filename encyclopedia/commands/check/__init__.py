@@ -19,8 +19,8 @@ from encyclopedia.project import Project, open_project
 from encyclopedia.revisions.ancestry import warnings_of_pins
 from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.sources.snapshot import File
+from encyclopedia.support.strings import counted
 from encyclopedia.support.terminal import inert
-from encyclopedia.support.text import counted
 
 _MOST_WARNINGS = 20  # of one kind
 

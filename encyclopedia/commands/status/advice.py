@@ -7,7 +7,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.formats.document import Document
 from encyclopedia.impact.errata import Erratum
 from encyclopedia.sources.files import Files
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 
 _ENOUGH = 24  # characters of a pattern
 _LONGEST = 400

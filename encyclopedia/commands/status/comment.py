@@ -13,7 +13,7 @@ from encyclopedia.impact.unclaimed import Unclaimed
 from encyclopedia.model import Change
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.terminal import inert
-from encyclopedia.support.word_diff import Piece
+from encyclopedia.text.word_diff import Piece
 
 _MARKS = re.compile(r"[\\`*_\[\]<>|~$&#!]")
 _OPEN_ITEMS = 10

@@ -11,8 +11,8 @@ from encyclopedia.commands.status.advice import attaching_toml
 from encyclopedia.commands.status.survey import Status
 from encyclopedia.model import Change
 from encyclopedia.sources.snapshot import File
+from encyclopedia.support.strings import counted
 from encyclopedia.support.terminal import inert, paint
-from encyclopedia.support.text import counted
 
 _SCREEN = 48  # lines
 _MOST_FOR_AN_ENTRY = 10

@@ -7,7 +7,7 @@ from encyclopedia.commands import todo
 from encyclopedia.commands.status.survey import Status
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.model import Change
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 
 OPEN = "Open corrections"
 PRINTED = "Superseded numbers, still printed"

@@ -8,6 +8,9 @@ from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError, Report, refusal
+from encyclopedia.grading.compare import compare
+from encyclopedia.grading.severity import RANK, gravest
+from encyclopedia.history.removal import find_removal
 from encyclopedia.impact.dependencies import Affected, nearest_of_each
 from encyclopedia.impact.numbers.still_printed import StillPrinted
 from encyclopedia.impact.outstanding import Outstanding, Since
@@ -17,16 +20,13 @@ from encyclopedia.impact.usage import Reliance, Usage, scan_prose
 from encyclopedia.model import Change, Content, Gravity
 from encyclopedia.project import Project
 from encyclopedia.revisions.ancestry import warnings_of_pins
-from encyclopedia.revisions.compare import compare
-from encyclopedia.revisions.severity import RANK, gravest
 from encyclopedia.revisions.steps import Step
 from encyclopedia.revisions.unselected import publishable
 from encyclopedia.selection.current import CurrentEntries
 from encyclopedia.selection.drafts import Draft, repository_faults, select_entries
 from encyclopedia.selection.stamping import stamp_entries
 from encyclopedia.sources.files import Files, Paths
-from encyclopedia.stamps.removal import find_removal
-from encyclopedia.support.text import short_commit
+from encyclopedia.support.strings import short_commit
 
 
 class Status(NamedTuple):

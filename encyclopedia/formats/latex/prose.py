@@ -7,7 +7,7 @@ from encyclopedia.formats.document import GAP, OMITTED, Prose
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.plain_words import around_math, label_words
 from encyclopedia.formulas.tokens import INLINE_VERBATIM
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 
 _CODE = re.compile(
     rf"\\\\|\\{INLINE_VERBATIM}|\\(?:url|href|label|(?:eq|auto|page|[cC])?ref|input|include|begin"

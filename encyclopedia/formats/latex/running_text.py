@@ -9,7 +9,7 @@ from encyclopedia.formats.latex.formula_nodes import formula_nodes
 from encyclopedia.formulas.mathml import symbol
 from encyclopedia.formulas.modes import Formula
 from encyclopedia.formulas.tokens import VERBATIM, Stream, is_word, joined
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 from encyclopedia.tree import BLOCKS, DEEPEST, Kind, Node, Nodes, append, words
 
 _VERBATIM = re.compile(VERBATIM)

@@ -5,7 +5,7 @@ import re
 from encyclopedia.formats.markdown import quick
 from encyclopedia.formats.markdown.dialects import DEFINITION, as_definition
 from encyclopedia.formats.markdown.hidden import without_hidden
-from encyclopedia.support.text import composed, tidy
+from encyclopedia.support.strings import composed, tidy
 from encyclopedia.tree import Nodes
 
 _INSET = re.compile(r" +(?:(?:[-+*]|\d+[.)]) |\$\$|\\\[|\\begin|(?:```+|~~~+) ?(?:\{|math)|:::)")

@@ -9,7 +9,7 @@ from encyclopedia.formats.markdown.dialects import DEFINITION
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.outline import heading_level, without_emphasis
 from encyclopedia.formats.term_lists import indented_terms
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 
 _HEADWORD = re.compile(
     r"\s*(?P<item>(?:[-*+]|\d+[.)]) +)?(?P<mark>\*\*|__)(?P<word>.+?)(?P=mark)"

@@ -2,7 +2,7 @@
 
 import re
 
-from encyclopedia.tree import Node, Nodes, append
+from encyclopedia.tree import Node
 
 # Pandoc's rule, by which "$10, then $20" is text: no space inside either dollar, and no digit
 # after the last. A digit may follow a symbol, as in "$\sim$5".
@@ -81,18 +81,3 @@ def with_lone_bars(tex: str) -> str:
             closed.append(groups.pop())
     lone = {bars[0] for bars in [*closed, *groups] if len(bars) == 1}
     return "".join(letter for at, letter in enumerate(tex) if at not in lone)
-
-
-def title_nodes(title: str) -> Nodes:
-    """A title is plain text, but for its formulas."""
-    if "$" not in title and "\\" not in title:
-        return [title] if title else []
-    nodes: Nodes = []
-    position = 0
-    for opener in re.finditer(r"\\\$|\$|\\\(", title):
-        if opener.start() >= position and (found := math_at(title, opener.start())):
-            append(nodes, title[position : opener.start()])
-            nodes.append(Node("math", text=found[0].text))
-            position = found[1]
-    append(nodes, title[position:])
-    return nodes

@@ -9,7 +9,7 @@ from encyclopedia.formats.lines import describe
 from encyclopedia.formats.markdown.cells import ends_with_pipe, split_row
 from encyclopedia.formats.markdown.outline import COMMENT, heading_level
 from encyclopedia.model import Span
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 
 _DELIMITER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-:|\s]+$")
 

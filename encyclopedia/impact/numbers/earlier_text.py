@@ -6,7 +6,7 @@ from encyclopedia.errors import ReadError
 from encyclopedia.model import Stamp
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.text import decode, split_lines
+from encyclopedia.support.strings import decode, split_lines
 
 
 def was_there(files: Files, file: File, text: str, landed: Stamp) -> bool:

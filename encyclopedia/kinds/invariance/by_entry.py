@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats.lines import cut
+from encyclopedia.history.trail import Block
+from encyclopedia.history.walk import WHOLE_FILE, Excerpt
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.invariance.registry import Registry, Test, read_registry
 from encyclopedia.kinds.kind import Found
@@ -13,8 +15,6 @@ from encyclopedia.sources.directory import REGISTRIES
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.sources.submodules import all_matches
-from encyclopedia.stamps.trail import Block
-from encyclopedia.stamps.walk import WHOLE_FILE, Excerpt
 
 _PATH = re.compile(r"(^|[;,] )([\w.-]+[/\\](?:.*?\.\w+(?::[\d-]+)?(?=[;,.]?(?: |$))|[^\s;,]+))")
 

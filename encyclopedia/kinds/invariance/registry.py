@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import toml
 from encyclopedia.model import Pairs, Span
-from encyclopedia.support.text import tidy
+from encyclopedia.support.strings import tidy
 
 
 class Test(NamedTuple):

@@ -13,7 +13,7 @@ from encyclopedia.formats.markdown.outline import COMMENT, without_emphasis
 from encyclopedia.identity import ROLES as ROLES
 from encyclopedia.kinds.ledger.outcomes import ARROW, with_outcome
 from encyclopedia.model import Pairs, Role, Span
-from encyclopedia.support.text import composed
+from encyclopedia.support.strings import composed
 
 _BRACKETS = re.compile(r"\[([^\[\]]+?)\\?\](\()?")
 _ASIDE_OR_BRACKET = re.compile(r"\([^()]*\)|[\[\]]")

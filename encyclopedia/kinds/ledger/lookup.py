@@ -10,7 +10,7 @@ from encyclopedia.kinds.ledger.claims import ROLES, Claim, Ledger, read_ledger
 from encyclopedia.model import Role
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.text import listed
+from encyclopedia.support.strings import listed
 
 _ONLY_ONE = "if only one is meant, name the ledgers under [[ledger]], or lengthen the id"
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.ledger import claim_of
 from encyclopedia.markup.blocks import joined, paragraph
@@ -19,7 +19,7 @@ from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
-from encyclopedia.support.text import listed
+from encyclopedia.support.strings import listed
 from encyclopedia.tree import Node, Nodes
 from encyclopedia.writers.plain import opening, plain
 

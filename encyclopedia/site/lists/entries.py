@@ -14,7 +14,7 @@ from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
-from encyclopedia.support.collation import collation_key, initial
+from encyclopedia.text.collation import collation_key, initial
 from encyclopedia.writers.plain import opening, plain, spoken
 
 _NO_LETTER = "#"

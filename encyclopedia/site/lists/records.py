@@ -7,15 +7,15 @@ from typing import Any
 from msgspec import Struct
 
 from encyclopedia.kinds.ledger import ROLE_HEADINGS, claim_of
+from encyclopedia.lean.theorems import verdict
 from encyclopedia.model import Link, Page, Record, Role, Stamp
 from encyclopedia.page.wording import Anchors, record_anchor, slug
 from encyclopedia.paths import page_path
-from encyclopedia.proofs.theorems import verdict
 from encyclopedia.site.jobs import Made
 from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
-from encyclopedia.support.text import natural_key
+from encyclopedia.support.strings import natural_key
 
 _MOST_ENTRIES_OF_A_FILE = 8
 _NO_CLASS: tuple[tuple[str, Role], ...] = (("no class", "other"),)

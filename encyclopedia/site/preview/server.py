@@ -20,7 +20,7 @@ import msgspec
 from msgspec.structs import replace
 
 from encyclopedia.errors import Problem, refusal
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 
 _LOOPBACK = "127.0.0.1"
 # Any other name that leads here is a web page rebinding its DNS. Any port: it may be forwarded.

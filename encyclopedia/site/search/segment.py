@@ -9,7 +9,7 @@ from encyclopedia.site.jobs import Made, unpacked
 from encyclopedia.site.search.layout import piece, power_of_two, stable_hash
 from encyclopedia.site.search.postings import common_terms, ending_shards, postings, term_shards
 from encyclopedia.site.theme import Theme
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 from encyclopedia.writers.searched import SearchDocument
 
 _BUNDLE_LETTERS = 24_000

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from encyclopedia.formats.markdown.math import title_nodes
-from encyclopedia.support.text import listed
+from encyclopedia.formats.markdown.curated import title_nodes
+from encyclopedia.support.strings import listed
 from encyclopedia.writers.citations.cited import Citation
 from encyclopedia.writers.citations.names import Name, parse_names
 from encyclopedia.writers.citations.tex import tex_text, tex_title, tex_url

@@ -5,8 +5,8 @@ from functools import cache
 from urllib.parse import quote
 
 from encyclopedia.errors import ReadError
-from encyclopedia.formats.markdown.math import title_nodes
-from encyclopedia.support.text import composed
+from encyclopedia.formats.markdown.curated import title_nodes
+from encyclopedia.support.strings import composed
 
 # BibTeX counts braces even after a backslash, so they go by name.
 # Pandoc drops the \text... names for braces and the bar.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from encyclopedia.errors import ReadError, refusal
 from encyclopedia.support.resources import TEMPLATES
-from encyclopedia.support.text import plain_utf8
+from encyclopedia.support.strings import plain_utf8
 from encyclopedia.writers.typst.syntax import string
 
 _IMPORTS = '#import "math.typ": *\n#import "tables.typ": *\n#import "book.typ": *\n'

@@ -3,7 +3,7 @@
 import unicodedata
 
 from encyclopedia.errors import Problem
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 
 _LOOK_ALIKES = {"✅": "✓", "❌": "✗", "❎": "✗", "⭐": "★", "❗": "!", "❓": "?"}
 _NAMED_IN_WARNING = 8

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
-from encyclopedia.formats.markdown.math import title_nodes
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.markup.composer import site_composer
 from encyclopedia.model import Edition, EntryKind, Link, Page
 from encyclopedia.page.wording import chapter_name
-from encyclopedia.support.text import counted
+from encyclopedia.support.strings import counted
 from encyclopedia.tree import Nodes
 from encyclopedia.writers.citations.names import parse_name
 from encyclopedia.writers.typst.page_writer import PageWriter

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from encyclopedia.errors import ReadError
 from encyclopedia.page.article import Section
 from encyclopedia.page.sections import Blocks
-from encyclopedia.support.text import digest
+from encyclopedia.support.strings import digest
 from encyclopedia.tree import Node, Nodes, words
 from encyclopedia.writers.direction import direction, has_right_to_left
 from encyclopedia.writers.typst.breaks import breakable, word_parts

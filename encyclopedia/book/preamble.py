@@ -1,0 +1,282 @@
+"""The macros in force at each line of a file, from the whole document that it is a part of."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from encyclopedia.catalog.keys import as_list
+from encyclopedia.errors import Note, ReadError
+from encyclopedia.formats import format_of
+from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.macros import apply, holds, needed_macros
+from encyclopedia.formats.latex.preamble_scan import Step, steps
+from encyclopedia.formulas.definers import DEFINER
+from encyclopedia.formulas.meanings import Meanings
+from encyclopedia.model import Macro
+from encyclopedia.sources.files import FileError, Files
+from encyclopedia.sources.snapshot import File, leaves_repository
+from encyclopedia.support.cache import key_of
+from encyclopedia.support.strings import decode, split_lines
+
+_INLINE_CODE = re.compile(r"(?<![`$])(`+)(?!`)[^\n]{1,500}?\1(?![`$])")
+_DEEPEST = 50
+
+
+_Met = Step | FileError | None  # a definition, a file that cannot be read, or a file's start
+
+
+class _Scanned(NamedTuple):
+    steps: list[Step]
+    fault: Note | None = None  # why the file cannot be read
+
+
+class _Whole(NamedTuple):
+    """A document from its main file on, read once for all its parts."""
+
+    starts: dict[File, tuple[Meanings, FileError | None]]  # with the first fault before each
+    theorems: dict[str, str]
+
+
+class InForce:
+    """The macros of one file, at each of its lines."""
+
+    def __init__(self, files: Files, file: File) -> None:
+        main = _main_file(files, file) if _is_tex(file) else file
+        starts, self.theorems = files.once(("whole", main), partial(_read_whole, main))
+        self._start, fault = starts.get(file) or (Meanings(), None)
+        if main == file and _is_tex(file) and not _has_class(files, file):
+            fault = _unreadable_main(files, file)
+        own = list(_own_steps(files, file, _folder(files, main), self._start.copy()))
+        self._own = [
+            (start, until, part, met) for start, until, part, met in own if isinstance(met, Step)
+        ]
+        self._faults = [(0, fault)] if fault else []
+        self._faults += [(line, met) for line, _, _, met in own if isinstance(met, FileError)]
+        self._known: dict[tuple[int, ...], Meanings] = {}
+
+    def require_readable(self, line: int) -> None:
+        """Raise if TeX reads a file up to this line that we cannot. It may define any macro."""
+        for at, fault in self._faults:
+            if at <= line:
+                raise fault.with_traceback(None)
+
+    def at(self, line: int) -> Meanings:
+        """After all that comes before the line."""
+        reached = tuple(
+            index
+            for index, (start, until, _, _) in enumerate(self._own)
+            if start < line and not 0 < until < line
+        )
+        if reached not in self._known:
+            if len(self._known) > 100:
+                self._known.clear()
+            meanings = self._known[reached] = self._start.copy()
+            for index in reached:
+                _, _, part, step = self._own[index]
+                apply(step, meanings, part)
+        return self._known[reached]
+
+
+def in_force(files: Files, file: File) -> InForce:
+    return files.once(("macros", file), lambda own: InForce(own, file))
+
+
+def macros_for(files: Files, file: File, excerpt: str) -> tuple[Macro, ...]:
+    """For a piece whose line is not known: those at the end of the file."""
+    return needed_macros(excerpt, in_force(files, file).at(sys.maxsize).macros)
+
+
+def read_into(meanings: Meanings, files: Files, file: File) -> None:
+    """Add all that a file defines, with the files that it reads. Raises if one is unreadable."""
+    for part, met in _reading(files, file, _folder(files, file), meanings, [file]):
+        if isinstance(met, FileError):
+            raise met
+        if met and not met.until:
+            apply(met, meanings, part)
+
+
+def definitions_key(files: Files, file: File) -> bytes:
+    """Return a hash of all that the file's document defines, whatever lines it stands on."""
+
+    def of_document(files: Files) -> bytes:
+        own = ((part.path, one) for part in _parts(files, main) for one in _steps(files, part))
+        return key_of([(path, replace(one, line=0, until=bool(one.until))) for path, one in own])
+
+    main = _main_file(files, file)
+    return files.once(("definitions", main), of_document)
+
+
+def _read_whole(main: File, files: Files) -> _Whole:
+    meanings, starts = Meanings(), {}
+    fault: FileError | None = None
+    for part, met in _reading(files, main, _folder(files, main), meanings, [main]):
+        if met is None:
+            starts[part] = meanings.copy(), fault
+        elif isinstance(met, FileError):
+            fault = fault or met
+        elif not met.until:
+            apply(met, meanings, part)
+    return _Whole(starts, meanings.theorems)
+
+
+def _is_tex(file: File) -> bool:
+    return format_of(file.path).name in ("latex", "code")
+
+
+def _folder(files: Files, file: File) -> str:
+    return posixpath.dirname(file.path.removeprefix(files.sources.get(file.repo).repository.prefix))
+
+
+def _reading(
+    files: Files, file: File, folder: str, meanings: Meanings, seen: list[File], depth: int = 0
+) -> Iterator[tuple[File, _Met]]:
+    """Yield all that TeX meets in a file, in order.
+
+    The caller applies the steps to `meanings`, whose flags decide which files are read.
+    """
+    yield file, None
+    if fault := _scan(files, file).fault:
+        yield file, FileError(file, ReadError(fault.cause, fault.fix, fault.line))
+    for step in _steps(files, file):
+        if step.definition:
+            yield file, step
+        elif depth < _DEEPEST and holds(step, meanings):
+            yield from _reading_of(step, files, file, folder, meanings, seen, depth + 1)
+
+
+def _reading_of(
+    step: Step,
+    files: Files,
+    file: File,
+    folder: str,
+    meanings: Meanings,
+    seen: list[File],
+    depth: int,
+) -> Iterator[tuple[File, _Met]]:
+    """Yield all that TeX meets in the file that a step reads, unless it has been read already."""
+    try:
+        part = _included(files, file, folder, step.file)
+    except ReadError as error:
+        fix = "name that file in [math] macros, from a repository that is listed under [repos]"
+        if not any(
+            posixpath.basename(one) == posixpath.basename(step.file) for one in _given(files)
+        ):
+            yield file, FileError(file, ReadError(error.cause, fix, step.line))
+        return
+    if part and part not in seen:
+        seen.append(part)
+        yield from _reading(files, part, folder, meanings, seen, depth)
+
+
+def _given(files: Files) -> list[str]:
+    return [written.partition(":")[2] for written in as_list(files.catalog.math.macros)]
+
+
+def _own_steps(
+    files: Files, file: File, folder: str, meanings: Meanings
+) -> Iterator[tuple[int, int, File, _Met]]:
+    """Yield each step of a file and of those it reads, after the lines between which it holds."""
+    seen = [file]
+    for step in _steps(files, file):
+        if step.definition:
+            apply(step, meanings, file)
+            yield step.line, step.until, file, step
+        elif holds(step, meanings):
+            for part, met in _reading_of(step, files, file, folder, meanings, seen, 0):
+                if isinstance(met, FileError):
+                    yield step.line, 0, part, met
+                elif met and not met.until:
+                    apply(met, meanings, part)
+                    yield step.line, 0, part, met
+
+
+def _included(files: Files, file: File, folder: str, name: str) -> File | None:
+    """Return the file, or None if TeX must find it elsewhere. Raises if it is in a submodule."""
+    snapshot = files.sources.get(file.repo)
+    bases = dict.fromkeys([folder, _folder(files, file)])
+    paths = (posixpath.normpath(posixpath.join(base, name)) for base in bases)
+    inside = [path for path in paths if not leaves_repository(path)]
+    found = [*filter(snapshot.has, inside), *filter(snapshot.is_in_submodule, inside)]
+    return files.file(file.repo, found[0]) if found else None
+
+
+def _main_file(files: Files, file: File) -> File:
+    """Return the file that one would give TeX. It may only set options, and read the real one."""
+
+    def find(files: Files) -> File:
+        mains = () if _has_class(files, file) else _files_above(files, file)
+        return next(
+            (one for one in mains if _has_class(files, one) and file in _parts(files, one)), file
+        )
+
+    return files.once(("main", file), find)
+
+
+def _files_above(files: Files, file: File) -> Iterator[File]:
+    """Yield the LaTeX files in the file's folder and above it."""
+    paths = files.once(("tex", file.repo), lambda _: files.sources.get(file.repo).glob("**/*.tex"))
+    own = _folder(files, file) + "/"
+    for path in paths:
+        if own.startswith(posixpath.join(posixpath.dirname(path), "")):
+            with suppress(ReadError):  # a link out of the repository is no main file of its own
+                yield files.file(file.repo, path)
+
+
+def _unreadable_main(files: Files, file: File) -> FileError | None:
+    """Return the fault of a file that may be the main one, and of which nothing can be made."""
+    for other in _files_above(files, file):
+        found, fault = _scan(files, other)
+        if fault and not found and (not fault.line or "NUL" in fault.cause):
+            return FileError(other, ReadError(fault.cause, fault.fix, fault.line))
+    return None
+
+
+def _has_class(files: Files, file: File) -> bool:
+    def find(files: Files) -> bool:
+        names = (step.file for part in _parts(files, file) for step in _steps(files, part))
+        return any(name.endswith(".cls") and name != "subfiles.cls" for name in names)
+
+    return files.once(("has a class", file), find)
+
+
+def _parts(files: Files, main: File) -> dict[File, None]:
+    def find(files: Files) -> dict[File, None]:
+        reading = _reading(files, main, _folder(files, main), Meanings(), [main])
+        return {part: None for part, met in reading if met is None}
+
+    return files.once(("parts", main), find)
+
+
+def _steps(files: Files, file: File) -> list[Step]:
+    return _scan(files, file).steps
+
+
+def _scan(files: Files, file: File) -> _Scanned:
+    def remembered(files: Files) -> _Scanned:
+        return files.recall_under(None, "macros", _Scanned, file, partial(_scanned, files, file))
+
+    return files.once(("steps", file), remembered)
+
+
+def _scanned(files: Files, file: File) -> _Scanned:
+    try:
+        return _Scanned(_steps_in(files.text(file), file))
+    except FileError as error:
+        # What is legible in it still tells whether a record needs it.
+        text = decode(files.sources.get(file.repo).read(file), "replace") if error.line else ""
+        return _Scanned(_steps_in(text, file), Note(error.cause, error.fix, error.line))
+
+
+def _steps_in(text: str, file: File) -> list[Step]:
+    if _is_tex(file):
+        return steps(typeset_text(text))
+    if not DEFINER.search(text):
+        return []
+    prose = format_of(file.path).scan(split_lines(text)).prose.with_code
+    return [step for step in steps(_INLINE_CODE.sub("", prose), scoped=False) if step.definition]

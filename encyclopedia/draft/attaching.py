@@ -1,0 +1,85 @@
+"""Gives each draft entry the errata that name its label or its claim."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from encyclopedia.draft.repository_files import RepositoryFiles
+from encyclopedia.draft.sketches import Sketch
+from encyclopedia.formats.document import Document
+from encyclopedia.impact.errata import Erratum, find_corrections
+from encyclopedia.impact.errata_sources import ERRATA_PATH
+from encyclopedia.support.strings import counted, tidy
+
+_NAME = re.compile(r"\w(?:[\w:'-]|\.(?=\w))*(?<![:-])")
+_END = r"(?![\w\x27-]|[:.]\w)"
+_SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")
+
+
+def attach_errata(repository: RepositoryFiles, sketches: Sequence[Sketch]) -> None:
+    holders: dict[str, list[Sketch]] = defaultdict(list)
+    for sketch in sketches:
+        for name in dict.fromkeys(sketch.names):
+            holders[name].append(sketch)
+    found = find_corrections(repository.files, {})
+    errata = [one for one in found if one.kind == "erratum" and ERRATA_PATH.search(one.file.path)]
+    attached: set[Erratum] = set()
+    for file, own in groupby(errata, attrgetter("file")):
+        path = file.path.removeprefix(repository.snapshot.repository.prefix)
+        document = repository.files.document(file)
+        lines = tidy("\n".join(document.searchable)).split("\n")
+        for name, about in _subjects(own, document, lines, holders).items():
+            # A label that several chapters use says nothing of which is meant.
+            if len({sketch.group for sketch in holders[name]}) == 1:
+                attached.update(about)
+                for sketch in holders[name]:
+                    sketch.keys.setdefault("errata", []).extend(
+                        {"repo": repository.name, "file": path, "match": match}
+                        for match in _matches(name, list(about.values()), lines)
+                    )
+    if count := len(set(errata) - attached):
+        what = counted(count, "erratum that names", "errata that name")
+        repository.left.append(f"{what} no one entry; `encyclopedia status` lists them")
+
+
+def _subjects(
+    errata: Iterable[Erratum], document: Document, lines: Sequence[str], known: Container[str]
+) -> dict[str, dict[Erratum, int]]:
+    """By what they name first: the errata, each with a line that selects it."""
+    referred: dict[int, list[str]] = defaultdict(list)
+    for label in document.references:
+        referred[label.line].append(label.name)
+    subjects: dict[str, dict[Erratum, int]] = defaultdict(dict)
+    for erratum in errata:
+        runs = erratum.runs or [erratum.span]
+        for number in (at for first, last in runs for at in range(first, last + 1)):
+            # A label such as "main" is also a word, so it counts only in a reference.
+            words = (word for word in _NAME.findall(lines[number - 1]) if not word.isalpha())
+            if names := referred.get(number) or [word for word in words if word in known]:
+                line = erratum.span[0] if erratum.shape == "section" else number
+                for name in (name for name in names if name in known):
+                    subjects[name][erratum] = line
+                break
+    return subjects
+
+
+def _matches(name: str, numbers: list[int], lines: Sequence[str]) -> Iterator[str]:
+    """The name alone if it can be, so that a later erratum about it is taken in too."""
+    holding = [(at, line) for at, line in enumerate(lines, 1) if name in line]
+    for alone in (_escaped(f"{{{name}}}"), rf"(?<![\w:-]){_escaped(name)}{_END}"):
+        if {at for at, line in holding if re.search(alone, line)} == set(numbers):
+            yield alone
+            return
+    yield from dict.fromkeys(_opening(lines[number - 1].strip(), name) for number in numbers)
+
+
+def _opening(line: str, name: str) -> str:
+    """A line up to the name, so that the rest may be reworded. A heading may not hold it."""
+    before, found, _ = line.partition(name)
+    return rf"^\s*{_escaped(before + found)}" + (_END if found else r"\s*$")
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)

@@ -1,0 +1,178 @@
+"""A repository's book: its chapters in the book's own order."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from encyclopedia.draft import includes
+from encyclopedia.draft.repository_files import RepositoryFiles
+from encyclopedia.formats import format_of
+from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.support.strings import natural_key
+from encyclopedia.tree import descendants
+
+_SUFFIXES = ("", ".md", ".qmd", ".Rmd", ".rst", ".ipynb", ".mdx", ".tex")
+# Where each tool's settings list the chapters.
+_LISTS = {
+    r"_toc(tree)?\.ya?ml": (),
+    r"myst\.ya?ml": ("project", "toc"),
+    r"_quarto\.ya?ml": ("book",),
+    r"_bookdown\.ya?ml": ("rmd_files",),
+    r"mkdocs\.ya?ml": ("nav",),
+}
+_NO_FILES = ("title", "subtitle", "caption", "description", "output-file")
+_CHAPTER_FOLDER = re.compile(r"(?:.*/)?(?:chapters?|book|lectures|manuscript)/[^/]+", re.IGNORECASE)
+
+
+class Book(NamedTuple):
+    source: str  # the file that orders the chapters, or their folder
+    chapters: list[str]
+    patterns: list[str]  # that select them
+
+
+def find_book(repository: RepositoryFiles) -> Book | None:
+    """Of all that could be one, that with the most statements, and then the most chapters."""
+
+    def size(book: Book) -> tuple[int, int]:
+        return sum(len(repository.document(path).statements) for path in book.chapters), len(
+            book.chapters
+        )
+
+    finders = (_listed, _summarized, _with_toctrees, _in_latex)
+    books = [book for finder in finders for book in finder(repository) if book.chapters]
+    ordered = {path for book in books for path in book.chapters}
+    books += [book for book in _in_folders(repository) if ordered.isdisjoint(book.chapters)]
+    if not books:
+        papers = [
+            _book(repository, main, _parts(repository, main))
+            for main in latex_documents(repository)
+        ]
+        books = [paper for paper in papers if paper.chapters and len(papers) == 1]
+    return max(books, key=size, default=None)
+
+
+def latex_documents(repository: RepositoryFiles) -> list[str]:
+    sources = (path for path in repository.prose if format_of(path).name == "latex")
+    return [path for path in sources if includes.BEGINNING.search(repository.text(path))]
+
+
+def _book(repository: RepositoryFiles, source: str, paths: list[str]) -> Book:
+    def is_chapter(path: str) -> bool:
+        """A main file that has only the book's title is none."""
+        document = repository.document(path)
+        has_heading = any(one.level or path != source for one in document.headings)
+        return has_heading or bool(document.statements)
+
+    chapters = list(filter(is_chapter, paths))
+    return Book(source, chapters, chapters)
+
+
+def _listed(repository: RepositoryFiles) -> Iterator[Book]:
+    for name, keys in _LISTS.items():
+        for path in repository.named(name):
+            listing: Any = (settings := repository.settings(path))
+            for key in keys:
+                listing = listing.get(key) if isinstance(listing, dict) else None
+            base = path
+            if keys == ("nav",):
+                base = posixpath.join(
+                    posixpath.dirname(path), f"{settings.get('docs_dir', 'docs')}/"
+                )
+            names = list(_texts(listing, set()))
+            if keys == ("rmd_files",) and not names:
+                names = ["index", "[!_]*.Rmd"]
+            chapters = [chapter for one in names for chapter in _meant(repository, base, one)]
+            yield _book(
+                repository, path, [part for one in chapters for part in _parts(repository, one)]
+            )
+
+
+def _texts(value: Any, seen: set[int]) -> Iterator[str]:
+    """In order. What an alias repeats is read once."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list) and id(value) not in seen:
+        seen.add(id(value))
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+        for key, inner in pairs:
+            yield from _texts(inner, seen) if key not in _NO_FILES else ()
+
+
+def _meant(repository: RepositoryFiles, base: str, name: str) -> list[str]:
+    """The chapters that a name or a pattern stands for, with or without their suffix."""
+    if re.search(r"[*?[]", name):
+        pattern = posixpath.normpath(posixpath.join(posixpath.dirname(base), name))
+        stems = ((path, posixpath.splitext(path)[0]) for path in repository.prose)
+        found = (p for p, stem in stems if fnmatchcase(p, pattern) or fnmatchcase(stem, pattern))
+        return sorted((p for p in found if p.count("/") == pattern.count("/")), key=natural_key)
+    paths = (repository.beside(base, name.strip() + suffix) for suffix in _SUFFIXES)
+    return [path for path in paths if path and format_of(path).understood][:1]
+
+
+def _summarized(repository: RepositoryFiles) -> Iterator[Book]:
+    """As mdBook and GitBook list chapters."""
+    for path in (path for path in repository.named(r"SUMMARY\.md") if path.endswith("SUMMARY.md")):
+        nodes = descendants(parse_blocks(repository.text(path), curated=False))
+        links = (node.text for node in nodes if node.kind == "link")
+        yield _book(repository, path, [p for link in links for p in _meant(repository, path, link)])
+
+
+def _with_toctrees(repository: RepositoryFiles) -> Iterator[Book]:
+    for settings in repository.named(r"conf\.py"):
+        for root in _meant(repository, settings, "index") or _meant(
+            repository, settings, "contents"
+        ):
+            yield _book(repository, root, _parts(repository, root))
+
+
+def _in_latex(repository: RepositoryFiles) -> Iterator[Book]:
+    """A document with chapters, or documents that a shared preamble lists as one another's."""
+    for main in latex_documents(repository):
+        book = _book(repository, main, _parts(repository, main))
+        headings = (one for path in book.chapters for one in repository.document(path).headings)
+        if sum(heading.level <= 1 for heading in headings) > 1 or len(book.chapters) > 3:
+            yield book
+    for path in repository.prose:
+        names = repository.document(path).external_prefixes.values()
+        if len(names) > 2:
+            yield _book(
+                repository, path, [p for one in names for p in _meant(repository, path, one)]
+            )
+
+
+def _parts(repository: RepositoryFiles, main: str) -> list[str]:
+    """A file, and after it all that it includes, depth first."""
+    parts: dict[str, None] = {}
+    waiting = [main]
+    while waiting:
+        if (path := waiting.pop()) not in parts:
+            parts[path] = None
+            is_latex, lines = format_of(path).name == "latex", repository.document(path).lines
+            names = includes.of_latex("\n".join(lines)) if is_latex else includes.of_prose(lines)
+            for name in reversed(list(names)):
+                # TeX starts from the main file's folder, as Sphinx does after a slash.
+                bases = (main, path) if is_latex or name.startswith("/") else (path,)
+                found = (_meant(repository, base, name.lstrip("/")) for base in bases)
+                waiting += reversed(next(filter(None, found), []))
+    return list(parts)
+
+
+def _in_folders(repository: RepositoryFiles) -> Iterator[Book]:
+    """With nothing to order them, a pattern also takes in the chapters still to be written."""
+    patterns: dict[str, set[str]] = {}
+    for path in filter(_CHAPTER_FOLDER.fullmatch, repository.prose):
+        folder, suffix = posixpath.dirname(path), posixpath.splitext(path)[1]
+        patterns.setdefault(folder, set()).add(f"{folder}/*{suffix}")
+    for folder, wanted in patterns.items():
+        paths = [path for pattern in sorted(wanted) for path in repository.snapshot.glob(pattern)]
+        front = [p for p in paths if re.search(r"/(?:preface|foreword)[^/]*$", p, re.IGNORECASE)]
+        # An appendix would sort before the chapters.
+        early = [f"{folder}/ch*{one.rpartition('*')[2]}" for one in sorted(wanted)]
+        early = [one for one in early if 0 < len(repository.snapshot.glob(one)) < len(paths)]
+        first = [*front, *early] if early else []
+        ordered = [
+            path for one in (*first, *sorted(wanted)) for path in repository.snapshot.glob(one)
+        ]
+        yield Book(f"{folder}/", list(dict.fromkeys(ordered)), [*first, *sorted(wanted)])

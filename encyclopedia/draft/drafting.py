@@ -1,0 +1,170 @@
+"""A catalogue drafted from what a repository has committed."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from encyclopedia.draft import attaching, labelled, ledger_rows, naming, result_files
+from encyclopedia.draft.contents import Book, find_book
+from encyclopedia.draft.front_matter import front_matter
+from encyclopedia.draft.origin import Origin, locate
+from encyclopedia.draft.repository_files import RepositoryFiles, open_repository_files
+from encyclopedia.draft.sketches import Sketch, Value, table
+from encyclopedia.errors import Report, refusal
+from encyclopedia.support import limits
+from encyclopedia.support.strings import counted
+
+_ADVICE = """\
+# Drafted by `encyclopedia init`. Mend the titles, give each entry a definition, and merge entries
+# by listing several records in one. Settle the ids before the first release: citations use them.
+"""
+_URL = '# url = "https://example.org/encyclopedia/"   # where it is published; citations need it\n'
+_TABLE_FIX = "a ledger is a Markdown table: | ID | Claim | Class |, then |---|---|---|, then rows"
+_NOTHING_FIX = (
+    "commit labelled theorems or equations, a glossary, a ledger named CLAIMS.md, or results/;\n"
+    "or name a ledger: encyclopedia init --from FILE"
+)
+_PAPERS = re.compile(r"(?:papers?|articles?|manuscripts?|\w*docs?|notes|reports?)/", re.IGNORECASE)
+
+
+class Drafted(NamedTuple):
+    catalog: str
+    found: list[str]  # phrases for the summary
+    left: list[str]
+
+
+def draft_catalog(source: Path, folder: Path, side_files: str, report: Report) -> Drafted:
+    """From a folder, or from one ledger and what surrounds it. It will stand in `folder`."""
+    origin = locate(source, report)
+    with open_repository_files(
+        naming.slug(origin.folder.name) or "study", origin.folder, report
+    ) as repository:
+        name, book = repository.name, find_book(repository)
+        ledger = origin.ledger or ledger_rows.find_ledger(repository, book.chapters if book else [])
+        glossary = None if origin.ledger else labelled.find_glossary(repository)
+        sketches = _sketches(repository, origin, book, ledger, glossary)
+        if not sketches and origin.ledger:
+            raise refusal(str(source), "the committed ledger holds no claim", _TABLE_FIX)
+        if not sketches:
+            raise refusal(str(source), "nothing committed here can be made an entry", _NOTHING_FIX)
+        if len(sketches) > limits.ENTRIES:
+            cause = f"it would give {len(sketches):,} entries, and the limit is {limits.ENTRIES:,}"
+            raise refusal(str(source), cause, "name a folder inside it")
+        attaching.attach_errata(repository, sketches)
+        front, watched = front_matter(repository, book), _watched(repository, book)
+        site: dict[str, Value] = {
+            "title": front.title,
+            "authors": [*front.authors],
+            "description": front.description,
+            "files": side_files,
+            "empty_sections": False,
+            "headings": {"equation": "Statement"} if _with("equations", sketches) else {},
+        }
+        tables = [_ADVICE, table("[site]", site) + _URL]
+        tables.append(table("[repos]", {name: _way_to(origin.folder, folder)}))
+        if book or glossary:
+            patterns: list[Value] = [*book.patterns] if book else []
+            own: dict[str, Value] = {
+                "title": front.title,
+                "chapters": patterns,
+                "glossary": glossary or "",
+            }
+            tables.append(table("[book]", {"repo": name, **own}))
+        if ledger:
+            tables.append(table("[ledger]", {"repo": name, "file": ledger}))
+        if watched:
+            tables.append(table("[[watch]]", {"repo": name, "files": [*watched]}))
+        found = list(_found(sketches, book, ledger, glossary))
+        return Drafted("\n".join([*tables, *_entries(sketches)]), found, repository.left)
+
+
+def _sketches(
+    repository: RepositoryFiles,
+    origin: Origin,
+    book: Book | None,
+    ledger: str | None,
+    glossary: str | None,
+) -> list[Sketch]:
+    sketches = list(ledger_rows.claim_sketches(repository, ledger)) if ledger else []
+    if origin.ledger:
+        return sketches
+    chapters = book.chapters if book else []
+    sketches += labelled.statement_sketches(repository, chapters, _papers(repository, chapters))
+    if glossary:
+        sketches += list(labelled.term_sketches(repository, glossary, sketches))
+    sketches = sketches or list(result_files.result_sketches(repository))
+    result_files.leave_unlinked_results(repository, sketches)
+    return sketches
+
+
+def _papers(repository: RepositoryFiles, chapters: list[str]) -> list[str]:
+    """The other files with statements. One that lies among the chapters is unpublished."""
+    folders, papers = {posixpath.dirname(path) for path in chapters}, []
+    for path in repository.prose:
+        if path not in chapters and (count := len(repository.document(path).statements)):
+            if posixpath.dirname(path) in folders:
+                repository.left.append(
+                    f"{counted(count, 'statement')} of {path}, which is no chapter"
+                )
+            else:
+                papers.append(path)
+    return papers
+
+
+def _watched(repository: RepositoryFiles, book: Book | None) -> list[str]:
+    """The README, and the folders of papers and manuals that hold no chapter."""
+    chapters = book.chapters if book else []
+    taken, patterns = {path.partition("/")[0] for path in chapters}, []
+    for path in repository.prose:
+        top, suffix = path.partition("/")[0], posixpath.splitext(path)[1]
+        if _PAPERS.match(path) and top not in taken:
+            patterns.append(f"{top}/**/*{suffix}")
+        elif top == path and path.lower().startswith("readme.") and path not in chapters:
+            patterns.append(path)
+    return list(dict.fromkeys(patterns))
+
+
+def _entries(sketches: list[Sketch]) -> Iterator[str]:
+    ids = naming.distinct_ids([sketch.ids for sketch in sketches])
+    titles = naming.distinct_titles([sketch.titles for sketch in sketches])
+    group = sketches[0].group if len({sketch.group for sketch in sketches}) == 1 else None
+    for entry_id, title, sketch in zip(ids, titles, sketches, strict=True):
+        if group != (group := sketch.group) and group.isprintable():
+            yield f"# {group}\n"
+        values: dict[str, Value] = {"id": entry_id, "kind": sketch.kind, "title": title}
+        values |= {"glossary": sketch.glossary, **sketch.keys}
+        if "equations" in values and sketch.kind not in ("result", "correction"):
+            values["strict"] = False  # or a statement that lacks its title goes under See also
+        yield table("[[entry]]", values)
+
+
+def _with(key: str, sketches: list[Sketch]) -> int:
+    return sum(len(sketch.keys.get(key, ())) for sketch in sketches)
+
+
+def _found(
+    sketches: list[Sketch], book: Book | None, ledger: str | None, glossary: str | None
+) -> Iterator[str]:
+    if book:
+        yield f"{counted(len(book.chapters), 'chapter')}, in the order of {book.source}"
+    for count, what, where in (
+        (_with("ledger", sketches), "claim", f" in {ledger}"),
+        (_with("results", sketches), "result file", ""),
+        (_with("equations", sketches), "labelled statement", ""),
+        (_with("lean", sketches), "Lean declaration", ""),
+        (sum(bool(sketch.glossary) for sketch in sketches), "term", f" in {glossary}"),
+    ):
+        if count:
+            yield counted(count, what) + where
+    if count := sum("errata" in sketch.keys for sketch in sketches):
+        yield f"errata for {counted(count, 'entry', 'entries')}"
+
+
+def _way_to(repository: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(repository.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # they are on different drives
+        return repository.as_posix()

@@ -1,0 +1,131 @@
+"""An entry for each labelled statement, and for each term of a glossary."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+
+from encyclopedia.draft import phrases
+from encyclopedia.draft.naming import label_words
+from encyclopedia.draft.repository_files import RepositoryFiles
+from encyclopedia.draft.sketches import Sketch, Value
+from encyclopedia.draft.statement_titles import Titles, bare_label
+from encyclopedia.formats.document import Document
+from encyclopedia.formats.lines import cut
+from encyclopedia.formats.statements import Statement
+from encyclopedia.lean.declarations import declarations
+from encyclopedia.model import EntryKind
+from encyclopedia.support.strings import counted
+from encyclopedia.writers.plain import spoken
+
+_KINDS: dict[EntryKind, str] = {
+    "concept": "Definition Axiom Assumption Hypothesis Notation Convention Situation Equation",
+    "instrument": "Algorithm Construction Criterion Method",
+    "reference": "Example Examples Remark Remarks Exercise Problem Question Note Solution",
+}
+_KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+_GLOSSARY_MARKS = ("\\newglossaryentry", "\\longnewglossaryentry", "{glossary}", ".. glossary::")
+
+
+def statement_sketches(
+    repository: RepositoryFiles, chapters: Sequence[str], papers: Sequence[str]
+) -> Iterator[Sketch]:
+    """A paper's copy of a statement is left out."""
+    paths = [*chapters, *papers]
+    referred = {one.name for path in paths for one in repository.document(path).references}
+    declared = cache(lambda: _declarations(repository))
+    seen: dict[str, list[str]] = defaultdict(list)  # the texts under each label
+    copies = 0
+    elsewhere: set[str] = set()
+    for path in (path for path in paths if repository.document(path).statements):
+        document, titles = repository.document(path), Titles(repository, path)
+        for statement, labels in _with_labels(document, referred):
+            text, namesakes = cut(document.lines, statement.span), seen[statement.label]
+            if namesakes and path in papers and any(_is_copy(text, one) for one in namesakes):
+                copies += 1
+                continue
+            namesakes.append(text)
+            names = statement.declarations
+            lean: list[Value] = [declared()[name] for name in names if name in declared()]
+            elsewhere.update(name for name in names if name not in declared())
+            yield Sketch(
+                _KIND_OF.get(titles.kind(statement), "result"),
+                _ids(statement, path),
+                titles.of(statement),
+                {"equations": [f"{repository.name}:{path}#{statement.label}"], "lean": lean},
+                path,
+                names=tuple(labels),
+            )
+    if copies:
+        repository.left.append(f"{counted(copies, 'statement')} that a second file repeats")
+    if elsewhere:
+        count = counted(len(elsewhere), "Lean declaration")
+        repository.left.append(f"{count} that no file here defines, such as {min(elsewhere)}")
+
+
+def find_glossary(repository: RepositoryFiles) -> str | None:
+    """Any file may open paragraphs in bold, so it takes a name or a directive to be one."""
+    named = set(repository.named(r".*(gloss?ar|terminology).*|terms\.\w+"))
+    marked = (
+        path
+        for path in repository.prose
+        if path in named or any(mark in repository.text(path) for mark in _GLOSSARY_MARKS)
+    )
+    counts = {path: len(repository.document(path).terms) for path in marked}
+    found = sorted(filter(counts.__getitem__, counts), key=lambda path: -counts[path])
+    repository.left += [f"the terms of {path}, a second glossary" for path in found[1:]]
+    return next(iter(found), None)
+
+
+def term_sketches(
+    repository: RepositoryFiles, path: str, others: Sequence[Sketch]
+) -> Iterator[Sketch]:
+    """A term that a definition is named for joins that entry."""
+    concepts = {one.titles[0].casefold(): one for one in reversed(others) if one.kind == "concept"}
+    for name in dict.fromkeys(term.name for term in repository.document(path).terms if term.name):
+        if twin := concepts.pop(name.casefold(), None):
+            twin.glossary = name
+        else:
+            titles = [phrases.capitalized(name), f"{phrases.capitalized(name)} (term)"]
+            yield Sketch("concept", [spoken(name), f"term {spoken(name)}"], titles, {}, path, name)
+
+
+def _with_labels(document: Document, referred: Container[str]) -> list[tuple[Statement, list[str]]]:
+    """Each statement, with its labels and those of the equations inside it.
+
+    Such an equation also stands by itself if the text refers to it.
+    """
+    found: list[tuple[Statement, list[str]]] = []
+    labels: list[str] = []
+    end = 0
+    for one in document.statements:
+        if one.kind == "equation" and one.span[1] <= end:
+            labels += one.labels
+            found += [(one, [*one.labels])] if any(name in referred for name in one.labels) else []
+        else:
+            end, labels = one.span[1] if one.kind == "theorem" else 0, [*one.labels]
+            found.append((one, labels))
+    return found
+
+
+def _is_copy(text: str, other: str) -> bool:
+    """A paper is often kept in a version for each journal, which differ a little."""
+    return SequenceMatcher(None, text.split(), other.split()).quick_ratio() > 0.7
+
+
+def _ids(statement: Statement, path: str) -> list[str]:
+    """From its label, which outlasts its wording."""
+    bare, whole = " ".join(bare_label(statement.label)), " ".join(label_words(statement.label))
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    is_telling = len(bare) > 2 and bare[0].isalpha()
+    return [*([bare, whole] if is_telling else []), f"{stem} {bare}", f"{stem} {whole}"]
+
+
+def _declarations(repository: RepositoryFiles) -> dict[str, str]:
+    """The selector of each Lean declaration, by its full name."""
+    return {
+        one.name: f"{repository.name}:{path}#{one.name}"
+        for path in reversed(repository.named(r".*\.lean"))
+        for one in declarations(repository.text(path))
+    }

@@ -1,0 +1,107 @@
+"""The committed files of the repository that a catalogue is drafted from."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from encyclopedia.draft.sketches import table
+from encyclopedia.errors import Problem, ReadError, Report, refusal
+from encyclopedia.formats import format_of
+from encyclopedia.formats.document import Document
+from encyclopedia.project import Request, open_project
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+
+_NOT_THEIR_OWN = re.compile(
+    r"(?:^|/)(?:\.[^/]+|_build|_book|_site|node_modules|vendor|third[-_]party|tests?|fixtures)/"
+)
+
+
+class RepositoryFiles:
+    """Files are named by their path as a catalogue writes it."""
+
+    def __init__(self, name: str, files: Files, report: Report) -> None:
+        self.name, self.files, self.report = name, files, report
+        self.snapshot = files.sources.get(name)
+        self.left: list[str] = []  # what gets no entry, each as a phrase for the summary
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """The shallowest first."""
+        own = (path for path in self.snapshot.glob("**") if not _NOT_THEIR_OWN.search(path))
+        return sorted(own, key=lambda path: path.count("/"))
+
+    @cached_property
+    def prose(self) -> list[str]:
+        """The files in a format of books and papers. One behind a symlink counts once."""
+        distinct: dict[File, str] = {}
+        for path in self.paths:
+            if format_of(path).parse and format_of(path).understood:
+                with suppress(ReadError):
+                    distinct.setdefault(self.file(path), path)
+        for file in distinct:
+            self.snapshot.expect(file)
+        return list(distinct.values())
+
+    def named(self, pattern: str) -> list[str]:
+        """The paths whose last part matches a regular expression, in any letter case."""
+        matches = re.compile(pattern, re.IGNORECASE).fullmatch
+        return [path for path in self.paths if matches(posixpath.basename(path))]
+
+    def beside(self, path: str, target: str) -> str | None:
+        """The committed file that one file names from its own folder."""
+        found = posixpath.normpath(posixpath.join(posixpath.dirname(path), target)).lstrip("/")
+        with suppress(ReadError):
+            return found if self.snapshot.has(found) else None
+        return None
+
+    def file(self, path: str) -> File:
+        return self.files.file(self.name, path)
+
+    def document(self, path: str) -> Document:
+        """Empty, with a note, if the file cannot be read."""
+        try:
+            return self.files.document(self.file(path))
+        except ReadError as error:
+            self.leave_out(path, error)
+            return Document([])
+
+    def text(self, path: str) -> str:
+        return "\n".join(self.document(path).lines)
+
+    def settings(self, path: str | None) -> dict[str, Any]:
+        """A YAML file with every value as text, whatever tags it uses. A list is under ""."""
+        from ruamel.yaml import YAML
+        from ruamel.yaml.error import YAMLError
+
+        reader = YAML(typ="base", pure=True)
+        reader.allow_duplicate_keys = True
+        try:
+            value = reader.load(self.text(path)) if path else None
+        except (YAMLError, RecursionError):
+            self.leave_out(path or "", ReadError("it is not valid YAML"))
+            return {}
+        return value if isinstance(value, dict) else {"": value}
+
+    def leave_out(self, path: str, error: ReadError) -> None:
+        cause = f"left out: {error.cause}"
+        self.report.add(Problem("note", f"{self.name}/{path}", error.line, cause, error.fix))
+
+
+@contextmanager
+def open_repository_files(name: str, folder: Path, report: Report) -> Iterator[RepositoryFiles]:
+    """Through a catalogue that lists only this folder, so that it is read as a build reads it."""
+    with TemporaryDirectory(prefix="encyclopedia-") as scratch:
+        catalog = Path(scratch, "entries.toml")
+        catalog.write_text(table("[repos]", {name: str(folder.resolve())}), encoding="utf-8")
+        with open_project(Request(catalog), Report(), read_only=True) as project:
+            try:
+                repository = RepositoryFiles(name, project.files, report)
+            except ReadError as error:
+                raise refusal(str(folder), error.cause, error.fix) from None
+            yield repository

@@ -1,0 +1,70 @@
+"""The data files that a row links to, and those that a repository keeps as its results."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from urllib.parse import unquote
+
+from encyclopedia.data.reading import SUFFIXES, read
+from encyclopedia.draft import phrases
+from encyclopedia.draft.repository_files import RepositoryFiles
+from encyclopedia.draft.sketches import Sketch, Value
+from encyclopedia.errors import ReadError
+from encyclopedia.formats.markdown import parse_inline
+from encyclopedia.kinds.ledger.claims import Claim
+from encyclopedia.sources.files import Files
+from encyclopedia.support.strings import counted
+from encyclopedia.tree import descendants
+
+_RESULTS = re.compile(r"(?:^|/)(?:results?|measurements|metrics)(?:/|[-_.][^/]*$)", re.IGNORECASE)
+
+
+def linked_results(repository: RepositoryFiles, ledger: str, rows: Iterable[Claim]) -> list[Value]:
+    """A link starts from the ledger's folder. A path in code may also start from the top."""
+    paths = []
+    for cell in (cell for row in rows for _, cell in row.fields if "." in cell):
+        for node in descendants(parse_inline(cell, curated=False)):
+            target = unquote(re.split("[?#]", node.text)[0])
+            if node.kind in ("link", "code") and target.lower().endswith(SUFFIXES):
+                paths.append(repository.beside(ledger, target) or repository.beside("", target))
+    readable = (path for path in dict.fromkeys(paths) if path and _is_readable(repository, path))
+    return [{"repo": repository.name, "file": path} for path in readable]
+
+
+def result_sketches(repository: RepositoryFiles) -> Iterator[Sketch]:
+    """An entry for each file, for a repository that has nothing else."""
+    for path in (path for path in _results(repository) if _is_readable(repository, path)):
+        name = posixpath.splitext(path)[0]
+        stem = posixpath.basename(name)
+        titles = [phrases.capitalized(re.sub("[-_ ]+", " ", stem).strip()) or path, path]
+        results: list[Value] = [{"repo": repository.name, "file": path}]
+        yield Sketch("result", [stem, name], titles, {"results": results}, posixpath.dirname(path))
+
+
+def leave_unlinked_results(repository: RepositoryFiles, sketches: Iterable[Sketch]) -> None:
+    linked = (one for sketch in sketches for one in sketch.keys.get("results", ()))
+    used = {one["file"] for one in linked if isinstance(one, dict) and isinstance(one["file"], str)}
+    if unused := set(_results(repository)) - used:
+        repository.left.append(f"{counted(len(unused), 'result file')} that no claim links to")
+
+
+def _results(repository: RepositoryFiles) -> list[str]:
+    return [
+        path
+        for path in repository.paths
+        if path.lower().endswith(SUFFIXES) and _RESULTS.search(path)
+    ]
+
+
+def _is_readable(repository: RepositoryFiles, path: str) -> bool:
+    try:
+        repository.files.once(("drafted data", path), partial(_read, repository, path))
+    except ReadError as error:
+        repository.leave_out(path, error)
+        return False
+    return True
+
+
+def _read(repository: RepositoryFiles, path: str, files: Files) -> None:
+    read(files.text(repository.file(path)), path)

@@ -1,0 +1,212 @@
+"""What to call a theorem or an equation, in its author's own words."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+
+from encyclopedia.book.chapters import chapter_of
+from encyclopedia.book.preamble import in_force, macros_for
+from encyclopedia.draft import phrases
+from encyclopedia.draft.naming import label_words
+from encyclopedia.draft.repository_files import RepositoryFiles
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of, latex
+from encyclopedia.formats.latex.comments import typeset_text
+from encyclopedia.formats.latex.groups import group_at
+from encyclopedia.formats.lines import cut
+from encyclopedia.formats.statements import THEOREMS, Statement
+from encyclopedia.tree import Node, Nodes, descendants
+
+_KIND_WORDS = {
+    *THEOREMS,
+    "eq",
+    "eqn",
+    "equation",
+    "prp",
+    "exm",
+    "exr",
+    "cnj",
+    "eg",
+    "situation",
+    "define",
+    "statement",
+}
+_DEFINED = re.compile(r"\\(?:define|defn?|term|emph|textbf|textit)\s*(?=\{)|(?=\{\\(?:it|em|bf)\b)")
+_STRONG = re.compile(r"\*\*([^*\n]{3,80})\*\*")
+_BOLD_LINE = re.compile(r"\A.*\n(?:[ \t]*+(?::.*)?\n)*+ *\*\*([^*\n]{8,})\*\*")
+_EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[-_]?(\d+)$")
+_GENERIC = re.compile(
+    r"(?:an? |the |some |further |more )?(?:overview|introduction|exercises?|set ?up"
+    r"|notation|definitions?|results?|notes|remarks|summary|preliminaries|background|solution"
+    r"|proofs?|algorithm|(?:simple )?(?:model|examples?)|standard form)(?: \(.*\))?\W*\d*",
+    re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|[IVX]+\.) +")
+_OPENS_A_CASE = re.compile(
+    r"(?:Let|Suppose|Assume|Consider|We|"
+    r"Recall|As|By|This|These|Note|Here|Similarly|However|In Situation|With|Notation)\b"
+)
+_MORE_THAN_A_SENTENCE = re.compile(r"[\w$]\.\s+[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
+_RELATION = re.compile(r"(?::|\\vcentcolon\s*)?(?:=|\\(?:equiv|coloneqq|simeq|[lg]eq?)\b)")
+_ROW_END = re.compile(r"\\\\|\\cr\b")
+_LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420
+
+
+def bare_label(label: str) -> list[str]:
+    """Its words, without a prefix such as "thm:"."""
+    words = label_words(label)
+    return words[1:] if words[1:] and words[0].lower() in _KIND_WORDS else words
+
+
+class Titles:
+    """For the statements of one file."""
+
+    def __init__(self, repository: RepositoryFiles, path: str) -> None:
+        self._holdings, self._path = repository, path
+        self._document = repository.document(path)
+        chapter, self._headings = chapter_of(path, self._document.headings)
+        whole = self._heading(chapter.title)
+        short = (one for one in (whole, whole.partition(": ")[0]) if len(one) <= _LONGEST_TOPIC)
+        self._chapter = next(short, "") or chapter_of(path, [])[0].title or path
+
+    def kind(self, statement: Statement) -> str:
+        """Such as "Lemma": what its document declares, or else what its name suggests."""
+        if statement.kind == "equation":
+            return "Equation"
+        name, files = statement.environment, self._holdings.files
+        declared = (
+            in_force(files, self._holdings.file(self._path)).theorems if statement.is_latex else {}
+        )
+        word = declared.get(name, "")
+        return word if word.isalpha() else THEOREMS.get(name) or name.capitalize()
+
+    def of(self, statement: Statement) -> list[str]:
+        """The best, and then longer forms of it in case another statement has it too."""
+        kind, label = self.kind(statement), "-".join(bare_label(statement.label))
+        # Exercises close a chapter, and so stand under a heading that is not about them.
+        topic = self._chapter if kind == "Exercise" else self._topic(statement)
+        number = _EXERCISE_NUMBER.search(statement.label) if kind == "Exercise" else None
+        by_label = f"{kind.lower()} {number[1] if number else label or statement.label}"
+        for name in filter(None, self._names(statement)):
+            if phrases.length(name) <= phrases.LONGEST:
+                title = phrases.capitalized(name)
+                # One word, as in "Open", names a theorem or a term but not a remark.
+                title = f"{topic}: {name}" if kind == "Remark" and " " not in name else title
+                second = f"{title} (equation)" if kind == "Equation" else title
+                where = [f"{title} ({one})" for one in (topic, self._chapter) if one != title]
+                return [title, second, *where, f"{title} ({by_label})"]
+        formula = self._formula(statement) if kind == "Equation" else ""
+        named = [f"{topic}: {by_label}", f"{self._chapter}: {by_label}"]
+        return [f"{topic}: {formula}", *named] if formula else named
+
+    def _names(self, statement: Statement) -> Iterator[str]:
+        if statement.title and "\\cite" not in statement.title:
+            yield phrases.shortened(self._read(statement, statement.title))
+        source, kind = cut(self._document.lines, statement.span), self.kind(statement)
+        if kind == "Definition":
+            yield self._term(statement, source)
+        elif kind == "Equation" and not statement.is_latex:
+            yield term if " " in (term := self._term(statement, self._lead_in(statement))) else ""
+        elif kind != "Equation":
+            if lead := not statement.is_latex and _BOLD_LINE.search(source[:_LONGEST_SOURCE]):
+                yield phrases.shortened(self._read(statement, lead[1]))
+            yield self._sentence(statement, source) if len(source) < _LONGEST_SOURCE else ""
+        words = bare_label(statement.label)
+        if (
+            len(words) > 1
+            and len(words[0]) > 2
+            and max(map(len, words)) > 4
+            and self._are_words(words)
+        ):
+            yield " ".join(self._vocabulary[word.lower()] for word in words)
+
+    def _term(self, statement: Statement, source: str) -> str:
+        """The first words that a text stresses."""
+        if not statement.is_latex:
+            written = found[1] if (found := _STRONG.search(source)) else ""
+        elif found := _DEFINED.search(source := typeset_text(source)):
+            written = re.sub(r"^\\(?:it|em|bf)\b", "", group_at(source, found.end())[0] or "")
+        else:
+            return ""
+        term = self._read(statement, written).strip(" .,:;")
+        return term if re.search(r"[^\W\d_]{3}", re.sub(r"\$.*?\$", "", term)) else ""
+
+    def _lead_in(self, statement: Statement) -> str:
+        """The last line of text above it."""
+        above = self._document.lines[max(statement.span[0] - 3, 0) : statement.span[0] - 1]
+        return next((line for line in reversed(above) if line.strip()), "").rpartition(". ")[2]
+
+    def _sentence(self, statement: Statement, source: str) -> str:
+        """All that it says, if that is one short sentence of mostly words."""
+        if _MORE_THAN_A_SENTENCE.search(source):  # which spares reading most
+            return ""
+        text = phrases.as_title(self._parsed(statement, source)).rstrip(".")
+        text = re.sub(r"^\w+\. ", "", text)  # its kind
+        words = re.sub(r"\$.*?\$", "", text)
+        is_whole = not (re.search(r"[.:;] |\[", words) or _OPENS_A_CASE.match(text))
+        return text if is_whole and len(words.split()) > 2 and text.count("$") <= 6 else ""
+
+    def _formula(self, statement: Statement) -> str:
+        """The equation itself if it is short, or else what it is an equation for."""
+        source = cut(self._document.lines, statement.span)
+        if len(source) > 2 * _LONGEST_SOURCE:
+            return ""
+        nodes = descendants(self._parsed(statement, source))
+        tex = next((node.text for node in nodes if node.kind in ("formula", "display")), "")
+        tex = re.sub(
+            r"\\(?:label|tag|begin|end)\*?\{[^{}]*\}|\\no(?:number|tag)\b|&", "", tex
+        ).strip(" \n.,;")
+        left = _RELATION.split(tex)[0]
+        left = left if sum(map(left.count, "([{")) == sum(map(left.count, ")]}")) else ""
+        for lead, part in (("", tex), ("equation for ", left if left != tex else "")):
+            title = "" if _ROW_END.search(part) else phrases.as_title([Node("math", text=part)])
+            if title and phrases.length(title) <= _LONGEST_FORMULA:
+                return lead + title
+        return ""
+
+    def _topic(self, statement: Statement) -> str:
+        """The nearest heading above it that is short and says something."""
+        level = 99
+        above = bisect_left(self._headings, statement.span[0], key=lambda one: one.line)
+        for heading in reversed(self._headings[:above]):
+            if heading.level < level:
+                level, words = heading.level, self._heading(heading.text)
+                if 0 < len(words) <= _LONGEST_TOPIC and not _GENERIC.fullmatch(words):
+                    return words
+        return self._chapter
+
+    def _heading(self, text: str) -> str:
+        text = text[found.end() :] if (found := _NUMBERED.match(text)) else text
+        if re.search(r"[\\$]", text):
+            is_latex = format_of(self._path).name == "latex"
+            text = self._read(Statement("section", "", (0, 0), is_latex=is_latex), text)
+        return text.rstrip(".:")
+
+    def _are_words(self, words: list[str]) -> bool:
+        return all(word.lower() in self._vocabulary for word in words)
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, str]:
+        """The words of its running text as it writes them, in lower case if it ever does."""
+        text = self._document.prose.words.replace("-", " ").replace("–", " ")
+        said = sorted({word.strip(".,;:()") for word in set(text.split())})
+        return {word.lower(): word for word in said if word.isalpha()}
+
+    def _read(self, statement: Statement, source: str) -> str:
+        return phrases.as_title(self._parsed(statement, source)) if source.strip() else ""
+
+    def _parsed(self, statement: Statement, source: str) -> Nodes:
+        """Nothing, if it uses a command that is not known."""
+        if not re.search(r"[^\w ,.()]|_", source):
+            return [source]
+        parse = latex.parse if statement.is_latex else format_of(self._path).parse
+        unknown: list[str] = []
+        try:
+            file = self._holdings.file(self._path)
+            uses_macros = statement.is_latex and "\\" in source
+            macros = macros_for(self._holdings.files, file, source) if uses_macros else ()
+            nodes = parse(source, macros, unknown.append) if parse else []
+        except ReadError:
+            return []
+        return [] if unknown else nodes

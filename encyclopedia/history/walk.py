@@ -1,0 +1,115 @@
+"""Stamps for all excerpts of a repository: from the cache, or by walking back through history."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from encyclopedia.history.file_version import Version
+from encyclopedia.history.shapes import WHOLE_FILE, Block
+from encyclopedia.history.stamp_cache import Origin, StampCache
+from encyclopedia.history.tracing import Traced, Wanted, trace
+from encyclopedia.history.trail import Trail
+from encyclopedia.model import Stamp
+from encyclopedia.sources.repository import Repository
+from encyclopedia.sources.snapshot import File, Snapshot
+from encyclopedia.support.cache import Cache
+from encyclopedia.support.workers import WorkerPool
+
+__all__ = ["WHOLE_FILE", "Excerpt", "stamp_all"]
+
+# With less text than this for each worker, starting it takes longer than it saves.
+_WORTHWHILE_LINES = 25_000
+
+
+class Excerpt(NamedTuple):
+    file: File
+    block: Block
+
+
+def stamp_all(
+    snapshot: Snapshot, excerpts: Collection[Excerpt], cache: Cache, workers: int = 1
+) -> dict[Excerpt, Stamp]:
+    by_file: dict[File, set[Block]] = {}
+    for file, block in excerpts:
+        by_file.setdefault(file, set()).add(block)
+    origins: dict[Excerpt, Origin] = {}
+    as_committed: dict[Excerpt, Excerpt] = {}
+    for file in [file for file in by_file if file.uncommitted]:
+        for block, found in _in_edited_file(snapshot, file, by_file.pop(file)):
+            if isinstance(found, Origin):
+                origins[Excerpt(file, block)] = found
+            else:
+                as_committed[Excerpt(file, block)] = found
+                by_file.setdefault(found.file, set()).add(found.block)
+    traced = _origins(snapshot, by_file, StampCache(snapshot, cache), workers)
+    for excerpt in excerpts:
+        if excerpt not in origins:
+            file, block = as_committed.get(excerpt, excerpt)
+            origins[excerpt] = traced[file][block]
+    repo, forge = snapshot.name, snapshot.forge
+    return {
+        excerpt: Stamp(repo, o.path, o.lines, o.commit, o.blob, o.time, o.date, o.subject, forge)
+        for excerpt, o in origins.items()
+    }
+
+
+def _in_edited_file(
+    snapshot: Snapshot, file: File, blocks: set[Block]
+) -> Iterator[tuple[Block, Origin | Excerpt]]:
+    """A block that is as committed is stamped as that. The others have only a time."""
+    blob, saved = snapshot.tree.get(file.path, ("", ""))[1], snapshot.saved_at(file.path)
+    if WHOLE_FILE in blocks:
+        yield WHOLE_FILE, Origin(file.path, None, "", "", saved, "", "")
+    if blocks := blocks - {WHOLE_FILE}:
+        trail = Trail(blocks, Version(snapshot.read(file), file.path))
+        before = Version(snapshot.repository.read(blob) if blob else b"", file.path)
+        for block, lines in trail.step_back(before).items():
+            yield block, Origin(file.path, lines, "", "", saved, "", "")
+        for block, line in trail.lines().items():
+            yield block, Excerpt(File(file.repo, file.path, blob), block._replace(near=line))
+
+
+def _origins(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int) -> Traced:
+    found = {file: dict(known.from_later(file, blocks)) for file, blocks in wanted.items()}
+    rest = {file: [b for b in wanted[file] if b not in own] for file, own in found.items()}
+    for file, origins in _spread(snapshot, rest, known, workers).items():
+        found[file] |= origins
+    known.remember(found)
+    return found
+
+
+def _spread(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int) -> Traced:
+    """Long files that are not known are shared out, and each share has a walk of its own."""
+    repository, tip = snapshot.repository, snapshot.commit
+    lengths = {
+        file: max(block.near for block in blocks)
+        for file, blocks in wanted.items()
+        if blocks and not known.commits(file.path)
+    }
+    count = min(workers, len(lengths), sum(lengths.values()) // _WORTHWHILE_LINES)
+    if count < 2 or repository.is_partial:  # which fetches for all its files at once
+        return trace(repository, tip, wanted, known)
+    own, *others = _shares(lengths, count)
+    with WorkerPool(len(others)) as pool:
+        place = repository.folder, repository.bare, tip
+        futures = [pool.submit(_trace_in, *place, {f: wanted[f] for f in one}) for one in others]
+        mine = [*own, *(file for file in wanted if file not in lengths)]
+        traced = trace(repository, tip, {file: wanted[file] for file in mine}, known)
+        for future in futures:
+            traced |= future.result()
+    return traced
+
+
+def _shares(lengths: dict[File, int], count: int) -> list[list[File]]:
+    """Of about equal work. A longer file has more versions too."""
+    shares: list[list[File]] = [[] for _ in range(count)]
+    work = [0] * count
+    for file in sorted(lengths, key=lambda file: (-lengths[file], file)):
+        least = work.index(min(work))
+        shares[least].append(file)
+        work[least] += lengths[file] ** 2 + 1
+    return shares
+
+
+def _trace_in(folder: Path, bare: bool, tip: str, wanted: Wanted) -> Traced:
+    return trace(Repository(folder, bare=bare), tip, wanted)

@@ -1,0 +1,113 @@
+"""One pass over the book: which entries each chapter cites, names a row of, or mentions."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from operator import itemgetter
+
+from msgspec.structs import replace
+
+from encyclopedia.book.chapters import chapter_of
+from encyclopedia.formats import format_of
+from encyclopedia.formats.citation_keys import take_citations
+from encyclopedia.formats.document import OMITTED
+from encyclopedia.formats.hiding import Conditions
+from encyclopedia.formats.markdown.prose import readable
+from encyclopedia.impact.row_names import RowNames
+from encyclopedia.model import Chapter, Frozen
+from encyclopedia.support.strings import composed
+from encyclopedia.text.terms import find_terms
+from encyclopedia.text.titles import Titles
+
+_BLOCK_END = re.compile(r"\n(?:[ \t>]*\n|[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]|(?=\|)|[ \t]*\\item\b)")
+
+
+class Wanted(Frozen):
+    """The ways in which a book can speak of an entry without citing it."""
+
+    id: str
+    title: str
+    terms: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
+
+
+class ChapterScan(Frozen):
+    """What one chapter holds. It depends on that chapter's path and text, and on no other.
+
+    A section is given by its heading. The text above the first one has the heading "" in
+    `citations` and `row_names`, and adds an entry to `mentions` but no heading.
+    """
+
+    chapter: Chapter
+    citations: list[tuple[str, int, str]] = []  # key without "enc:", line, section
+    row_names: list[tuple[str, int, str, str]] = []  # entry id, line, section, word
+    mentions: dict[str, tuple[str, ...]] = {}  # by entry id, in reading order
+    headings: list[tuple[int, str]] = []  # each with its line
+
+    def section_at(self, line: int) -> str:
+        above = bisect_right(self.headings, line, key=itemgetter(0))
+        return self.headings[above - 1][1] if above else ""
+
+
+def scan_chapters(
+    texts: Mapping[str, str],
+    wanted: Sequence[Wanted],
+    conditions: Mapping[str, Conditions] | None = None,
+) -> dict[str, ChapterScan]:
+    """Scan chapters by path. Raises TermError for a bad or runaway term."""
+    if not texts:
+        return {}
+    rows = RowNames((entry.id, row) for entry in wanted for row in entry.row_names)
+    titles = Titles((entry.id, readable(entry.title)) for entry in wanted)
+    scans: dict[str, ChapterScan] = {}
+    sections: list[tuple[str, str, set[str]]] = []  # path, heading, the entries it mentions
+    blocks: list[str] = []
+    section_of_block: list[int] = []
+    for path, text in texts.items():
+        scans[path], prose = _read_chapter(
+            path, text, rows, (conditions or {}).get(path, Conditions())
+        )
+        for heading, its_blocks in prose:
+            blocks += its_blocks
+            section_of_block += [len(sections)] * len(its_blocks)
+            sections.append((path, heading, titles.find(OMITTED.join(its_blocks))))
+    terms = ((entry.id, term) for entry in wanted for term in entry.terms)
+    for entry_id, matches in find_terms(terms, blocks):
+        for section in set(map(section_of_block.__getitem__, matches)):
+            sections[section][2].add(entry_id)
+    for path, heading, mentioned in sections:
+        mentions = scans[path].mentions
+        for entry_id in sorted(mentioned):
+            known = mentions.setdefault(entry_id, ())
+            if heading and heading not in known:
+                mentions[entry_id] = (*known, heading)
+    return scans
+
+
+def _read_chapter(
+    path: str, text: str, rows: RowNames, conditions: Conditions
+) -> tuple[ChapterScan, list[tuple[str, list[str]]]]:
+    """A scan that has no mentions yet, and each section's heading and paragraphs."""
+    # A line goes stale in whichever edition it is printed.
+    conditions = conditions._replace(every_edition=True)
+    document = format_of(path).scan(composed(text).split("\n"), conditions)
+    chapter, headings = chapter_of(path, document.printed_headings)
+    starts = [1, *(heading.line for heading in headings)]
+    names = ["", *(heading.text for heading in headings)]
+
+    scan = ChapterScan(chapter, headings=[(heading.line, heading.text) for heading in headings])
+    keys, prose = take_citations(document)
+    named = rows.find(document.prose.with_code)
+    scan = replace(
+        scan,
+        citations=[(key, line, scan.section_at(line)) for key, line in keys],
+        row_names=[(entry, line, scan.section_at(line), word) for entry, line, word in named],
+    )
+    lines = prose.split("\n")
+    parts = (
+        _BLOCK_END.split("\n".join(lines[start - 1 : stop - 1]))
+        for start, stop in pairwise([*starts, len(lines) + 1])
+    )
+    paragraphs = (list(filter(None, map(document.readable, blocks))) for blocks in parts)
+    return scan, list(zip(names, paragraphs, strict=True))

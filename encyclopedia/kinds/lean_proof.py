@@ -1,0 +1,132 @@
+"""`lean`: a Lean file or one declaration, shown with what is known of its proofs."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from encyclopedia.catalog.load import Listing
+from encyclopedia.errors import ReadError, nearest
+from encyclopedia.formats.lines import cut
+from encyclopedia.history.trail import Block
+from encyclopedia.history.walk import WHOLE_FILE
+from encyclopedia.identity import excerpt_digest
+from encyclopedia.kinds.kind import Found, Kind, Placed
+from encyclopedia.lean.declarations import Declaration, declarations
+from encyclopedia.lean.theorems import Verdict, verdict
+from encyclopedia.markup import blocks
+from encyclopedia.markup.composer import Composer
+from encyclopedia.model import Record
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+from encyclopedia.support.strings import listed
+from encyclopedia.tree import Node, Nodes
+
+PROOF_STATUSES = {"checked": "checked", "sorry": "rests on sorry", "unchecked": "not checked here"}
+
+
+class LeanFile(Kind):
+    name, key, label = "lean", "lean", "Lean file"
+    section, variable = "machine-checked", "proofs"
+    noun = "proof"
+
+    def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
+        file, declaration = lean_target(files, wanted)
+        if declaration:
+            return [_found(files, file, declaration)]
+        text, check = (
+            "\n".join(files.document(file).lines),
+            files.catalog.lean_checks.get(file.blob),
+        )
+        record = Record("lean", file.path, text, excerpt_digest(text), syntax="lean", check=check)
+        return [Found(record, file, (WHOLE_FILE,))]
+
+    def stamped(self, record: Record, file: File) -> Record:
+        return replace(record, name=record.stamps[0].path)
+
+    def arrange(self, records: list[Record], composer: Composer) -> list[tuple[Record, Verdict]]:
+        return [(record, verdict(record)) for record in records]
+
+    def show(self, arranged: list[tuple[Record, Verdict]], composer: Composer) -> Nodes:
+        shown: Nodes = []
+        for record, judged in arranged:
+            shown.append(blocks.heading(1, blocks.literal(record.name)))
+            shown.append(blocks.paragraph(blocks.literal(judged.summary)))
+            shown += blocks.bullets(
+                [blocks.line(blocks.code(flag.word), f" on line {flag.line}")]
+                for flag in judged.flags
+            )
+            for one in judged.theorems:
+                shown += (
+                    blocks.paragraph(Node("phrase", composer.cell(record, one.theorem.doc))),
+                    Node("listing", text=one.theorem.statement, title="lean"),
+                    blocks.paragraph(
+                        blocks.code(one.theorem.name), ": ", blocks.literal(one.summary)
+                    ),
+                )
+            shown.append(blocks.source(self.origin, [record]))
+        return shown
+
+    def evidence(self, placed: Placed) -> tuple[int, str, str]:
+        statuses = {verdict(record).status for record in placed[self.name]}
+        worst = next((one for one in ("sorry", "unchecked", "checked") if one in statuses), "")
+        what = (
+            "Lean declaration"
+            if placed[self.name] and all(one.fields for one in placed[self.name])
+            else "Lean file"
+        )
+        return len(placed[self.name]), what, PROOF_STATUSES.get(worst, "")
+
+
+class LeanDeclaration(LeanFile):
+    """Selected and shown with the files. `fields` holds its keyword."""
+
+    label = "Lean declaration"
+
+    def stamped(self, record: Record, file: File) -> Record:
+        return record
+
+    def search_names(self, record: Record) -> list[str]:
+        return [record.name]
+
+
+def lean_target(files: Files, written: str) -> tuple[File, Declaration | None]:
+    """A declaration may be named without its namespaces, if no other ends alike."""
+    repo, colon, rest = written.partition(":")
+    if not colon:
+        raise ReadError(f'"{written}" names no repository', 'write it as "repo:path/File.lean"')
+    path, mark, name = rest.partition(".lean#")
+    file = files.file(repo, path + mark[:-1])
+    if not mark:
+        return file, None
+    known = files.once(("declarations", file), partial(_declarations, file))
+    matches = [name] if name in known else [one for one in known if one.endswith(f".{name}")]
+    if len(matches) == 1:
+        return file, known[matches[0]]
+    if matches:
+        raise ReadError(
+            f'"{name}" could be {listed(matches)} in {files.at(file)}', "write its full name"
+        )
+    fix = (
+        nearest(name, known, "names")
+        or "one that a macro or an attribute generates cannot be chosen"
+    )
+    raise ReadError(f'no declaration "{name}" in {files.at(file)}', fix)
+
+
+def _declarations(file: File, files: Files) -> dict[str, Declaration]:
+    found = declarations("\n".join(files.document(file).lines))
+    return {one.name: one for one in reversed(found)}
+
+
+def _found(files: Files, file: File, declaration: Declaration) -> Found:
+    """Of the file's build record, it keeps what is said of this declaration."""
+    name, text = declaration.name, cut(files.document(file).lines, declaration.span)
+    check = files.catalog.lean_checks.get(file.blob)
+    check = (
+        replace(check, axioms={name: check.axioms[name]})
+        if check and name in check.axioms
+        else None
+    )
+    fields = (("keyword", declaration.keyword),)
+    record = Record("lean", name, text, excerpt_digest(text), (), "lean", fields, check=check)
+    return Found(record, file, (Block("declaration", text),), (declaration.span,))

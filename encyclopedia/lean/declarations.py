@@ -1,0 +1,190 @@
+"""The declarations of a Lean 4 file: their names, statements and lines."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from encyclopedia.lean.lean_tokens import Token, tokens
+from encyclopedia.model import Span
+
+THEOREMS = frozenset({"theorem", "lemma"})
+_DECLARING = THEOREMS | {
+    "def",
+    "abbrev",
+    "instance",
+    "axiom",
+    "opaque",
+    "structure",
+    "class",
+    "inductive",
+}
+_SCOPES = frozenset({"namespace", "section", "mutual"})
+# Not `open` or `set_option`, which may also stand inside a proof.
+_COMMANDS = re.compile(
+    "theorem|lemma|namespace|section|mutual|end|def|abbrev|example|instance|axiom|opaque|structure"
+    "|class|inductive|variable|macro|macro_rules|syntax|elab|elab_rules|notation3?|alias|#check|#eval"
+)
+_MODIFIERS = re.compile("private|protected|public|noncomputable|nonrec|unsafe|partial|meta")
+_BINDINGS = re.compile("(?:let|have)(?:I|_fun)?")
+_NAME_PART = re.compile(r"«[^»]*»|[^.]+")
+# Unlike the bar of an absolute value, it is followed by a space or has no partner.
+_ALTERNATIVE = re.compile(r"\|(?:\s|[^|\n]*=>)")
+# At the margin, these start the next command.
+_AFTER = re.compile(
+    r"@\[|(?:open|set_option|attribute|universe|include|omit|local|scoped|export|import|#\w+"
+    r"|(?:infix|prefix|postfix)[lr]?|initialize\w*|add_decl_doc|assert_not_\w+|deriving instance)"
+    r"(?!\S)"
+)
+
+
+class Declaration(NamedTuple):
+    name: str  # with its namespaces
+    keyword: str
+    statement: str  # as written: a theorem's up to its proof, and any other whole
+    doc: str
+    line: int  # of its keyword
+    span: Span  # from its doc comment or attributes to the end of its proof
+    tokens: list[Token]
+
+
+class _Command(NamedTuple):
+    doc: str
+    tokens: list[tuple[Token, int]]  # each with its depth in brackets; the first is the keyword
+    first: int  # the line of its doc comment, attributes or modifiers
+    margin: int  # their column
+    comments: list[Token]
+
+
+def declarations(text: str) -> list[Declaration]:
+    found = []
+    scopes: list[str] = []  # a namespace's name, or "" for a section
+    commands, lines = list(_commands(text)), text.split("\n")
+    for command, following in zip_longest(commands, commands[1:]):
+        keyword, name = command.tokens[0][0], _name(command)
+        parts = _NAME_PART.findall(name) or [""]
+        if keyword.text in _SCOPES:
+            scopes += parts if keyword.text == "namespace" else [""] * len(parts)
+        elif keyword.text == "end":
+            del scopes[-len(parts) :]
+        elif keyword.text in _DECLARING and name:
+            full = parts[1:] if parts[0] == "_root_" else [*filter(None, scopes), *parts]
+            last = _last_line(lines, command, following.first if following else len(lines) + 1)
+            if keyword.text in THEOREMS:
+                written = text[keyword.start : _statement_end(text, command)]
+            else:
+                written = "\n".join(lines[keyword.line - 1 : last])[keyword.column :]
+            statement, own = (
+                _dedent(written, keyword.column if keyword.text in THEOREMS else command.margin),
+                [token for token, _ in command.tokens],
+            )
+            span = command.first, last
+            found.append(
+                Declaration(
+                    ".".join(full), keyword.text, statement, command.doc, keyword.line, span, own
+                )
+            )
+    return found
+
+
+def _last_line(lines: list[str], command: _Command, following: int) -> int:
+    """Without the comments and the lesser commands between it and the next."""
+    keyword = command.tokens[0][0]
+    for token, depth in command.tokens:
+        at_margin = (
+            token.column <= command.margin + (token.text == "[") and token.line > keyword.line
+        )
+        if at_margin and not depth and _AFTER.match(lines[token.line - 1].lstrip()):
+            following = min(following, token.line)
+            break
+    unread = {
+        at
+        for one in command.comments
+        if not lines[one.line - 1][: one.column].strip()
+        for at in range(one.line, one.line + one.text.count("\n") + 1)
+    }
+    last = following - 1
+    while last > keyword.line and (last in unread or not lines[last - 1].strip()):
+        last -= 1
+    return max(last, keyword.line)
+
+
+def _commands(text: str) -> Iterator[_Command]:
+    command: _Command | None = None
+    doc, depth, quoted = "", 0, False
+    lead: Token | None = None
+    for token in tokens(text):
+        if token.text == "#exit":
+            break
+        if not quoted and _starts_command(text, token, depth):
+            if command:
+                yield command
+            first = lead or token
+            margin = first.column - (first.kind == "open")
+            command, doc, depth, lead = _Command(doc, [], first.line, margin, []), "", 0, None
+        elif token.kind == "doc" and not (depth and lead):  # an attribute may hold one of its own
+            lead = token
+            doc = _dedent(token.text[3:].removesuffix("-/"), token.column + 4).strip()
+        elif not depth and (_MODIFIERS.fullmatch(token.text) or text.endswith("@[", 0, token.end)):
+            lead = lead or token
+        elif token.kind == "word" and not depth:
+            doc, lead = "", None
+        depth = max(depth - (token.kind == "close"), 0)
+        if command and token.kind == "comment":
+            command.comments.append(token)
+        elif command:
+            command.tokens.append((token, depth))
+        depth += token.kind == "open"
+        # A macro's `(...) may hold whole commands, which declare nothing where they stand.
+        quoted = depth > 0 and (quoted or text.endswith("`(", 0, token.end))
+    if command:
+        yield command
+
+
+def _starts_command(text: str, token: Token, depth: int) -> bool:
+    # The margin outranks the brackets, since a notation such as ]a, b[ leaves one open.
+    if (depth and token.column) or not _COMMANDS.fullmatch(token.text):
+        return False
+    if token.text != "lemma":
+        return True
+    # Without Mathlib, `lemma` is an ordinary name.
+    before = text[token.start - min(token.column, 80) : token.start].split() or ["in"]
+    return bool(
+        before[-1] == "in" or before[-1].endswith(("]", "-/")) or _MODIFIERS.fullmatch(before[-1])
+    )
+
+
+def _name(command: _Command) -> str:
+    if len(command.tokens) < 2:
+        return ""
+    (keyword, _), (after, _) = command.tokens[:2]
+    # A bare `section` or `end` is followed by the next command, on a line of its own.
+    belongs = after.line == keyword.line or keyword.text in THEOREMS | {"namespace"}
+    # In `foo.{u}` the token stops before the dot, so universes need no care.
+    return after.text if after.kind == "word" and belongs else ""
+
+
+def _statement_end(text: str, command: _Command) -> int:
+    bindings = 0  # each `let` in the statement owns one `:=` or `←`
+    cases_column: int | None = None  # where the alternatives of a `match` in the statement stand
+    previous = ""
+    for token, depth in command.tokens:
+        if depth:
+            continue
+        if _BINDINGS.fullmatch(token.text):
+            bindings += 1
+        elif token.kind == "assign" and bindings:
+            bindings -= 1
+        elif token.text in (":=", "where"):
+            return token.start
+        elif token.kind == "bar" and _ALTERNATIVE.match(text, token.start):
+            if previous in ("with", "fun"):
+                cases_column = min(token.column, cases_column or token.column)
+            elif cases_column is None or token.column < cases_column:
+                return token.start
+        previous = token.text
+    return command.tokens[-1][0].end
+
+
+def _dedent(text: str, columns: int) -> str:
+    return re.sub(rf"\n {{0,{columns}}}", "\n", text).rstrip()

@@ -1,0 +1,74 @@
+"""Going back through history, tells the commits that may have changed one entry from the rest."""
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of
+from encyclopedia.history.change import Change
+from encyclopedia.history.file_version import Version
+from encyclopedia.selection import harmless_edits
+from encyclopedia.selection.drafts import Draft
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.repository import Commit
+from encyclopedia.sources.snapshot import Snapshot
+
+
+class CommitFilter:
+    def __init__(self, files: Files, today: Draft, snapshot: Snapshot) -> None:
+        repo = snapshot.name
+        self._ledgers = {path for name, path in harmless_edits.plain_ledgers(files) if name == repo}
+        self._labels = {one.record.name for one in today.found if one.record.kind == "equation"}
+        # A selector that finds nothing today may have found anything before.
+        self._wants_only_statements = not today.content.gaps
+        self._is_whole = not today.content.gaps
+        self.move_to(today, snapshot)
+
+    def move_to(self, draft: Draft, snapshot: Snapshot) -> None:
+        """The entry as it was selected at the commit reached."""
+        self._draft, self._snapshot = draft, snapshot
+        self._paths = draft.paths_in(snapshot.name)
+        self._versions: dict[str, Version] = {}
+        self._statements = [one for one in draft.found if one.record.kind == "equation"]
+        self._missing = self._labels - {one.record.name for one in self._statements}
+        for record, file, *_ in draft.found:
+            if file and file.repo == snapshot.name:
+                if record.kind != "ledger":
+                    self._ledgers.discard(file.path)
+                if record.kind != "equation" and _is_latex(file.path):
+                    self._wants_only_statements = False
+
+    @property
+    def passed_edits(self) -> bool:
+        """Whether a file that the entry reads has changed since it was last selected."""
+        return bool(self._versions)
+
+    def may_matter(self, commit: Commit) -> bool:
+        """To be asked of each commit in turn."""
+        touched = self._paths.intersection(commit.previous)
+        return not all(self._is_spared(path, commit) for path in sorted(touched))
+
+    def _is_spared(self, path: str, commit: Commit) -> bool:
+        is_ledger = self._is_whole and path in self._ledgers
+        if not (is_ledger or (self._wants_only_statements and _is_latex(path))):
+            return False
+        if not (change := self._change(path, commit)):
+            return False
+        if not is_ledger:
+            return harmless_edits.spares_statements(change, self._statements, self._missing)
+        cells = harmless_edits.edited_cells(change)
+        return cells is not None and not harmless_edits.may_select(
+            self._draft.listing, sorted(cells)
+        )
+
+    def _change(self, path: str, commit: Commit) -> Change | None:
+        tree, read = self._snapshot.tree, self._snapshot.repository.read
+        if path in commit.deleted or path not in tree or not commit.previous[path]:
+            return None
+        try:
+            new = self._versions.get(path) or Version(read(tree[path][1]), path)
+            self._versions[path] = Version(read(commit.previous[path]), path)
+        except ReadError:
+            return None  # selecting the entry makes a gap of it
+        return Change(new, self._versions[path])
+
+
+def _is_latex(path: str) -> bool:
+    return format_of(path).name == "latex"

@@ -1,0 +1,1 @@
+"""Written numbers, sentences, words and their order, in no particular format."""

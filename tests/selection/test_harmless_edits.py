@@ -1,0 +1,117 @@
+"""Passing over the edits that cannot concern an entry changes no result."""
+
+import random
+
+import pytest
+from support import LEDGER_HEAD, read_tree
+
+from encyclopedia.commands import log
+from encyclopedia.selection import commit_filter, drafts
+
+LEDGER = "claims/LEDGER.md"
+ENTRY = '[[entry]]\nid = "{0}"\nkind = "result"\ntitle = "T"\n{1}\n'
+ODD_LINES = ("", "Prose.", "|---|---|---|", "| Key | Says | Class |", "| R-1 | open", "```")
+FAR_LINES = ("\\renewcommand{\\best}{%\nN}", "\\iffalse", "\\fi", "A slip$.", "\\label{s1}")
+
+
+def row(number, words="First."):
+    return f"| R-{number} | {words} And enough words to be a long line. | [proved] |"
+
+
+def statement(number, words="First."):
+    return f"\\begin{{lemma}}\\label{{s{number}}}\n{words} $\\best$\n\\end{{lemma}}\n"
+
+
+def edit_rows(rng, lines, odd):
+    at, words = rng.randrange(len(lines)), f"Take {rng.randrange(3)}."
+    if rng.random() < odd:
+        lines.insert(at, rng.choice(ODD_LINES))
+    elif (chance := rng.random()) < 0.6 and lines[at].startswith("| R-"):
+        lines[at] = row(lines[at].split()[1][2:], words)
+    elif chance < 0.8:
+        lines.insert(at, row(rng.choice(["2b", "3", "40", "50"]), words))
+    else:
+        lines.insert(at, lines.pop())
+
+
+def counting(monkeypatch, module):
+    ids, select = [], drafts.select_entry
+    monkeypatch.setattr(
+        module, "select_entry", lambda files, one: ids.append(one.entry.id) or select(files, one)
+    )
+    return ids
+
+
+def with_ledger(project, count):
+    lines = [row(number) for number in range(count)]
+    study = project.repo("study", {LEDGER: LEDGER_HEAD + "\n".join(lines)})
+    project.catalog("".join(ENTRY.format(f"e{n}", f'ledger = "R-{n}"') for n in range(count)))
+    return study, lines
+
+
+def test_a_ledger_edit_gathers_its_own_entries_and_one_that_reads_the_ledger(project, monkeypatch):
+    study, _ = with_ledger(project, 8)
+    project.call("build")
+    gathered = counting(monkeypatch, drafts)
+    study.replace(LEDGER, row(3), row(3, "Briefly."))
+    back = study.replace(LEDGER, row(3, "Briefly."), row(3))
+    study.replace(LEDGER, row(6), "\n".join([row(6, "New."), row(40), row(40)]))
+    assert 'share the id "R-40"' in project.call("build").stderr
+    assert gathered == ["e0", "e3", "e4", "e6"]
+    assert project.provenance("e3")["records"][0]["commit"] == back
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_rebuilds_after_random_ledger_edits_are_as_if_cold(project, seed):
+    rng = random.Random(seed)
+    study, lines = with_ledger(project, 6)
+    project.call("build")
+    for step in range(5):
+        for _ in range(rng.randint(1, 2)):
+            edit_rows(rng, lines, odd=0.1 * step)
+            study.commit({LEDGER: LEDGER_HEAD + "\n".join(line for line in lines if line != "```")})
+        cold = project.path / f"cold-{step}"
+        env = {"ENCYCLOPEDIA_CACHE": f"{cold}-cache"}
+        assert project.call("build").stderr == project.call("build", "--out", cold, env=env).stderr
+        assert read_tree(project.site) == read_tree(cold)
+
+
+def assert_log_as_if_nothing_were_passed(project, monkeypatch, entry):
+    selected = counting(monkeypatch, log)
+    quick, count = project.json("log", entry), len(selected)
+    monkeypatch.setattr(commit_filter.Sieve, "_is_spared", lambda *_: False)
+    assert quick == project.json("log", entry)
+    assert quick["changes"]
+    assert count < len(selected) - count
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_log_of_a_row(project, monkeypatch, seed):
+    rng = random.Random(seed)
+    study, lines = with_ledger(project, 6)
+    for _ in range(20):
+        edit_rows(rng, lines, odd=0.2)
+        study.commit({LEDGER: LEDGER_HEAD + "\n".join(lines)})
+    study.commit({LEDGER: LEDGER_HEAD + row(2)})
+    assert_log_as_if_nothing_were_passed(project, monkeypatch, "e2")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_log_of_a_statement(project, monkeypatch, seed):
+    rng, study = random.Random(seed), project.repo("study")
+    words, far, name = dict.fromkeys(range(5), "First."), {}, "first.tex"
+    for step in range(24):
+        at = rng.randrange(5)
+        if rng.random() < 0.25:
+            far[at] = rng.choice(FAR_LINES).replace("N", str(step))
+        else:
+            words[at] = rng.choice(["Alpha.", "Beta.", "Gamma.", None])
+        if step == 23:
+            words[1], far = "Last.", {}
+        parts = [f"{far.get(n, '')}\n\n{statement(n, w) if w else ''}" for n, w in words.items()]
+        study.commit({name: "\\newcommand{\\best}{x}\n\n" + "\n".join(parts)})
+        if step == 12:
+            study.git("mv", name, name := "paper.tex")
+            study.commit({})
+    project.catalog(ENTRY.format("one", 'equations = "study:paper.tex#s1"'))
+    assert_log_as_if_nothing_were_passed(project, monkeypatch, "one")
