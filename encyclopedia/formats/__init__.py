@@ -5,11 +5,19 @@ from pathlib import PurePosixPath
 
 from encyclopedia.formats import csv_rows, data_files, latex, markdown, notebook, rst, source_code
 from encyclopedia.formats.document import Format
+from encyclopedia.formats.latex.record_reader import LatexReader
+from encyclopedia.formats.markdown.record_reader import MarkdownFields, MarkdownReader
 
 FORMATS = (
-    Format("markdown", ".md .markdown .mdown .mkd .mdx", markdown.Scan, markdown.parse),
-    Format("markdown", ".qmd .rmd", markdown.PandocScan, markdown.parse),
-    Format("latex", ".tex .ltx .latex .rnw", latex.Scan, latex.parse),
+    Format(
+        "markdown",
+        ".md .markdown .mdown .mkd .mdx",
+        markdown.Scan,
+        markdown.parse,
+        reader=MarkdownReader,
+    ),
+    Format("markdown", ".qmd .rmd", markdown.PandocScan, markdown.parse, reader=MarkdownReader),
+    Format("latex", ".tex .ltx .latex .rnw", latex.Scan, latex.parse, reader=LatexReader),
     Format("text", ". .txt .text", markdown.Scan),
     Format("rst", ".rst .rest", rst.Scan, rst.parse),
     Format("notebook", ".ipynb", notebook.Scan, notebook.parse),
@@ -17,8 +25,8 @@ FORMATS = (
     Format("json", ".json", data_files.JsonScan, understood=False),
     Format("json", ".jsonl .ndjson", data_files.JsonLinesScan, understood=False),
     Format("yaml", ".yaml .yml", data_files.YamlScan, understood=False),
-    Format("lean", ".lean", source_code.LeanScan, understood=False),
-    Format("toml", ".toml", source_code.TomlScan, understood=False),
+    Format("lean", ".lean", source_code.LeanScan, understood=False, reader=MarkdownFields),
+    Format("toml", ".toml", source_code.TomlScan, understood=False, reader=MarkdownFields),
     Format("python", ".py", source_code.Scan, understood=False),
 )
 BUILT_DOCUMENTS = (".pdf", ".ps", ".dvi", ".epub", ".html", ".htm", ".xhtml", ".docx")

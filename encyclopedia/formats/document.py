@@ -1,15 +1,15 @@
 """What every format's scanner gives: a file's blocks, labels, references and prose."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from encyclopedia.formats.displays import tagged
 from encyclopedia.formats.lines import Label
+from encyclopedia.formats.record_reader import Parser, Reader
 from encyclopedia.formats.statements import Statement, by_label, proofs_by_statement
 from encyclopedia.formats.structure import Row, Structure, Tables
-from encyclopedia.model import Macro, Span
-from encyclopedia.tree import Nodes
+from encyclopedia.model import Span
 
 __all__ = [
     "GAP",
@@ -170,7 +170,6 @@ class Format(NamedTuple):
     name: str  # stored as a record's `syntax`
     suffixes: str  # "." stands for none
     scan: type[Document]
-    # Takes an excerpt, its macros, and whom to tell of an unknown command. Without one, an
-    # excerpt is shown as a listing.
-    parse: Callable[[str, Sequence[Macro], Callable[[str], None]], Nodes] | None = None
+    parse: Parser | None = None  # without one, an excerpt is shown as a listing
     understood: bool = True  # whether the scanner knows how its prose cites and hides text
+    reader: type[Reader] = Reader

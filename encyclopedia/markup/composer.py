@@ -5,16 +5,15 @@ from functools import partial
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import format_named
-from encyclopedia.formats.markdown import excerpts
-from encyclopedia.formats.markdown.hidden import without_hidden
-from encyclopedia.markup.formula_macros import macros_of, with_expanded_formulas
+from encyclopedia.formats.markdown.curated import CURATED_READER
+from encyclopedia.formats.record_reader import Reader
+from encyclopedia.markup.formula_macros import with_expanded_formulas
 from encyclopedia.markup.links import Resolver
 from encyclopedia.model import Content, Curated, Link, Record
 from encyclopedia.support.strings import tidy
-from encyclopedia.tree import Node, Nodes, level_headings, paragraphs, run_in
+from encyclopedia.tree import Node, Nodes, level_headings, paragraphs
 
 _ONE_PARAGRAPH = re.compile(r"[^\W\d_].*")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u2028\u2029]")
 
 
 class Composer:
@@ -51,7 +50,7 @@ class Composer:
         return path
 
     def warn(self, record: Record | None, words: str, cause: str, fix: str) -> None:
-        """The warning points to the line of the record that holds `words`, as it is stamped."""
+        """Add a warning that points to the stamped line of the record that holds `words`."""
         note = Note(cause, fix)
         if record and record.stamps:
             stamp = record.stamps[0]
@@ -65,60 +64,33 @@ class Composer:
     def _tree(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
         if known := self._trees.get(key := (id(record), text, inline)):
             return known[0]
-        text = tidy(text) if text.isprintable() else _cleaned(text, record)
+        reader = self._reader(record) if record else CURATED_READER
+        text = tidy(text) if text.isprintable() else reader.cleaned(text)
         try:
-            tree = self._parse(record, text, inline=inline)
-            if (owner := record or self._content) and not (record and record.syntax == "latex"):
+            tree = reader.inline(text) if inline else reader.blocks(text)
+            if not inline:
+                level_headings(tree, [])
+            if (owner := record or self._content) and not reader.expands_macros:
                 tree = with_expanded_formulas(tree, owner.macros)
         except ReadError as error:
             self.warn(record, "", f"a text is shown as its source: {error.cause}", error.fix)
-            text = without_hidden(text) if not record or record.syntax == "markdown" else text
+            text = reader.as_source(text)
             tree = [text if inline else Node("listing", text=text)]
-        if (record and (record.syntax != "markdown" or record.notes)) or self._links.may_change(
-            text
-        ):
+        if self._links.has_targets or reader.may_link(text):
             links = Resolver(self._content, self.root, record) if record else self._links
             tree = links.resolve(tree)
         self._trees[key] = tree, record
         return tree
 
-    def _parse(self, record: Record | None, text: str, *, inline: bool) -> Nodes:
-        if inline and record and record.syntax not in ("markdown", "lean", "toml"):
-            return self._cell(record, text)
-        notes = _cleaned(record.notes, record) if record and record.notes else ""
-        if inline:
-            return excerpts.parse_inline(text, curated=not record, notes=notes)
-        if not record:
-            blocks = excerpts.parse_blocks(text, curated=True)
-        elif record.syntax == "markdown" and record.kind == "definition" and record.fields:
-            term, meaning = (_cleaned(part, record) for part in record.fields[0])
-            blocks = excerpts.parse_term(text, term, meaning, notes)
-        elif record.syntax == "markdown":
-            blocks = excerpts.parse_excerpt(text, notes)
-        elif parse := format_named(record.syntax).parse:
-            blocks = parse(text, macros_of(record), partial(self._unknown_command, record))
-        else:
-            return [Node("listing", text=text, title=record.syntax)]
-        level_headings(blocks, [])
-        return blocks
-
-    def _cell(self, record: Record, text: str) -> Nodes:
-        """Of a row in a format other than Markdown. Its paragraphs stand one below another."""
-        if not format_named(record.syntax).parse:
-            return [text]
-        lines = (run_in(block) for block in self._parse(record, text, inline=False))
-        return [piece for line in lines for piece in (Node("break"), *line)][1:]
+    def _reader(self, record: Record) -> Reader:
+        own = format_named(record.syntax)
+        return own.reader(record, own.parse, partial(self._unknown_command, record))
 
     def _unknown_command(self, record: Record, command: str) -> None:
         cause = f"the LaTeX command {command} is not known, so it is shown as written"
         self.warn(record, command, cause, "define it with \\newcommand or \\providecommand")
 
 
-def _cleaned(text: str, record: Record | None) -> str:
-    tidied = tidy(text) if record and record.syntax != "markdown" else excerpts.tidy_markdown(text)
-    return _CONTROL.sub(" ", tidied).strip("\n")
-
-
 def site_composer(links: dict[str, Link]) -> Composer:
-    """For curated text that belongs to no entry."""
+    """Return a composer for curated text that belongs to no entry."""
     return Composer(Content(Curated("", "reference", ""), "", links=links))

@@ -1,35 +1,27 @@
-"""Expands macros in the formulas of a text that is not LaTeX."""
+"""Expands macros in the formulas of a text whose format does not expand them itself."""
 
 from collections.abc import Sequence
 
-from encyclopedia.formats.latex.macros import THEOREM_NAME
 from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.definers import DEFINER
 from encyclopedia.formulas.modes import Modes
 from encyclopedia.formulas.portable import formula_tokens
 from encyclopedia.formulas.tokens import Refused
-from encyclopedia.model import Macro, Record
+from encyclopedia.model import Macro
 from encyclopedia.tree import Nodes, stripped
 
 _FORMULAS = ("math", "display", "formula")
 
 
-def macros_of(record: Record) -> Sequence[Macro]:
-    """For the parser of its format."""
-    if record.environment:
-        return (*record.macros, Macro(THEOREM_NAME, record.environment))
-    return record.macros
-
-
 def with_expanded_formulas(tree: Nodes, macros: Sequence[Macro]) -> Nodes:
-    """What one formula defines holds in those after it."""
+    """Expand the macros in each formula. What one formula defines holds in those after it."""
     modes = Modes({macro.name: macro for macro in macros})
     _expand(tree, modes)
     return tree
 
 
 def expanded_title(title: str, macros: Sequence[Macro]) -> str:
-    """Titles and headings are shown on many pages, far from their macros."""
+    """Return a title with its macros expanded, since it is shown on pages that lack them."""
     if not macros:
         return title
     nodes = with_expanded_formulas(title_nodes(title), macros)
@@ -37,7 +29,7 @@ def expanded_title(title: str, macros: Sequence[Macro]) -> str:
 
 
 def _expand(nodes: Nodes, modes: Modes) -> None:
-    """A formula that only defines leaves nothing, nor does a paragraph of such."""
+    """Expand in place, and drop the formulas and paragraphs that only define macros."""
     emptied = set()
     for index, node in enumerate(nodes):
         if isinstance(node, str):

@@ -20,7 +20,6 @@ _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)
 _SCHEME = re.compile(r"[^/?#]*:|[/\\]{2}")
 _DOI = re.compile(r"10\.(?<![\w./]10\.)\d{4,9}/[^\s\"<>]+")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_MAY_LINK = re.compile(r"[\[<@]|\{[{a-z]|://|10\.|www\.|ref\*?\{")
 _MAY_BE_ADDRESS = re.compile(r"10\.|www\.|@")
 _NO_LINKS_INSIDE = ("link", "entry", "ref")
 
@@ -36,7 +35,7 @@ def _is_at(reference: re.Match[str], stamp: Stamp) -> bool:
 
 
 class Resolver:
-    """For the curated text of `content`, or for text that is quoted from `record`."""
+    """Resolves the links in the curated text of `content`, or in a text quoted from `record`."""
 
     def __init__(self, content: Content | None, root: str, record: Record | None = None) -> None:
         self._root, self._record = root, record
@@ -49,10 +48,7 @@ class Resolver:
         # A Source cell names its files without backticks.
         is_cell = record and record.kind == "cell"
         self._bare = sorted(self._references, key=len, reverse=True) if is_cell else []
-
-    def may_change(self, text: str) -> bool:
-        """Whether Markdown can hold anything to resolve. Most hold nothing."""
-        return bool(self._values or self._references or self._commits or _MAY_LINK.search(text))
+        self.has_targets = bool(self._values or self._references or self._commits)
 
     def resolve(self, nodes: Nodes, in_link: bool = False) -> Nodes:
         resolved: Nodes = []
@@ -185,7 +181,7 @@ class Resolver:
         return stamp.forge.file_url(stamp.commit, "" if path == "." else path) + "".join(rest)
 
     def _image(self, node: Node, in_link: bool) -> Nodes:
-        """Only the site's own copy is shown, so that a page asks nothing of another host."""
+        """Show the site's own copy of an image, or else a link: a page loads from no other host."""
         for target, copy in self._record.images if self._record else ():
             if unquote(node.text) == unquote(target):
                 return [Node("image", node.children, quote(self._root + copy), node.title)]

@@ -2,15 +2,29 @@
 
 import re
 
+from encyclopedia.formats.markdown import excerpts
+from encyclopedia.formats.markdown.marks import ENTRY_LINK as ENTRY_LINK
+from encyclopedia.formats.markdown.marks import VALUE as VALUE
 from encyclopedia.formats.markdown.math import MATH, math_at
+from encyclopedia.formats.markdown.record_reader import MarkdownReader
+from encyclopedia.model import Record
 from encyclopedia.tree import Node, Nodes, append
 
-ENTRY_LINK = re.compile(r"\[\[([a-z0-9][a-z0-9-]*)(?:\|([^\]\n]+))?\]\]")
-VALUE = re.compile(r"\{\{ *([A-Za-z_][\w.-]*) *\}\}")
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 FILE_REFERENCE = re.compile(r"([^/\\\s]+)[/\\](.+?)(?::(\d{1,9})(?:[-\u2013](\d{1,9}))?)?")
 COMMIT_REFERENCE = re.compile(r"(?<![\w.-])([\w.-]+) ((?=[a-f]*\d)[0-9a-f]{7,64})(?![\w-])")
 _CODE_OR_MATH = re.compile(rf"`[^`]*`|\\\$|{MATH.pattern}")
+
+
+class _CuratedReader(MarkdownReader):
+    def blocks(self, text: str) -> Nodes:
+        return excerpts.parse_blocks(text, curated=True)
+
+    def inline(self, text: str) -> Nodes:
+        return excerpts.parse_inline(text, curated=True)
+
+
+CURATED_READER = _CuratedReader(Record("passage", "", "", ""), None, lambda _command: None)
 
 
 def without_code_and_math(text: str) -> str:

@@ -1,0 +1,55 @@
+"""How the texts of a record become the tree. A format subclasses `Reader` where it differs."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from encyclopedia.model import Macro, Record
+from encyclopedia.support.strings import tidy
+from encyclopedia.tree import Node, Nodes, run_in
+
+Parser = Callable[[str, Sequence[Macro], Callable[[str], None]], Nodes]
+"""Takes an excerpt, its macros, and a function to call with each unknown command."""
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u2028\u2029]")
+
+
+class Reader:
+    """Reads one record with its format's parser. With no parser, an excerpt is a listing."""
+
+    expands_macros = False  # whether the formulas that it gives are free of the record's macros
+
+    def __init__(
+        self, record: Record, parse: Parser | None, unknown: Callable[[str], None]
+    ) -> None:
+        self.record, self.parse, self.unknown = record, parse, unknown
+
+    @staticmethod
+    def tidied(text: str) -> str:
+        """Return the text without the white space that means nothing in this format."""
+        return tidy(text)
+
+    def cleaned(self, text: str) -> str:
+        """Return the text tidied, and with spaces for its control characters."""
+        return text and _CONTROL.sub(" ", self.tidied(text)).strip("\n")
+
+    @staticmethod
+    def as_source(text: str) -> str:
+        """Return what may be shown of a text that cannot be parsed."""
+        return text
+
+    def may_link(self, text: str) -> bool:
+        """Return False if a glance shows that the text holds no link, image or reference."""
+        return True
+
+    def macros(self) -> Sequence[Macro]:
+        return self.record.macros
+
+    def blocks(self, text: str) -> Nodes:
+        if not self.parse:
+            return [Node("listing", text=text, title=self.record.syntax)]
+        return self.parse(text, self.macros(), self.unknown)
+
+    def inline(self, text: str) -> Nodes:
+        """Read a cell of a row. Its paragraphs stand one below another."""
+        if not self.parse:
+            return [text]
+        return [one for block in self.blocks(text) for one in (Node("break"), *run_in(block))][1:]
