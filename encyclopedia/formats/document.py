@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from encyclopedia.formats.displays import tagged
 from encyclopedia.formats.lines import Label
-from encyclopedia.formats.record_reader import Parser, Reader
+from encyclopedia.formats.reader import Parser, Reader
 from encyclopedia.formats.statements import Statement, by_label, proofs_by_statement
 from encyclopedia.formats.structure import Row, Structure, Tables
 from encyclopedia.model import Span

@@ -6,7 +6,7 @@ from functools import partial
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import format_named
 from encyclopedia.formats.markdown.curated import CURATED_READER
-from encyclopedia.formats.record_reader import Reader
+from encyclopedia.formats.reader import Reader
 from encyclopedia.markup.formula_macros import with_expanded_formulas
 from encyclopedia.markup.links import Resolver
 from encyclopedia.model import Content, Curated, Link, Record

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from encyclopedia.formats.latex.macros import THEOREM_NAME
-from encyclopedia.formats.record_reader import Reader
+from encyclopedia.formats.reader import Reader
 from encyclopedia.model import Macro
 
 

@@ -3,8 +3,8 @@
 import re
 
 from encyclopedia.formats.markdown import excerpts
-from encyclopedia.formats.markdown.marks import ENTRY_LINK as ENTRY_LINK
-from encyclopedia.formats.markdown.marks import VALUE as VALUE
+from encyclopedia.formats.markdown.curated_marks import ENTRY_LINK as ENTRY_LINK
+from encyclopedia.formats.markdown.curated_marks import VALUE as VALUE
 from encyclopedia.formats.markdown.math import MATH, math_at
 from encyclopedia.formats.markdown.record_reader import MarkdownReader
 from encyclopedia.model import Record

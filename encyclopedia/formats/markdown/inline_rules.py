@@ -5,8 +5,8 @@ import re
 from markdown_it.rules_inline import StateInline
 
 from encyclopedia.formats.markdown import bare_tags, roles
+from encyclopedia.formats.markdown.curated_marks import ENTRY_LINK, VALUE
 from encyclopedia.formats.markdown.dialects import FORMULA_LABEL, REFERENCE
-from encyclopedia.formats.markdown.marks import ENTRY_LINK, VALUE
 from encyclopedia.formats.markdown.math import are_escapes, math_at, padded_math_at, with_lone_bars
 from encyclopedia.formats.markdown.notes import FOOTNOTE, key_of
 from encyclopedia.text.addresses import trimmed_address

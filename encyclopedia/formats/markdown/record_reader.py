@@ -4,7 +4,7 @@ import re
 
 from encyclopedia.formats.markdown import excerpts
 from encyclopedia.formats.markdown.hidden import without_hidden
-from encyclopedia.formats.record_reader import Reader
+from encyclopedia.formats.reader import Reader
 from encyclopedia.tree import Nodes
 
 _MAY_LINK = re.compile(r"[\[<@]|\{[{a-z]|://|10\.|www\.|ref\*?\{")
