@@ -15,9 +15,9 @@ from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import Statement
 from encyclopedia.lean.declarations import declarations
+from encyclopedia.markup.plain import spoken
 from encyclopedia.model import EntryKind
 from encyclopedia.support.strings import counted
-from encyclopedia.writers.plain import spoken
 
 _KINDS: dict[EntryKind, str] = {
     "concept": "Definition Axiom Assumption Hypothesis Notation Convention Situation Equation",

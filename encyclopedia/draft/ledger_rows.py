@@ -11,7 +11,7 @@ from encyclopedia.errors import Problem
 from encyclopedia.formats import format_of
 from encyclopedia.kinds.ledger.claims import ROLES, Claim, Ledger, read_ledger
 from encyclopedia.markup.composer import Composer
-from encyclopedia.writers.plain import spoken
+from encyclopedia.markup.plain import spoken
 
 # A short code opens the id, as in "GO-2 (second half)", "C7" or "GO-B".
 _CODE = re.compile(r"(?=\S{1,48}(?:\s|$))[^\W_](?:\S*\d|[A-Z]*-[A-Z])\S*?(?=[:.,]?(?:\s|$))|\d+$")

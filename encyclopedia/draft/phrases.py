@@ -7,8 +7,8 @@ from encyclopedia.errors import ReadError
 from encyclopedia.formats.markdown.math import MATH
 from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
+from encyclopedia.markup.plain import flattened
 from encyclopedia.tree import Nodes, descendants
-from encyclopedia.writers.plain import flattened
 
 LONGEST = 88
 _LONGEST_FORMULA = 160  # as TeX

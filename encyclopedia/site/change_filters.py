@@ -8,7 +8,7 @@ from markupsafe import Markup
 from encyclopedia.model import Change
 from encyclopedia.page.article import Article
 from encyclopedia.page.history_blocks import is_corrected
-from encyclopedia.site.shown_changes import Pieces, ShownChanges, shown_changes
+from encyclopedia.page.shown_changes import Pieces, ShownChanges, shown_changes
 from encyclopedia.writers.renderer import as_markup, inline_html
 
 _TAGS = {"removed": "del", "added": "ins"}

@@ -2,6 +2,7 @@
 
 from encyclopedia import paths
 from encyclopedia.errors import refusal
+from encyclopedia.markup.plain import opening, plain
 from encyclopedia.model import FrozenPage, Page
 from encyclopedia.page.article import Article, compose
 from encyclopedia.page.definitions import definition_of
@@ -12,7 +13,6 @@ from encyclopedia.writers import citations
 from encyclopedia.writers.citations import Citation
 from encyclopedia.writers.markdown import Markdown, MarkdownWriter
 from encyclopedia.writers.places import on_own_page
-from encyclopedia.writers.plain import opening, plain
 from encyclopedia.writers.renderer import Renderer
 from encyclopedia.writers.search_document import search_document
 

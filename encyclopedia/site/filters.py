@@ -14,6 +14,7 @@ from encyclopedia.kinds.invariance import fields_of_test
 from encyclopedia.kinds.lean_proof import PROOF_STATUSES
 from encyclopedia.kinds.ledger import claim_of, further_cells
 from encyclopedia.markup.composer import Composer
+from encyclopedia.markup.plain import opening
 from encyclopedia.model import Change, Difference, Item, Link, Record, Stamp
 from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
@@ -26,7 +27,6 @@ from encyclopedia.writers.diagram import diagram
 from encyclopedia.writers.direction import language_direction
 from encyclopedia.writers.html import entry_link
 from encyclopedia.writers.places import ID
-from encyclopedia.writers.plain import opening
 from encyclopedia.writers.renderer import as_markup, gloss_html, inline_html
 
 _DIFF_TAGS = {"removed": "del", "added": "ins"}

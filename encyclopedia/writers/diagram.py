@@ -7,10 +7,10 @@ from html import escape
 from typing import NamedTuple
 
 from encyclopedia.formats.markdown.curated import title_nodes
+from encyclopedia.markup.plain import plain
 from encyclopedia.model import Impact, Neighbour
 from encyclopedia.paths import page_path
 from encyclopedia.writers.places import page_address
-from encyclopedia.writers.plain import plain
 
 _WIDTH, _MIDDLE = 360, 180
 _BOX_WIDTH, _BOX_HEIGHT, _OWN_WIDTH = 160, 42, 232

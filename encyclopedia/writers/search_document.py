@@ -8,12 +8,12 @@ from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.kinds import kind_of
+from encyclopedia.markup.plain import flattened
 from encyclopedia.model import Record
 from encyclopedia.page.article import Article
 from encyclopedia.page.definitions import definition_of
 from encyclopedia.paths import page_path
 from encyclopedia.tree import Nodes
-from encyclopedia.writers.plain import flattened
 from encyclopedia.writers.searched import Passage, SearchDocument, Shown
 
 _BETWEEN_NAMES = re.compile(r"[,;]")

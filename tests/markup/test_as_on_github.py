@@ -9,7 +9,7 @@ from support import LEDGER_HEAD, Project, read_tree
 
 from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.markup.composer import Composer
-from encyclopedia.writers.plain import plain
+from encyclopedia.markup.plain import plain
 
 ERRATA = r"""## Slip <!-- walrus -->
 

@@ -9,10 +9,10 @@ from support import CHECKOUT
 
 from encyclopedia.formats.markdown import parser as commonmark
 from encyclopedia.markup.composer import Composer
+from encyclopedia.markup.plain import plain
 from encyclopedia.model import Content, Curated, Link, Record
 from encyclopedia.site.filters import FILTERS
 from encyclopedia.writers.markdown import escape_md
-from encyclopedia.writers.plain import plain
 
 BLOB = f"https://github.com/lab/study/blob/{COMMIT}"
 CONTENT = Content(

@@ -12,6 +12,7 @@ from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.ledger import claim_of
 from encyclopedia.markup.blocks import joined, paragraph
 from encyclopedia.markup.composer import Composer
+from encyclopedia.markup.plain import opening, plain
 from encyclopedia.model import Change, Correction, Edition, Link, Record, Stamp
 from encyclopedia.page.wording import record_anchor
 from encyclopedia.paths import frozen_path, page_path
@@ -21,7 +22,6 @@ from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
 from encyclopedia.support.strings import listed
 from encyclopedia.tree import Node, Nodes
-from encyclopedia.writers.plain import opening, plain
 
 _FEED = "corrections.xml"
 _RECENT = 100  # these are summarized, and are in the feed
@@ -95,7 +95,7 @@ def _item(one: Correction, key: str, *, is_recent: bool) -> Item:
 
 def _told(change: Change) -> Nodes:
     """As in "recall: 0.91 → 0.40"."""
-    from encyclopedia.site.shown_changes import pieces_of
+    from encyclopedia.page.shown_changes import pieces_of
 
     told: list[Nodes] = []
     for one in change.differences[:_MOST_TOLD]:

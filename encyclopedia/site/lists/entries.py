@@ -7,6 +7,7 @@ from typing import get_args
 
 from msgspec import Struct
 
+from encyclopedia.markup.plain import opening, plain, spoken
 from encyclopedia.model import Edition, EntryKind, Item, Page, Volume
 from encyclopedia.page.definitions import definition_of, with_titles
 from encyclopedia.page.wording import chapter_anchor, chapter_name, volume_name
@@ -15,7 +16,6 @@ from encyclopedia.site.lists import listing
 from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
 from encyclopedia.text.collation import collation_key, initial
-from encyclopedia.writers.plain import opening, plain, spoken
 
 _NO_LETTER = "#"
 

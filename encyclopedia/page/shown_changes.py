@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from encyclopedia.data.table import Row, Table
 from encyclopedia.markup.composer import Composer
+from encyclopedia.markup.plain import flattened
 from encyclopedia.model import Change, Difference, Record
 from encyclopedia.page.history_blocks import MOST_CHANGES
 from encyclopedia.support.strings import digest
 from encyclopedia.text.word_diff import How, diff
 from encyclopedia.tree import Node, Nodes
-from encyclopedia.writers.plain import flattened
 
 _MOST_DIFFERENCES = 8
 _WORD = re.compile(r"\s*\S+\s*|\s+")
