@@ -60,3 +60,8 @@ def is_unreadable_document(path: str) -> bool:
 def format_named(syntax: str) -> Format:
     """The format of a record, which keeps only its name."""
     return _BY_NAME.get(syntax, _ANY_OTHER)
+
+
+def without_markup(text: str, syntax: str = "markdown") -> str:
+    """Return a cell or a name without its markup. A ledger's cells are Markdown in any file."""
+    return format_named(syntax).scan.unmarked(text)

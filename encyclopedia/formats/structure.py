@@ -67,6 +67,11 @@ class Structure(Source):
         """The start of a text or a title in plain words, with its formulas spelled out."""
         return " ".join(text[:LONGEST_READ].split())
 
+    @classmethod
+    def unmarked(cls, text: str) -> str:
+        """Return a cell or a name without its markup, to be compared with another."""
+        return cls.plain(text)
+
     @property
     def slips(self) -> list[Note]:
         """The lines that could not be read, and may hold a block."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, partial
 
-from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.formats import without_markup
 from encyclopedia.model import Record
 
 _MOST_LEADING = 4  # cells that together may name a row
@@ -14,7 +14,7 @@ def keys_of_namesakes(*states: Sequence[Record]) -> Iterator[Callable[[Record], 
     """By which to pair rows, the surest first: leading cells, with and then without the words."""
     names = (Counter(one.name for one in state if one.kind == "cell") for state in states)
     shared = {name for counts in names for name in counts if counts[name] > 1}
-    plain = cache(without_emphasis)
+    plain = cache(without_markup)
 
     def key(with_words: bool, leading: int, record: Record) -> Hashable:
         if record.kind != "cell" or record.name not in shared:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from encyclopedia.formats import without_markup
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item
-from encyclopedia.formats.markdown.outline import without_emphasis
 
 MAY_HOLD_ONE = re.compile(
     r"rrat[au]|RRAT[AU]|orrigend|ORRIGEND|etract|ETRACT|orrect(?:ion|ed)|ORRECT|ithdrawn|ITHDRAWN"
@@ -52,7 +52,7 @@ _NOTHING = re.compile(
 
 
 def calls_itself_erratum(title: str) -> bool:
-    return bool(_CALLS_ITSELF.search(without_emphasis(title[:400])))
+    return bool(_CALLS_ITSELF.search(without_markup(title[:400])))
 
 
 def in_prose(document: Document) -> Iterator[Item]:

@@ -11,9 +11,8 @@ from encyclopedia.book import book_files
 from encyclopedia.catalog.keys import Match
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
-from encyclopedia.formats import format_of
+from encyclopedia.formats import format_of, without_markup
 from encyclopedia.formats.document import Row
-from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.identity import row_digest
 from encyclopedia.kinds.fields import RowKind, fields_digest, found_row
 from encyclopedia.kinds.kind import Found, Placed
@@ -125,7 +124,7 @@ def _source_cell(fields: Pairs) -> str:
 
 def _found(file: File, row: Row) -> Found:
     if row.syntax == "markdown":
-        name, digest = without_emphasis(row.fields[0][1]), row_digest(row.text)
+        name, digest = without_markup(row.fields[0][1]), row_digest(row.text)
     else:
         name, digest = format_of(file.path).scan.plain(row.fields[0][1]), fields_digest(row.fields)
     record = Record("cell", name, row.text, digest, syntax=row.syntax, fields=row.fields)
@@ -136,7 +135,7 @@ def _source_rows(files: Files) -> list[tuple[File, str, Row]]:
     found = []
     for file in book_files.chapters(files):
         document = files.document(file)
-        spans = [s.span for s in document.sections if _SOURCES.match(without_emphasis(s.title))]
+        spans = [s.span for s in document.sections if _SOURCES.match(without_markup(s.title))]
         for row in document.tables.rows if spans else ():
             if any(first <= row.spans[0][0] <= last for first, last in spans):
                 found.append((file, _source_cell(row.fields) or row.fields[-1][1], row))

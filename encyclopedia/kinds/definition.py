@@ -5,11 +5,10 @@ import re
 from encyclopedia.book.book_files import book_snapshot, book_table
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
-from encyclopedia.formats import format_of
+from encyclopedia.formats import format_of, without_markup
 from encyclopedia.formats.document import Document, Term
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.glossary import headword
-from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind, Selectors
@@ -32,7 +31,7 @@ class Definition(Kind):
     def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
         file = files.file(book_snapshot(files).name, book_table(files).glossary)
         document = files.document(file)
-        for form in (str, lambda word: without_emphasis(word).casefold()):
+        for form in (str, lambda word: without_markup(word).casefold()):
             sought = form(headword(wanted))
             if matches := [one for one in document.terms if form(one.name) == sought] or [
                 one for one in document.terms if sought in map(form, one.aliases)

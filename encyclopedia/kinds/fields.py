@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from encyclopedia.formats.latex.prose import plain
-from encyclopedia.formats.markdown.outline import without_emphasis
+from encyclopedia.formats import without_markup
 from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
@@ -31,7 +30,7 @@ class FieldsKind(Kind):
     def compared(self, record: Record) -> dict[str, str]:
         fields: dict[str, str] = {}
         for number, (header, cell) in enumerate(record.fields, 1):
-            name = (plain if record.syntax == "latex" else without_emphasis)(header).casefold()
+            name = without_markup(header, record.syntax).casefold()
             fields[name if name and name not in fields else f"column {number}"] = cell
         return fields
 

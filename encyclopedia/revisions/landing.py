@@ -8,10 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
-from encyclopedia.formats import format_of
+from encyclopedia.formats import format_of, without_markup
 from encyclopedia.formats.document import Document, Tables
 from encyclopedia.formats.lines import cut
-from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.grading.compare import ROLE
 from encyclopedia.grading.severity import brings_correction, of_record, verdicts
 from encyclopedia.identity import ROLES
@@ -225,7 +224,7 @@ def _candidates(new: Record, document: Document, after: str) -> Iterator[Record]
             yield replace(new, text=cut(document.lines, span))
     elif new.fields:
         for one in document.tables.rows:
-            if without_emphasis(one.fields[0][1]) == new.name and one.text not in after:
+            if without_markup(one.fields[0][1]) == new.name and one.text not in after:
                 yield replace(new, text=one.text, fields=one.fields)
     else:
         gone = Counter(document.lines) - Counter(after.split("\n"))

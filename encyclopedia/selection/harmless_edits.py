@@ -12,8 +12,8 @@ from encyclopedia.book.book_files import chapters
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
+from encyclopedia.formats import without_markup
 from encyclopedia.formats.markdown.cells import split_row
-from encyclopedia.formats.markdown.outline import without_emphasis
 from encyclopedia.formats.markdown.pipe_tables import is_whole_row
 from encyclopedia.history.change import Change
 from encyclopedia.kinds.kind import Found
@@ -50,13 +50,13 @@ def edited_cells(change: Change) -> list[str] | None:
         first, second, *_ = *below.decode(errors="replace").split("\n"), ""
         if first.strip() and (not _is_body_row(first) or _is_rule(second)):
             return None
-    return [without_emphasis(cell) for row in rows for cell in split_row(tidy(row))]
+    return [without_markup(cell) for row in rows for cell in split_row(tidy(row))]
 
 
 def may_select(listing: Listing, sorted_cells: list[str]) -> bool:
     """Whether one of the cells, were it an id, is one that the entry asks for."""
     for wanted in as_list(listing.entry.ledger):
-        index = bisect_left(sorted_cells, start := without_emphasis(wanted))
+        index = bisect_left(sorted_cells, start := without_markup(wanted))
         if index < len(sorted_cells) and sorted_cells[index].startswith(start):
             return True
     return False

@@ -34,6 +34,7 @@ class Scan(Document):
     how_to_label = "write \\label{LABEL} in it; in MyST, $$ ... $$ (LABEL) or :label: LABEL"
     readable = staticmethod(prose.readable)
     plain = staticmethod(prose.plain)
+    unmarked = staticmethod(outline.without_emphasis)
 
     @cached_property
     def _fences(self) -> Fences:

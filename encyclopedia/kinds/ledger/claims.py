@@ -7,9 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 from encyclopedia.errors import Note
+from encyclopedia.formats import without_markup
 from encyclopedia.formats.document import Row, Tables
 from encyclopedia.formats.lines import describe
-from encyclopedia.formats.markdown.outline import COMMENT, without_emphasis
+from encyclopedia.formats.markdown.outline import COMMENT
 from encyclopedia.identity import ROLES as ROLES
 from encyclopedia.kinds.ledger.outcomes import ARROW, with_outcome
 from encyclopedia.model import Pairs, Role, Span
@@ -41,11 +42,11 @@ class Ledger:
         self._ids = sorted(self.by_id)
 
     def exactly(self, selector: str) -> list[Claim]:
-        return self.by_id.get(selector) or self.by_id.get(without_emphasis(selector), [])
+        return self.by_id.get(selector) or self.by_id.get(without_markup(selector), [])
 
     def starting_with(self, selector: str) -> list[Claim]:
         """Rows whose id starts so and does not go on with a digit."""
-        prefix, rows = without_emphasis(selector), []
+        prefix, rows = without_markup(selector), []
         for index in range(bisect_left(self._ids, prefix), len(self._ids)):
             row_id = self._ids[index]
             if not (prefix and row_id.startswith(prefix)):
@@ -69,7 +70,7 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
             classes = tuple(dict.fromkeys([*classes, *_standing_alone(cells[column], roles)]))
         for index in (class_column, *status_columns):
             if index is not None and ARROW.search(cell := cells[index]):
-                classes = _after_arrow(classes, without_emphasis(COMMENT.sub("", cell)), roles)
+                classes = _after_arrow(classes, without_markup(COMMENT.sub("", cell)), roles)
         rows.append(Claim(_id_of(row), row.text, row.spans, fields, classes))
     ledger = Ledger(rows, list(tables.notes))
     for row_id, same in ledger.by_id.items():
@@ -90,13 +91,13 @@ def tables_by_id(tables: Tables) -> dict[str, Tables]:
 
 def _id_of(row: Row) -> str:
     column, fields = _columns(row.header)[0], row.fields
-    return without_emphasis(fields[column][1]) if column < len(fields) else ""
+    return without_markup(fields[column][1]) if column < len(fields) else ""
 
 
 @cache
 def _columns(header: tuple[str, ...]) -> tuple[int, int | None, list[int]]:
     """Which cell holds the id, which the class, and which others may add to it."""
-    names = [without_emphasis(name).casefold() for name in header]
+    names = [without_markup(name).casefold() for name in header]
     found = (i for test in _CLASS_HEADERS for i, name in enumerate(names) if re.match(test, name))
     statuses = [names.index(name) for name in _STATUS_HEADERS if name in names]
     class_column = next(found, None)
@@ -113,7 +114,7 @@ def _classes(cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
         if not found[2] or found[1].casefold() in roles
     ]
     classes: list[str] = []
-    for written in map(without_emphasis, bracketed or [cell]):
+    for written in map(without_markup, bracketed or [cell]):
         known = [name for part in _SEPARATOR.split(written) if (name := _known(part, roles))]
         if known:
             classes += known
@@ -133,7 +134,7 @@ def _after_arrow(classes: tuple[str, ...], cell: str, roles: Mapping[str, Role])
 def _standing_alone(cell: str, roles: Mapping[str, Role]) -> list[str]:
     """Classes that are no part of a sentence or an aside, as in "[predicted], then refuted"."""
     parts = _SEPARATOR.split(_ASIDE_OR_BRACKET.sub(",", COMMENT.sub("", cell)))
-    words = (without_emphasis(part).strip(". ").casefold() for part in parts)
+    words = (without_markup(part).strip(". ").casefold() for part in parts)
     return [form for word in words for form in (word, word.replace(" ", "-")) if form in roles]
 
 
@@ -154,6 +155,6 @@ def _displaced_classes(
         return ()
     for cell in cells[1:]:
         found = _BRACKETS.match(cell.lstrip("*`_\\"))
-        if (found[1] if found else without_emphasis(cell)).casefold() in roles:
+        if (found[1] if found else without_markup(cell)).casefold() in roles:
             return _classes(cell, roles)
     return ()
