@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from encyclopedia.data.values import Value, integer, number
 from encyclopedia.errors import Note, ReadError
+from encyclopedia.text.written_numbers import plain_number
 
 Cells = dict[int, str]
 """The filled cells of a column, by line."""
@@ -21,20 +22,11 @@ _WORDS: dict[str, Value] = {
     )
     for spelling in words.split()
 }
-_GRAMMARS = {
-    mark: re.compile(
-        r"([-+−]?)(?=[.,]?[0-9])"
-        rf"(0|[1-9][0-9]*|[1-9][0-9]{{0,2}}([{other} '’\u00a0\u2009\u202f])"
-        r"[0-9]{3}(?:\3[0-9]{3})*|)"
-        rf"(?:[{mark}]([0-9]+))?([eE][-+]?[0-9]{{1,4}})?"
-    )
-    for mark, other in (".,", ",.")
-}
 _ZERO_PADDED = re.compile(r"0[0-9]+")
 
 
 def looks_numeric(text: str) -> bool:
-    return any(grammar.fullmatch(text) for grammar in _GRAMMARS.values())
+    return bool(plain_number(text, ".") or plain_number(text, ","))
 
 
 def typed_columns(
@@ -63,7 +55,7 @@ def _proofs(cells: Cells) -> dict[str, int]:
     proofs: dict[str, int] = {}
     for line, text in cells.items():
         if "." in text or "," in text:
-            marks = [mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(text)]
+            marks = [mark for mark in ".," if plain_number(text, mark)]
             if len(marks) == 1:
                 proofs.setdefault(marks[0], line)
     return proofs
@@ -110,11 +102,6 @@ def _decimal_mark(
 
 
 def _value(text: str, mark: str) -> Value:
-    parts = _GRAMMARS[mark].fullmatch(text)
-    if not parts:
+    if not (plain := plain_number(text, mark)):
         return _WORDS.get(text, text)
-    sign, whole, separator, fraction, exponent = parts.groups("")
-    digits = ("-" if sign in ("-", "−") else "") + (whole.replace(separator, "") or "0")
-    if fraction or exponent:
-        return number(f"{digits}{fraction and '.'}{fraction}{exponent}")
-    return integer(digits)
+    return integer(plain) if plain.lstrip("-").isdecimal() else number(plain)

@@ -7,20 +7,13 @@ from typing import cast
 from encyclopedia.data.reading import from_json
 from encyclopedia.data.values import Value, is_number, to_json
 from encyclopedia.errors import ReadError
+from encyclopedia.text.written_numbers import read_number
 
 # Python's format language, less what depends on the locale or could fill the memory.
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?0?[0-9]{0,2}[,_]?(?:\.[0-9]{1,2})?[deEfFgG%]?")
 _FORMAT_FIX = 'use a format such as ".3f", ".2e", ".1%" or ",d", with at most 99 digits'
 _LARGEST_WRITTEN_OUT = 400
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
-_GROUP_MARK = r"(?:[,_ \u00a0\u2009\u202f]|\{,\}|\\,)"
-_PRINTED = re.compile(
-    rf"(?P<sign>[-+]?)(?P<whole>[1-9][0-9]{{0,2}}(?:{_GROUP_MARK}[0-9]{{3}})+|[0-9]*)"
-    r"(?P<fraction>\.[0-9]+)?"
-    r"(?:(?:[eE]|\s*(?:[×x·]|\\times|\\cdot)\s*10\^?\{?)(?P<exponent>[-+]?[0-9]{1,8})\}?)?"
-    r"(?P<percent>\s*\\?%)?"
-)
-_TYPOGRAPHY = str.maketrans("−–⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "---+0123456789")
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
@@ -91,19 +84,16 @@ def _check_printed(value: Value, printed: str) -> None:
         if isinstance(value, bool) and printed.lower() == display(value):
             return
         raise ReadError(mismatch, f"write printed = {to_json(display(value))}, and {reread}")
-    parts = _PRINTED.fullmatch(printed.strip().translate(_TYPOGRAPHY))
-    if not (parts and (parts["whole"] or parts["fraction"])):
+    if not (number := read_number(printed)):
         raise ReadError(
             f'printed = "{printed}" is not a number, and the value is {value}',
             "write it as 0.857, 8,166, 99.9% or 1.2e-3, and keep any unit in the sentence",
         )
-    whole, fraction = re.sub("[^0-9]", "", parts["whole"]), parts["fraction"] or ""
-    power = int(parts["exponent"] or 0) - (2 if parts["percent"] else 0)
-    claimed = Decimal(f"{parts['sign']}{whole}{fraction}e{power}")
-    places = len(fraction[1:])
-    half = Decimal(f"5e{power - places - 1}")
+    claimed = number.value.scaleb(-2 * number.percent, _EXACT)
+    half = Decimal(f"5e{int(claimed.as_tuple().exponent) - 1}")
     if not _EXACT.subtract(claimed, half) <= exact <= _EXACT.add(claimed, half):
-        style = "%" if parts["percent"] else "e" if parts["exponent"] else "f"
-        grouping = "," if "," in parts["whole"] else ""
+        digits, has_exponent, _ = number.written.rstrip("%").partition("e")
+        style = "%" if number.percent else has_exponent or "f"
+        grouping, places = "," * ("," in printed), len(digits.partition(".")[2])
         now = _formatted(cast("float", value), f"{grouping}.{min(places, 99)}{style}")
         raise ReadError(mismatch, f'write printed = "{now}", and {reread}')

@@ -8,13 +8,14 @@ from encyclopedia.formats.markdown.math import MATH
 from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.markup.plain import flattened
+from encyclopedia.text.sentences import SENTENCE_END
 from encyclopedia.tree import Nodes, descendants
 
 LONGEST = 88
 _LONGEST_FORMULA = 160  # as TeX
 _INVISIBLE = re.compile(r"\\(?:ensuremath|xspace)\b|\\math(?:open|close)\{\}|(?<!\\)\\[,;! ]?\s*$")
 _ASIDE = re.compile(r"(?:^| )\([^()]*\)(?=[ ,;:.]|$)")
-_CLAUSE_END = re.compile(r"[:;](?: |$)| [—–] |—|(?<=[^\W\d]{4}|.{3}[$)])[.?!](?= [A-Z]|$)")
+_CLAUSE_END = re.compile(rf"[:;](?: |$)| [—–] |—|{SENTENCE_END}")
 _JOINT = re.compile(
     r",? (?:while|whereas|because|but|so that) |, (?:and|so|which|with|e\.g\.|i\.e\.) "
 )

@@ -16,6 +16,7 @@ from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import THEOREMS, Statement
+from encyclopedia.text.sentences import SENTENCE_END
 from encyclopedia.tree import Node, Nodes, descendants
 
 _KIND_WORDS = {
@@ -47,7 +48,7 @@ _OPENS_A_CASE = re.compile(
     r"(?:Let|Suppose|Assume|Consider|We|"
     r"Recall|As|By|This|These|Note|Here|Similarly|However|In Situation|With|Notation)\b"
 )
-_MORE_THAN_A_SENTENCE = re.compile(r"[\w$]\.\s+[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
+_MORE_THAN_A_SENTENCE = re.compile(rf"{SENTENCE_END}[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
 _RELATION = re.compile(r"(?::|\\vcentcolon\s*)?(?:=|\\(?:equiv|coloneqq|simeq|[lg]eq?)\b)")
 _ROW_END = re.compile(r"\\\\|\\cr\b")
 _LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420

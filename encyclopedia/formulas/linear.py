@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+from encyclopedia.text.written_numbers import THOUSANDS_MARK
+
 _GREEK = re.compile("[\u0391-\u03f5]")
 _LAYOUT = re.compile(
     r"\\(?:(?:begin|end|label|tag|color|textcolor)\*?\{[^{}]*\}"
@@ -15,7 +17,7 @@ _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _ARGUMENT = rf"\s*+({_GROUP}|\\[a-zA-Z]++|[^\s\\{{}}])"
 _FRACTION = re.compile(rf"\\[cdt]?frac(?![a-zA-Z]){_ARGUMENT}{_ARGUMENT}")
 _SCRIPT = re.compile(rf"([_^])\s*+({_GROUP})")
-_THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3}(?!\d))")
+_THOUSANDS = re.compile(rf"(?<=\d)(?:{THOUSANDS_MARK})(?=\d{{3}}(?!\d))")
 _ONE_TERM = re.compile(r"[\w.]+|.")
 
 

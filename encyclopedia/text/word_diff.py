@@ -6,10 +6,13 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from encyclopedia.text.sentences import SENTENCE_END
+
 How = Literal["same", "removed", "added"]
 Piece = tuple[How, str]
 
 _WORD = re.compile(r"\s*\S+\s*")
+_STOP = re.compile(SENTENCE_END)
 _CONTEXT = 8
 _LONGEST_RUN = 120  # of removed or added words
 _MOST_RUNS = 24
@@ -94,7 +97,7 @@ def _changed(
 
 def _cuts(words: Sequence[str], start: int, end: int) -> list[int]:
     """Where sentences start; in a text without them, after words of some lengths."""
-    ends = [at + 1 for at in range(start, end - 1) if words[at].endswith(".")]
+    ends = [at + 1 for at in range(start, end - 1) if _STOP.search(words[at])]
     if len(ends) < (end - start) // 200:
         ends = [at + 1 for at in range(start, end - 1) if sum(words[at].encode()) % 16 == 0]
     return [start, *ends, end]

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from encyclopedia.impact.numbers.numerals import SENTENCE_END, Numeral, numerals, words_of
+from encyclopedia.impact.numbers.numerals import Numeral, numerals, words_of
 from encyclopedia.impact.numbers.setting import REACH, Setting, Vocabulary, agreement, setting_in
 from encyclopedia.impact.numbers.superseded import Superseded
 from encyclopedia.impact.numbers.withdrawn import is_disowned
+from encyclopedia.text.sentences import SENTENCE_END
 
 _ROW = re.compile(r"[ \t>]*\||[^&\n]*+(?<!\\)&(?!\w+;)")
 _BREAK = re.compile(
@@ -150,7 +151,7 @@ def _setting(prose: str, lines: list[str], index: int, offset: int, one: Numeral
         return setting
     start, end = offset + one.start, offset + one.end
     first = max(start - 2 * REACH, 0)
-    first = max([first, *(found.end() for found in _BREAK.finditer(prose, first, start + 1))])
+    first = max([first, *(found.end() for found in _BREAK.finditer(prose, first, end))])
     stop = _BREAK.search(prose, end, end + 2 * REACH)
     first = min(first, start)
     sentence = prose[first : stop.start() if stop else end + 2 * REACH]

@@ -1,4 +1,4 @@
-"""Numbers as people write them in prose, and the words around them."""
+"""The quantities that prose prints, and the words that say what they measure."""
 
 import re
 from collections.abc import Iterator
@@ -6,31 +6,15 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-SENTENCE_END = r"[.!?](?<!\bvs.)(?<!\be\.g.)(?<!\bi\.e.)(?<!\bal.)[*_)\"”}]*\s+(?![a-z\d])"
-_GROUPS = r"(?:,|\{,\}|\\,|[\u00a0\u2009\u202f'])"
-_SPACE = r"(?:[ ~$\u00a0\u2009\u202f]|\\[,;! ])?"
-_NUMERAL = re.compile(
-    rf"""(?=[\d.])(?<![\w.])
-      (?P<digits>
-          [1-9]\d{{0,2}}(?:{_GROUPS}\d{{3}}(?!\d)){{1,6}}(?:\.\d{{1,30}})?
-        | (?<!\d,)\d{{1,30}}(?:\{{,\}}|,)\d{{1,6}}(?![\d)\]}}]|[,.]\d)
-        | \d{{1,30}}+(?:\.\d{{1,30}}+)? | \.\d{{1,30}}+ )
-      (?: [eE](?P<exponent>[-+−]?\d{{1,3}})(?!\w)
-        | {_SPACE}(?:\\times|\\cdot|[×·x]){_SPACE}10
-          (?:\^\{{?(?P<power>[-+−]?\d{{1,3}})\}}?|(?P<raised>⁻?[⁰¹²³⁴-⁹]{{1,3}})) )?
-      (?: [*_`}}]{{0,3}}{_SPACE}(?P<percent>\\?%|\{{?\\percent|per\ ?cent\b)
-        | (?P<scale>[kKM]\b|\ (?:thousand|million|billion)\b) )?
-    """,
-    re.VERBOSE | re.ASCII,
-)
+from encyclopedia.text.written_numbers import IN_PROSE, PLACE, number_from
+
+_NUMERAL = re.compile(rf"(?=[\d.])(?<![\w.]){IN_PROSE}", re.ASCII)
+_LONGEST = 80  # characters; a longer run of digits is an id
+_LARGEST_EXPONENT = 1100
 _YEAR_OR_PADDED = re.compile(r"(?:19|20)\d\d|0\d+")
-_SCALES = {"k": 3, "K": 3, "M": 6, " thousand": 3, " million": 6, " billion": 9}
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 # What shows a number to be a name: of a section, a version, a date, a file or an id.
 _NAME_BEFORE = re.compile(
-    r"(?:\b(?:(?:sub)?sec(?:tion)?|ch(?:ap(?:ter)?)?|app(?:endix)?|tab(?:le)?|fig(?:ure)?|alg"
-    r"|eqn?|equation|thm|theorem|lemma|prop(?:osition)?|cor(?:ollary)?|def(?:inition)?|remark"
-    r"|exercise|example|version|release|python|lines?|pp?|page|no|item|step|issue)s?\.?[ ~]\(?"
+    rf"(?:(?:{PLACE}|\b(?:example|version|release|python|pp?|no|item|step|issue)s?\.?)[ ~]\(?"
     r"|(?:§|\\S\b|#|\\tag\{|\\(?:sub)*section\*?\{|\^|[\^_]\{|\]\(|arxiv:)[ ~]?|[^\W\d][-‐–/:]"
     r"|[^\W\d]\d+[-/]|\d{4}-(?:\d\d-)?|[=<>~]=)\Z",
     re.IGNORECASE,
@@ -59,6 +43,8 @@ _SAY_NOTHING = frozenset(_COMMON_WORDS.split())
 
 
 class Numeral(NamedTuple):
+    """A quantity, and where its digits and unit stand in a text."""
+
     written: str  # without its markup
     value: Decimal  # to the digits that were written
     percent: bool
@@ -67,17 +53,17 @@ class Numeral(NamedTuple):
 
     @property
     def digits(self) -> int:
-        """The significant ones."""
+        """The number of significant digits."""
         digits = "".join(map(str, self.value.as_tuple().digits))
         return len(digits if "." in self.written else digits.rstrip("0"))
 
     @property
     def is_count(self) -> bool:
-        """Whether it is a small whole number, as settings and sample sizes are."""
+        """Whether this is a small whole number, as settings and sample sizes are."""
         return self.written.isdecimal() and len(self.written) < 5
 
-    def range_in(self, *, percent: bool | None) -> list[tuple[Decimal, Decimal]]:
-        """The sizes that round to it, in per cent, as a plain number, or in data (None)."""
+    def range_in(self, *, percent: bool) -> list[tuple[Decimal, Decimal]]:
+        """Return the ranges of sizes that round to this number: in per cent, or plain."""
         size = abs(self.value)
         half = Decimal(5).scaleb(int(size.as_tuple().exponent) - 1)
         shifts = [0]
@@ -88,12 +74,12 @@ class Numeral(NamedTuple):
         return [((size - half).scaleb(by), (size + half).scaleb(by)) for by in shifts]
 
     def rounds(self, other: "Numeral") -> bool:
-        """Whether it is the other number, to its own digits and whatever the sign."""
+        """Return whether the other number rounds to this one, whatever their signs."""
         return any(a <= abs(other.value) <= b for a, b in self.range_in(percent=other.percent))
 
 
 def numerals(text: str) -> Iterator[Numeral]:
-    """The quantities in a text: no years, versions, section numbers or ids."""
+    """Yield the quantities in a text, leaving out years, versions, section numbers and ids."""
     if "_" in text:
         text = _OPENING_MARK.sub(lambda found: " " * len(found[0]), text)
     for found in _NUMERAL.finditer(text):
@@ -103,24 +89,13 @@ def numerals(text: str) -> Iterator[Numeral]:
             continue
         if _YEAR_OR_PADDED.fullmatch(found[0]) or _NAME_BEFORE.search(before):
             continue
-        yield _numeral(found, "-" if _MINUS.search(before) else "")
-
-
-def _numeral(found: re.Match[str], sign: str) -> Numeral:
-    digits = found["digits"].replace("{,}", ",").replace("\\,", ",")
-    if re.fullmatch(r"0,\d+|\d+,(?!\d{3}$)\d+|\d{4,},\d+", digits):
-        plain = digits.replace(",", ".")
-    else:
-        plain = re.sub(r"[^\d.]", "", digits)
-    power = (found["exponent"] or found["power"] or found["raised"] or "").translate(_LOWERED)
-    value = Decimal(f"{sign}{plain}e{int(power or 0) + _SCALES.get(found['scale'], 0)}")
-    unit = "%" if found["percent"] else found["scale"] or ""
-    written = f"{sign}{digits}{'e' * bool(power)}{power}{unit}"
-    return Numeral(written, value, bool(found["percent"]), *found.span())
+        number = number_from(found, "-" if _MINUS.search(before) else "")
+        if end - start <= _LONGEST and abs(number.value.adjusted()) <= _LARGEST_EXPONENT:
+            yield Numeral(*number, start, end)
 
 
 def words_of(text: str) -> list[str]:
-    """The words that say what a number is of, each in a form that its kin share."""
+    """Return the stems of the words that can say what a number measures."""
     words = (word for word in _WORD.findall(_CAMEL.sub(" ", text)) if word[0] != "\\")
     return [stem for word in words if (stem := _stem(word))]
 

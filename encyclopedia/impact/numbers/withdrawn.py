@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from encyclopedia.impact.numbers.numerals import SENTENCE_END, Numeral, numerals
+from encyclopedia.impact.numbers.numerals import Numeral, numerals
+from encyclopedia.text.sentences import SENTENCE_END
 
 Replacement = tuple[Numeral, Numeral | None]  # the old number, and the new one if it is told
 

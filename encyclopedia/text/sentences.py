@@ -1,0 +1,19 @@
+"""The one rule for where a sentence ends."""
+
+import re
+
+_ABBREVIATIONS = (
+    r"vs|al|cf|[Ee]q|Ch|Dr|St",
+    r"e\.g|i\.e|Fig|Sec|Thm|Def|Eqs",
+    "resp|Prop",
+    "[A-Z]",
+)
+_NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{words})\.)" for words in _ABBREVIATIONS)
+
+SENTENCE_END = rf"[.!?]{_NOT_ABBREVIATED}[*_)\"”}}]*(?:\s++(?![a-z\d])|\Z)"
+"""A stop with the closing marks and the space after it. An initial or an abbreviation has none."""
+
+
+def sentences(text: str) -> list[str]:
+    """Return the sentences of a text, without their stops."""
+    return [sentence for sentence in re.split(SENTENCE_END, text) if sentence.strip()]
