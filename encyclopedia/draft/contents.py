@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from encyclopedia.draft import includes
 from encyclopedia.draft.repository_files import RepositoryFiles
-from encyclopedia.formats import format_of
-from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.formats import FORMATS, format_of
 from encyclopedia.support.strings import natural_key
 from encyclopedia.tree import descendants
 
-_SUFFIXES = ("", ".md", ".qmd", ".Rmd", ".rst", ".ipynb", ".mdx", ".tex")
+_SUFFIXES = ["", *(suffix for one in FORMATS if one.parse for suffix in one.suffixes.split())]
 # Where each tool's settings list the chapters.
 _LISTS = {
     r"_toc(tree)?\.ya?ml": (),
@@ -40,22 +38,20 @@ def find_book(repository: RepositoryFiles) -> Book | None:
             book.chapters
         )
 
-    finders = (_listed, _summarized, _with_toctrees, _in_latex)
+    finders = (_listed, _summarized, _with_toctrees, _with_main_file)
     books = [book for finder in finders for book in finder(repository) if book.chapters]
     ordered = {path for book in books for path in book.chapters}
     books += [book for book in _in_folders(repository) if ordered.isdisjoint(book.chapters)]
     if not books:
         papers = [
-            _book(repository, main, _parts(repository, main))
-            for main in latex_documents(repository)
+            _book(repository, main, _parts(repository, main)) for main in main_files(repository)
         ]
         books = [paper for paper in papers if paper.chapters and len(papers) == 1]
     return max(books, key=size, default=None)
 
 
-def latex_documents(repository: RepositoryFiles) -> list[str]:
-    sources = (path for path in repository.prose if format_of(path).name == "latex")
-    return [path for path in sources if includes.BEGINNING.search(repository.text(path))]
+def main_files(repository: RepositoryFiles) -> list[str]:
+    return [path for path in repository.prose if repository.document(path).is_main]
 
 
 def _book(repository: RepositoryFiles, source: str, paths: list[str]) -> Book:
@@ -108,13 +104,16 @@ def _meant(repository: RepositoryFiles, base: str, name: str) -> list[str]:
         found = (p for p, stem in stems if fnmatchcase(p, pattern) or fnmatchcase(stem, pattern))
         return sorted((p for p in found if p.count("/") == pattern.count("/")), key=natural_key)
     paths = (repository.beside(base, name.strip() + suffix) for suffix in _SUFFIXES)
-    return [path for path in paths if path and format_of(path).understood][:1]
+    return next(([path] for path in paths if path and format_of(path).understood), [])
 
 
 def _summarized(repository: RepositoryFiles) -> Iterator[Book]:
     """As mdBook and GitBook list chapters."""
     for path in (path for path in repository.named(r"SUMMARY\.md") if path.endswith("SUMMARY.md")):
-        nodes = descendants(parse_blocks(repository.text(path), curated=False))
+        parse = format_of(path).parse
+        nodes = descendants(
+            parse(repository.text(path), (), lambda _command: None) if parse else []
+        )
         links = (node.text for node in nodes if node.kind == "link")
         yield _book(repository, path, [p for link in links for p in _meant(repository, path, link)])
 
@@ -127,9 +126,9 @@ def _with_toctrees(repository: RepositoryFiles) -> Iterator[Book]:
             yield _book(repository, root, _parts(repository, root))
 
 
-def _in_latex(repository: RepositoryFiles) -> Iterator[Book]:
+def _with_main_file(repository: RepositoryFiles) -> Iterator[Book]:
     """A document with chapters, or documents that a shared preamble lists as one another's."""
-    for main in latex_documents(repository):
+    for main in main_files(repository):
         book = _book(repository, main, _parts(repository, main))
         headings = (one for path in book.chapters for one in repository.document(path).headings)
         if sum(heading.level <= 1 for heading in headings) > 1 or len(book.chapters) > 3:
@@ -149,11 +148,10 @@ def _parts(repository: RepositoryFiles, main: str) -> list[str]:
     while waiting:
         if (path := waiting.pop()) not in parts:
             parts[path] = None
-            is_latex, lines = format_of(path).name == "latex", repository.document(path).lines
-            names = includes.of_latex("\n".join(lines)) if is_latex else includes.of_prose(lines)
-            for name in reversed(list(names)):
-                # TeX starts from the main file's folder, as Sphinx does after a slash.
-                bases = (main, path) if is_latex or name.startswith("/") else (path,)
+            document = repository.document(path)
+            for name in reversed(document.includes):
+                from_main = document.includes_start_at_main or name.startswith("/")
+                bases = (main, path) if from_main else (path,)
                 found = (_meant(repository, base, name.lstrip("/")) for base in bases)
                 waiting += reversed(next(filter(None, found), []))
     return list(parts)

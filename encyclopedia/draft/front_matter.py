@@ -5,12 +5,9 @@ import re
 from typing import Any, NamedTuple
 
 from encyclopedia.draft import phrases
-from encyclopedia.draft.contents import Book, latex_documents
+from encyclopedia.draft.contents import Book
 from encyclopedia.draft.repository_files import RepositoryFiles
-from encyclopedia.formats import format_of, latex
-from encyclopedia.formats.latex.groups import group_at
-from encyclopedia.formats.markdown import parse_inline
-from encyclopedia.tree import Node
+from encyclopedia.formats import format_of, inline_nodes
 
 _SETTINGS = ("_config.yml", "_quarto.yml", "myst.yml", "mkdocs.yml")
 _BETWEEN_NAMES = re.compile(r"\s+(?:&|and)\s+|;|,(?= \S+ \S)")
@@ -37,13 +34,9 @@ def front_matter(repository: RepositoryFiles, book: Book | None) -> FrontMatter:
 
 
 def _of_book(repository: RepositoryFiles, book: Book) -> FrontMatter:
-    if book.source in latex_documents(repository):
-        text = repository.document(book.source).prose.with_code
-        names = (
-            _typeset(one.partition("\\\\")[0]) for one in _argument(text, "author").split("\\and")
-        )
-        title = _typeset(_argument(text, "title").replace("\\\\", " "))
-        return FrontMatter(title, _people([name for name in names if name]))
+    if book.source in repository.prose and (main := repository.document(book.source)).is_main:
+        names = (_typeset(book.source, name) for name in main.authors)
+        return FrontMatter(_typeset(book.source, main.title), _people([*filter(None, names)]))
     for path in filter(None, (repository.beside(book.source, name) for name in _SETTINGS)):
         top = repository.settings(path)
         inner = (top.get(key) for key in ("book", "project"))
@@ -67,12 +60,9 @@ def _cited(repository: RepositoryFiles) -> FrontMatter:
 
 def _readme_title(repository: RepositoryFiles) -> str:
     for path in repository.named(r"readme\.\w+"):
-        if "/" not in path and format_of(path).understood:
-            for heading in repository.document(path).headings[:1]:
-                nodes = parse_inline(heading.text, curated=False)
-                words = [one for one in nodes if not isinstance(one, Node) or one.kind != "image"]
-                is_title = heading.level == 1 and heading.text.casefold() != "readme"
-                return phrases.as_title(words) if is_title else ""
+        if "/" not in path and format_of(path).understood and repository.document(path).headings:
+            title = repository.document(path).title
+            return _typeset(path, title) if title.casefold() != "readme" else ""
     return ""
 
 
@@ -100,15 +90,7 @@ def _people(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _argument(text: str, command: str) -> str:
-    found = re.search(rf"\\{command}\s*(?:\[[^\]]*\]\s*)?(?=\{{)", text)
-    argument = (group_at(text, found.end())[0] or "") if found else ""
-    while note := re.search(r"\\(?:thanks|footnote)\b", argument):
-        argument = argument[: note.start()] + argument[group_at(argument, note.end())[1] :]
-    return argument
-
-
-def _typeset(source: str) -> str:
-    unknown: list[str] = []
-    title = phrases.as_title(latex.parse(" ".join(source.split()), (), unknown.append))
-    return "" if unknown else title
+def _typeset(path: str, source: str) -> str:
+    """Return a title or a name from this file as plain words and formulas, without images."""
+    nodes = inline_nodes(" ".join(source.split()), format_of(path).markup)
+    return phrases.as_title([one for one in nodes if isinstance(one, str) or one.kind != "image"])

@@ -11,6 +11,7 @@ from encyclopedia.draft.naming import label_words
 from encyclopedia.draft.repository_files import RepositoryFiles
 from encyclopedia.draft.sketches import Sketch, Value
 from encyclopedia.draft.statement_titles import Titles, bare_label
+from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import Statement
@@ -25,7 +26,6 @@ _KINDS: dict[EntryKind, str] = {
     "reference": "Example Examples Remark Remarks Exercise Problem Question Note Solution",
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
-_GLOSSARY_MARKS = ("\\newglossaryentry", "\\longnewglossaryentry", "{glossary}", ".. glossary::")
 
 
 def statement_sketches(
@@ -70,7 +70,8 @@ def find_glossary(repository: RepositoryFiles) -> str | None:
     marked = (
         path
         for path in repository.prose
-        if path in named or any(mark in repository.text(path) for mark in _GLOSSARY_MARKS)
+        if path in named
+        or any(mark in repository.text(path) for mark in format_of(path).scan.glossary_marks)
     )
     counts = {path: len(repository.document(path).terms) for path in marked}
     found = sorted(filter(counts.__getitem__, counts), key=lambda path: -counts[path])

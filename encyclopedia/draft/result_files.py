@@ -11,7 +11,7 @@ from encyclopedia.draft import phrases
 from encyclopedia.draft.repository_files import RepositoryFiles
 from encyclopedia.draft.sketches import Sketch, Value
 from encyclopedia.errors import ReadError
-from encyclopedia.formats.markdown import parse_inline
+from encyclopedia.formats import inline_nodes
 from encyclopedia.kinds.ledger.claims import Claim
 from encyclopedia.sources.files import Files
 from encyclopedia.support.strings import counted
@@ -24,7 +24,7 @@ def linked_results(repository: RepositoryFiles, ledger: str, rows: Iterable[Clai
     """A link starts from the ledger's folder. A path in code may also start from the top."""
     paths = []
     for cell in (cell for row in rows for _, cell in row.fields if "." in cell):
-        for node in descendants(parse_inline(cell, curated=False)):
+        for node in descendants(inline_nodes(cell)):
             target = unquote(re.split("[?#]", node.text)[0])
             if node.kind in ("link", "code") and target.lower().endswith(SUFFIXES):
                 paths.append(repository.beside(ledger, target) or repository.beside("", target))

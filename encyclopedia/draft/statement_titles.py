@@ -11,9 +11,8 @@ from encyclopedia.draft import phrases
 from encyclopedia.draft.naming import label_words
 from encyclopedia.draft.repository_files import RepositoryFiles
 from encyclopedia.errors import ReadError
-from encyclopedia.formats import format_of, latex
-from encyclopedia.formats.latex.comments import typeset_text
-from encyclopedia.formats.latex.groups import group_at
+from encyclopedia.formats import format_named, format_of
+from encyclopedia.formats.document import Format, Place
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.statements import THEOREMS, Statement
 from encyclopedia.text.sentences import SENTENCE_END
@@ -21,21 +20,20 @@ from encyclopedia.tree import Node, Nodes, descendants
 
 _KIND_WORDS = {
     *THEOREMS,
-    "eq",
-    "eqn",
-    "equation",
-    "prp",
-    "exm",
-    "exr",
-    "cnj",
-    "eg",
-    "situation",
-    "define",
-    "statement",
+    *(
+        "eq",
+        "eqn",
+        "equation",
+        "prp",
+        "exm",
+        "exr",
+        "cnj",
+        "eg",
+        "situation",
+        "define",
+        "statement",
+    ),
 }
-_DEFINED = re.compile(r"\\(?:define|defn?|term|emph|textbf|textit)\s*(?=\{)|(?=\{\\(?:it|em|bf)\b)")
-_STRONG = re.compile(r"\*\*([^*\n]{3,80})\*\*")
-_BOLD_LINE = re.compile(r"\A.*\n(?:[ \t]*+(?::.*)?\n)*+ *\*\*([^*\n]{8,})\*\*")
 _EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[-_]?(\d+)$")
 _GENERIC = re.compile(
     r"(?:an? |the |some |further |more )?(?:overview|introduction|exercises?|set ?up"
@@ -64,7 +62,7 @@ class Titles:
     """For the statements of one file."""
 
     def __init__(self, repository: RepositoryFiles, path: str) -> None:
-        self._holdings, self._path = repository, path
+        self._files, self._file, self._path = repository.files, repository.file(path), path
         self._document = repository.document(path)
         chapter, self._headings = chapter_of(path, self._document.headings)
         whole = self._heading(chapter.title)
@@ -75,11 +73,9 @@ class Titles:
         """Such as "Lemma": what its document declares, or else what its name suggests."""
         if statement.kind == "equation":
             return "Equation"
-        name, files = statement.environment, self._holdings.files
-        declared = (
-            in_force(files, self._holdings.file(self._path)).theorems if statement.is_latex else {}
-        )
-        word = declared.get(name, "")
+        name, files, file = statement.environment, self._files, self._file
+        uses_preamble = self._format(statement).reader.expands_macros
+        word = in_force(files, file).theorems.get(name, "") if uses_preamble else ""
         return word if word.isalpha() else THEOREMS.get(name) or name.capitalize()
 
     def of(self, statement: Statement) -> list[str]:
@@ -106,30 +102,25 @@ class Titles:
             yield phrases.shortened(self._read(statement, statement.title))
         source, kind = cut(self._document.lines, statement.span), self.kind(statement)
         if kind == "Definition":
-            yield self._term(statement, source)
-        elif kind == "Equation" and not statement.is_latex:
-            yield term if " " in (term := self._term(statement, self._lead_in(statement))) else ""
-        elif kind != "Equation":
-            if lead := not statement.is_latex and _BOLD_LINE.search(source[:_LONGEST_SOURCE]):
-                yield phrases.shortened(self._read(statement, lead[1]))
+            yield self._term(statement, source, "definition")
+        elif kind == "Equation":
+            term = self._term(statement, self._lead_in(statement), "lead-in")
+            yield term if " " in term else ""
+        else:
+            lead = self._format(statement).scan.stressed(source[:_LONGEST_SOURCE], "statement")
+            yield phrases.shortened(self._read(statement, lead))
             yield self._sentence(statement, source) if len(source) < _LONGEST_SOURCE else ""
         words = bare_label(statement.label)
-        if (
-            len(words) > 1
-            and len(words[0]) > 2
-            and max(map(len, words)) > 4
-            and self._are_words(words)
-        ):
+        is_telling = len(words) > 1 and len(words[0]) > 2 and max(map(len, words)) > 4
+        if is_telling and all(word.lower() in self._vocabulary for word in words):
             yield " ".join(self._vocabulary[word.lower()] for word in words)
 
-    def _term(self, statement: Statement, source: str) -> str:
-        """The first words that a text stresses."""
-        if not statement.is_latex:
-            written = found[1] if (found := _STRONG.search(source)) else ""
-        elif found := _DEFINED.search(source := typeset_text(source)):
-            written = re.sub(r"^\\(?:it|em|bf)\b", "", group_at(source, found.end())[0] or "")
-        else:
-            return ""
+    def _format(self, statement: Statement) -> Format:
+        return format_named(statement.syntax) if statement.syntax else format_of(self._path)
+
+    def _term(self, statement: Statement, source: str, place: Place) -> str:
+        """Return the first words that a text stresses, if they are more than symbols."""
+        written = self._format(statement).scan.stressed(source, place)
         term = self._read(statement, written).strip(" .,:;")
         return term if re.search(r"[^\W\d_]{3}", re.sub(r"\$.*?\$", "", term)) else ""
 
@@ -180,12 +171,8 @@ class Titles:
     def _heading(self, text: str) -> str:
         text = text[found.end() :] if (found := _NUMBERED.match(text)) else text
         if re.search(r"[\\$]", text):
-            is_latex = format_of(self._path).name == "latex"
-            text = self._read(Statement("section", "", (0, 0), is_latex=is_latex), text)
+            text = self._read(Statement("section", "", (0, 0)), text)
         return text.rstrip(".:")
-
-    def _are_words(self, words: list[str]) -> bool:
-        return all(word.lower() in self._vocabulary for word in words)
 
     @cached_property
     def _vocabulary(self) -> dict[str, str]:
@@ -201,13 +188,11 @@ class Titles:
         """Nothing, if it uses a command that is not known."""
         if not re.search(r"[^\w ,.()]|_", source):
             return [source]
-        parse = latex.parse if statement.is_latex else format_of(self._path).parse
-        unknown: list[str] = []
+        own, unknown = self._format(statement), list[str]()
         try:
-            file = self._holdings.file(self._path)
-            uses_macros = statement.is_latex and "\\" in source
-            macros = macros_for(self._holdings.files, file, source) if uses_macros else ()
-            nodes = parse(source, macros, unknown.append) if parse else []
+            uses_macros = own.reader.expands_macros and "\\" in source
+            macros = macros_for(self._files, self._file, source) if uses_macros else ()
+            nodes = own.parse(source, macros, unknown.append) if own.parse else []
         except ReadError:
             return []
         return [] if unknown else nodes

@@ -6,21 +6,20 @@ from pathlib import PurePosixPath
 from encyclopedia.formats import csv_rows, data_files, latex, markdown, notebook, rst, source_code
 from encyclopedia.formats.document import Format
 from encyclopedia.formats.latex.record_reader import LatexReader
+from encyclopedia.formats.markdown.outline import COMMENT
 from encyclopedia.formats.markdown.record_reader import MarkdownFields, MarkdownReader
+from encyclopedia.model import Record
+from encyclopedia.tree import Nodes
 
+_MARKDOWN = Format("markdown", "", markdown.Scan, markdown.parse, reader=MarkdownReader)
+# An include without a suffix means the first of these that exists.
 FORMATS = (
-    Format(
-        "markdown",
-        ".md .markdown .mdown .mkd .mdx",
-        markdown.Scan,
-        markdown.parse,
-        reader=MarkdownReader,
-    ),
-    Format("markdown", ".qmd .rmd", markdown.PandocScan, markdown.parse, reader=MarkdownReader),
-    Format("latex", ".tex .ltx .latex .rnw", latex.Scan, latex.parse, reader=LatexReader),
-    Format("text", ". .txt .text", markdown.Scan),
+    _MARKDOWN._replace(suffixes=".md .markdown .mdown .mkd .mdx"),
+    _MARKDOWN._replace(suffixes=".qmd .Rmd", scan=markdown.PandocScan),
     Format("rst", ".rst .rest", rst.Scan, rst.parse),
     Format("notebook", ".ipynb", notebook.Scan, notebook.parse),
+    Format("latex", ".tex .ltx .latex .Rnw", latex.Scan, latex.parse, reader=LatexReader),
+    Format("text", ". .txt .text", markdown.Scan),
     Format("csv", ".csv .tsv", csv_rows.Scan, understood=False),
     Format("json", ".json", data_files.JsonScan, understood=False),
     Format("json", ".jsonl .ndjson", data_files.JsonLinesScan, understood=False),
@@ -38,7 +37,7 @@ _OTHER_DOCUMENTS = (
     *(".doc", ".odt", ".rtf", ".pages", ".xls", ".xlsx", ".ods"),
 )
 _ANY_OTHER = Format("code", "", source_code.Scan, understood=False)
-_BY_SUFFIX = {suffix: one for one in FORMATS for suffix in one.suffixes.split()}
+_BY_SUFFIX = {suffix.lower(): one for one in FORMATS for suffix in one.suffixes.split()}
 _BY_NAME = {one.name: one for one in reversed(FORMATS)}
 
 
@@ -54,14 +53,26 @@ def is_prose(path: str) -> bool:
 
 def is_unreadable_document(path: str) -> bool:
     """Return whether people write or publish prose in this format, which we have no reader for."""
-    return path.lower().endswith(_OTHER_DOCUMENTS)
+    return path.lower().endswith(_OTHER_DOCUMENTS) and not format_of(path).understood
 
 
 def format_named(syntax: str) -> Format:
-    """The format of a record, which keeps only its name."""
+    """Return the format of a record, which keeps only its name."""
     return _BY_NAME.get(syntax, _ANY_OTHER)
 
 
 def without_markup(text: str, syntax: str = "markdown") -> str:
     """Return a cell or a name without its markup. A ledger's cells are Markdown in any file."""
     return format_named(syntax).scan.unmarked(text)
+
+
+def without_comments(cell: str) -> str:
+    """Return a ledger's cell without its comments."""
+    return COMMENT.sub("", cell)
+
+
+def inline_nodes(text: str, syntax: str = "markdown") -> Nodes:
+    """Return a cell or a title as the tree, or nothing if it uses a command that is not known."""
+    own, unknown = format_named(syntax), list[str]()
+    nodes = own.reader(Record("cell", "", text, ""), own.parse, unknown.append).inline(text)
+    return [] if unknown else nodes

@@ -36,11 +36,6 @@ class JsonScan(source_code.DataScan):
         return list(_units(self._root, ""))
 
     @cached_property
-    def members(self) -> list[Item]:
-        keyed = (one for top in self._top for one in top.within() if one.key is not None)
-        return [Item(one.key or "", "row", one.span) for one in keyed]
-
-    @cached_property
     def tables(self) -> Tables:
         rows = [self._row(member, heading) for member, heading in self._units if member.children]
         return Tables(rows, [])

@@ -1,34 +1,32 @@
-"""What every format's scanner gives: a file's blocks, labels, references and prose."""
+"""What every format's scanner gives: a file's blocks, labels, includes, references and prose."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from encyclopedia.formats.displays import tagged
 from encyclopedia.formats.lines import Label
+from encyclopedia.formats.plain_words import escaped
 from encyclopedia.formats.reader import Parser, Reader
 from encyclopedia.formats.statements import Statement, by_label, proofs_by_statement
-from encyclopedia.formats.structure import Row, Structure, Tables
+from encyclopedia.formats.structure import Row as Row
+from encyclopedia.formats.structure import Structure
+from encyclopedia.formats.structure import Tables as Tables
 from encyclopedia.model import Span
-
-__all__ = [
-    "GAP",
-    "OMITTED",
-    "Document",
-    "Format",
-    "Heading",
-    "Label",
-    "Named",
-    "Prose",
-    "Row",
-    "Tables",
-    "Term",
-]
 
 OMITTED = "\x1a"
 """Stands for inline code or a citation, so that the words around it do not become a phrase."""
 GAP = "\x1f"
 """Stands for a comment: white space that does not make a line blank, and so ends no paragraph."""
+Place = Literal["definition", "statement", "lead-in"]
+"""Where a statement's name is sought: in a definition, in another statement, or above a formula."""
+
+_KEY = re.compile(r"\benc:((?:\w|[:.-](?=\w))+)")
+_MAY_BE_LABEL = re.compile(r"(?<=[<\[{#@`])\w(?:\w|[:.-](?=\w))*|\b[^\W_]++(?:[:_-]\w+)+(?:\.\w+)*")
+_BLOCK_END = re.compile(r"\n(?:[ \t>]*\n|[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]|(?=\|)|[ \t]*\\item\b)")
+_BOLD = re.compile(r"\*\*([^*\n]{3,80})\*\*")
+_BOLD_LINE = re.compile(r"\A.*\n(?:[ \t]*+(?::.*)?\n)*+ *\*\*([^*\n]{8,})\*\*")
 
 
 class Named(NamedTuple):
@@ -64,22 +62,62 @@ class Prose(NamedTuple):
 
 
 class Document(Structure):
-    """A scanned file. A format overrides the parts that it has; each is found when first used."""
+    """A scanned file. A format overrides the parts that it has; each is found when first used.
+
+    The defaults derive the rest from `hidden_in`, `sections`, `environments` and `includes`.
+    """
 
     how_to_label = "give it a \\label"
     how_to_define = "add a line: **TERM.** ..."
+    glossary_marks: tuple[str, ...] = ()  # one of these makes a file a glossary, whatever its name
+    image_marks: tuple[str, ...] = ("",)  # only an excerpt with one of these is searched for images
+    note_mark = ""  # only an excerpt with this is searched for the notes that it uses
+    erratum_comment: re.Pattern[str] | None = None  # finds a comment that may hold an erratum
+    includes_start_at_main = False  # whether their paths start from the main file's folder
+    labels_win = False  # whether its labels win, without a warning, over those of other formats
+    has_marked_headers = True  # whether the header of a table is parsed, and not shown as written
+
+    @cached_property
+    def includes(self) -> list[str]:
+        """The files that it takes in, in order, as it names them. Suffixes may be left out."""
+        return []
+
+    @property
+    def is_main(self) -> bool:
+        """Whether the file may be the root of a work, with no settings file to say so."""
+        return bool(self.includes)
+
+    @property
+    def title(self) -> str:
+        """The title of the work, in the file's own markup, or ""."""
+        return next((one.text for one in self.printed_headings[:1] if one.level <= 1), "")
+
+    @property
+    def authors(self) -> list[str]:
+        """The names of the work's authors, in the file's own markup."""
+        return []
+
+    @cached_property
+    def notes(self) -> dict[str, tuple[Span, str]]:
+        """The lines and the text of each footnote and link definition, by its key."""
+        return {}
+
+    @staticmethod
+    def note_keys(text: str) -> Iterable[str]:
+        """Return the keys of `notes` that a text may use."""
+        return ()
 
     @cached_property
     def terms(self) -> list[Term]:
         return []
 
-    @cached_property
-    def definitions(self) -> list[Named]:
-        return [Named(term.name, "definition", term.span) for term in self.terms]
+    def meaning_of(self, term: Term) -> str:
+        """Return a term's meaning as Markdown."""
+        return escaped(self.plain(term.meaning))
 
     @cached_property
     def environments(self) -> list[Statement]:
-        """Its labelled equations and sections, and its theorems and proofs, labelled or not."""
+        """The labelled equations and sections, and the theorems and proofs, labelled or not."""
         return []
 
     @cached_property
@@ -100,12 +138,18 @@ class Document(Structure):
 
     @cached_property
     def label_marks(self) -> list[Label]:
-        """Every label that it defines, also those of sections, items and figures."""
-        return []
+        """Every label that the file defines, also those of sections, items and figures."""
+        return [Label(name, span[0]) for name, span in self.labels.items()]
 
     @cached_property
     def references(self) -> list[Label]:
-        return []
+        """The labels that the file refers to. By default, every word that is written like one."""
+        marks, found = set(self.label_marks), []
+        for number, line in enumerate(self.prose.words.split("\n"), 1):
+            for word in _MAY_BE_LABEL.findall(line):
+                names = dict.fromkeys([word, word.split(":", 1)[-1]])  # as in "xref:label"
+                found += [Label(name, number) for name in names if (name, number) not in marks]
+        return found
 
     @cached_property
     def external_prefixes(self) -> dict[str, str]:
@@ -127,7 +171,7 @@ class Document(Structure):
 
     @cached_property
     def headings(self) -> list[Heading]:
-        return []
+        return [Heading(one.span[0], one.level, self.readable(one.title)) for one in self.sections]
 
     @property
     def printed_headings(self) -> list[Heading]:
@@ -141,19 +185,34 @@ class Document(Structure):
 
     @cached_property
     def prose(self) -> Prose:
-        return Prose(text := "\n".join(self.lines), text)
+        return Prose(text := "\n".join(self.searchable), text)
 
     def citation_keys(self) -> Iterable[Span]:
-        """Where each `enc:` key starts and ends in `prose.words`, without that prefix."""
-        return ()
+        """Return the offsets in `prose.words` of each key after `enc:`. By default, any counts."""
+        return (found.span(1) for found in _KEY.finditer(self.prose.words))
 
     @staticmethod
     def readable(text: str) -> str:
-        """A piece of the prose on one line, with single spaces and without markup."""
+        """Return a piece of the prose on one line, with single spaces and without markup."""
         return " ".join(text.split())
 
+    def readable_blocks(self, text: str) -> Iterator[str]:
+        """Yield each paragraph, list item and row of a piece of the prose, made readable."""
+        return filter(None, map(self.readable, _BLOCK_END.split(text)))
+
+    @staticmethod
+    def stressed(text: str, place: Place) -> str:
+        """Return the stressed words that may name a statement, as they are written, or ""."""
+        found = (_BOLD_LINE if place == "statement" else _BOLD).search(text)
+        return found[1] if found else ""
+
+    @staticmethod
+    def unwrapped(excerpt: str) -> str:
+        """Return the text that the author typed, where the file stores it in a wrapping."""
+        return excerpt
+
     def spans(self, shape: str) -> Iterable[Span]:
-        """Every block of one shape. A stamp follows a block among those of its shape."""
+        """Return every block of one shape. A stamp follows a block among those of its shape."""
         match shape:
             case "row":
                 return [span for row in self.tables.rows for span in row.spans]
@@ -161,8 +220,10 @@ class Document(Structure):
                 return [section.span for section in self.sections]
             case "label":
                 return self.labels.values()
-            case "tag" | "definition":
-                return [one.span for one in (self.tags if shape == "tag" else self.definitions)]
+            case "tag":
+                return [tag.span for tag in self.tags]
+            case "definition":
+                return [term.span for term in self.terms]
         return self.passages
 
 
@@ -173,3 +234,8 @@ class Format(NamedTuple):
     parse: Parser | None = None  # without one, an excerpt is shown as a listing
     understood: bool = True  # whether the scanner knows how its prose cites and hides text
     reader: type[Reader] = Reader
+
+    @property
+    def markup(self) -> str:
+        """The syntax of its labelled blocks and terms, which is Markdown if it has no parser."""
+        return self.name if self.parse else "markdown"

@@ -19,6 +19,8 @@ from encyclopedia.tree import Nodes
 
 class Scan(Document):
     how_to_label = "a notebook has no labelled blocks; choose its text with quotes"
+    image_marks = ()
+    is_main = False
     readable = staticmethod(markdown.Scan.readable)
     plain = staticmethod(markdown.Scan.plain)
 
@@ -37,6 +39,14 @@ class Scan(Document):
                 numbers += [piece.first] * len(others)
             cells.append((markdown.Scan(lines, self.conditions), numbers))
         return cells
+
+    @staticmethod
+    def unwrapped(excerpt: str) -> str:
+        return markdown_of(excerpt)
+
+    @cached_property
+    def includes(self) -> list[str]:
+        return [name for cell, _ in self._cells for name in cell.includes]
 
     @classmethod
     def shown_excerpt(cls, text: str, conditions: Conditions) -> Shown:

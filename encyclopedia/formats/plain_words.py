@@ -51,6 +51,11 @@ def _is_known(command: str) -> bool:
     return command.endswith("frac") or linear(command) != command[1:] or bool(symbol(command))
 
 
+def escaped(words: str) -> str:
+    """Return plain words as Markdown."""
+    return re.sub(r"[\\`*_$<\[{]", r"\\\g<0>", words)
+
+
 def label_words(label: str) -> str:
     """Such as "Theorem main" for `thm:main`. `ex:` may be an example or an exercise."""
     prefix, colon, name = label.strip().partition(":")

@@ -41,7 +41,7 @@ class Statement(NamedTuple):
     title: str = ""  # as written
     declarations: tuple[str, ...] = ()  # of \lean{...}
     proves: tuple[str, ...] = ()  # the labels that a proof says it is of
-    is_latex: bool = False  # whatever the format of its file
+    syntax: str = ""  # the name of its format, if that may not be the format of its file
 
     @property
     def label(self) -> str:

@@ -30,6 +30,11 @@ class Row(NamedTuple):
     syntax: str = "markdown"  # of its cells
     heading: str = ""  # as written: the title within the table, or the key, that it stands under
 
+    @property
+    def is_piped(self) -> bool:
+        """Whether the row is one line between pipes, unless a slip has broken it."""
+        return self.syntax == "markdown"
+
 
 class Tables(NamedTuple):
     rows: list[Row]
@@ -47,7 +52,7 @@ class Structure(Source):
     @cached_property
     def searchable(self) -> Sequence[str]:
         """The lines, blank where a selector's expression must not match."""
-        return self.lines
+        return self.live_lines
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -116,11 +121,6 @@ class Structure(Source):
         found = single_errata(Outline(text, headings, listed))
         named = (one._replace(name=one.name or self.first_words(one.span)) for one in found)
         return sorted(named, key=lambda one: one.span)
-
-    @cached_property
-    def members(self) -> list[Item]:
-        """In a data file, each member of a mapping, at any depth, under its key."""
-        return []
 
     def title_of(self, section: Section) -> str:
         """Return a section's title in plain words."""

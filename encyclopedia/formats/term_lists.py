@@ -1,10 +1,11 @@
-"""The body of Sphinx's `glossary` directive, which MyST and reStructuredText write alike."""
+"""Headwords, and Sphinx's `glossary` directive, which MyST and reStructuredText write alike."""
 
 from collections.abc import Callable, Iterator, Sequence
 from textwrap import dedent
 
 from encyclopedia.formats.document import Term
 from encyclopedia.formats.lines import indented_end
+from encyclopedia.support.strings import composed
 
 
 def indented_terms(
@@ -24,3 +25,7 @@ def indented_terms(
             meaning = dedent("\n".join(lines[index:last])).strip("\n")
             yield Term(first, (index + 1 - len(names), last), ", ".join(names), meaning, (*others,))
             names, index = [], last
+
+
+def headword(written: str) -> str:
+    return composed(" ".join(written.split()).rstrip(".:"))

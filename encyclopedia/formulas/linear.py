@@ -38,10 +38,6 @@ def spelled(text: str) -> str:
     return _GREEK.sub(lambda found: f" {_name(found[0])} ", text).strip()
 
 
-def greek_names(text: str) -> str:
-    return "" if text.isascii() else " ".join(map(_name, _GREEK.findall(text)))
-
-
 def _term(tex: str) -> str:
     text = linear(tex)
     return text if _ONE_TERM.fullmatch(text) else f"({text})"

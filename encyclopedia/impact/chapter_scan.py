@@ -1,6 +1,5 @@
 """One pass over the book: which entries each chapter cites, names a row of, or mentions."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -13,14 +12,13 @@ from encyclopedia.formats import format_of
 from encyclopedia.formats.citation_keys import take_citations
 from encyclopedia.formats.document import OMITTED
 from encyclopedia.formats.hiding import Conditions
-from encyclopedia.formats.markdown.prose import readable
+from encyclopedia.formats.lines import cut
+from encyclopedia.formats.markdown.curated import readable
 from encyclopedia.impact.row_names import RowNames
 from encyclopedia.model import Chapter, Frozen
 from encyclopedia.support.strings import composed
 from encyclopedia.text.terms import find_terms
 from encyclopedia.text.titles import Titles
-
-_BLOCK_END = re.compile(r"\n(?:[ \t>]*\n|[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]|(?=\|)|[ \t]*\\item\b)")
 
 
 class Wanted(Frozen):
@@ -105,9 +103,6 @@ def _read_chapter(
         row_names=[(entry, line, scan.section_at(line), word) for entry, line, word in named],
     )
     lines = prose.split("\n")
-    parts = (
-        _BLOCK_END.split("\n".join(lines[start - 1 : stop - 1]))
-        for start, stop in pairwise([*starts, len(lines) + 1])
-    )
-    paragraphs = (list(filter(None, map(document.readable, blocks))) for blocks in parts)
+    parts = (cut(lines, (start, stop - 1)) for start, stop in pairwise([*starts, len(lines) + 1]))
+    paragraphs = (list(document.readable_blocks(part)) for part in parts)
     return scan, list(zip(names, paragraphs, strict=True))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
-from encyclopedia.formats.document import Label
+from encyclopedia.formats.lines import Label
 from encyclopedia.model import Frozen, Span
 from encyclopedia.selection.locations import Located, Location
 from encyclopedia.sources.files import Files

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from encyclopedia.formats import without_markup
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item
+from encyclopedia.formats.titled_blocks import titled_blocks
 
 MAY_HOLD_ONE = re.compile(
     r"rrat[au]|RRAT[AU]|orrigend|ORRIGEND|etract|ETRACT|orrect(?:ion|ed)|ORRECT|ithdrawn|ITHDRAWN"
@@ -28,18 +29,6 @@ _CALLS_ITSELF = re.compile(
     r"|\b(?:is|are) (?:retracted|withdrawn)\b",
     re.IGNORECASE,
 )
-_BOLD_LEAD = re.compile(
-    r"[^\w\\\n]{0,20}?(?:\d+[.)] +)?(?:(\*\*|__)(?=\S)(?P<marked>.{1,300}?)(?:\1|$)"
-    r"|(?:\\(?:noindent|item)\b\s*)*(?:\\textbf\{|\{\\bf(?:series)?\b)(?P<braced>[^{}]{1,300}))"
-)
-_ENVIRONMENT = re.compile(
-    r"\s*\\begin\{(?P<name>[A-Za-z]+\*?)\}\s*(?:\[(?P<title>[^\]]{1,300})\])?"
-)
-_BOX = re.compile(
-    r"(?P<indent>\s*)(?:(?P<fence>`{3,}|:{3,}) *(?:\{[\w:-]+\}(?P<title>.*)"
-    r"|\{.*\btitle=\"(?P<option>[^\"]*).*|\{?\.?(?P<class>[\w-]+)\}?\s*$)"
-    r"|(?:\.\. admonition::|(?:!!!|\?\?\?\+?) \w+) +(?P<indented>.+))"
-)
 _KEY = re.compile(
     r"""(?<![\w"'-])["']?(?P<key>(?:[\w-]{0,60}[_-])?(?P<word>errat(?:um|a)|corrigend(?:um|a)"""
     r"""|retract(?:ed|ion)|withdrawn|corrections?)(?:[_ -][\w .-]{0,60}?)?)["']?\s*[:=][ \t]*"""
@@ -61,44 +50,7 @@ def in_prose(document: Document) -> Iterator[Item]:
         first, last = section.span
         if calls_itself_erratum(section.title) and any(map(str.strip, document.lines[first:last])):
             yield Item(document.title_of(section), "section", section.span)
-    shown = document.prose.with_code.split("\n")
-    for index, line in enumerate(document.lines):
-        if not (MAY_HOLD_ONE.search(line, 0, 400) and document.is_live(index + 1)):
-            continue
-        if (box := _BOX.match(line)) and calls_itself_erratum(title := _box_title(box)):
-            yield Item(title.strip(' "'), "lines", (index + 1, _box_end(document, index, box)))
-        elif opened := _ENVIRONMENT.match(shown[index]):
-            title, closer = opened["title"] or opened["name"], f"\\end{{{opened['name']}}}"
-            ends = (at for at in range(index, len(shown)) if closer in shown[at])
-            if calls_itself_erratum(title) and title.casefold() != "retraction":
-                yield Item(document.plain(title), "lines", (index + 1, next(ends, index) + 1))
-        elif lead := _BOLD_LEAD.match(shown[index]):
-            title = lead["marked"] or lead["braced"]
-            if calls_itself_erratum(title):
-                holding = [last for first, last in document.passages if first <= index + 1 <= last]
-                last = (
-                    min(holding, default=index + 1)
-                    if "|" not in line[: lead.start(1)]
-                    else index + 1
-                )
-                yield Item(document.plain(title).rstrip(".:"), "lines", (index + 1, last))
-
-
-def _box_title(box: re.Match[str]) -> str:
-    return box["title"] or box["option"] or box["class"] or box["indented"] or ""
-
-
-def _box_end(document: Document, index: int, box: re.Match[str]) -> int:
-    last = index + 1
-    for number in range(index + 2, len(document.lines) + 1):
-        line = document.lines[number - 1]
-        if box["fence"] and line.strip() == box["fence"]:
-            return number
-        if line.strip():
-            if not box["fence"] and not line.startswith(box["indent"] + " "):
-                break
-            last = number
-    return last
+    yield from titled_blocks(document, MAY_HOLD_ONE, calls_itself_erratum)
 
 
 def in_data(document: Document) -> Iterator[tuple[Item, str]]:

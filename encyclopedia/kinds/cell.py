@@ -95,7 +95,7 @@ def _matching(wanted: Match, files: Files) -> list[Found]:
     lines = [
         (index, composed(line))
         for index, row in enumerate(tables.rows)
-        for line in row.text.split("\n")[: 1 if row.syntax == "markdown" else None]
+        for line in row.text.split("\n")[: 1 if row.is_piped else None]
     ]
     matching = Pattern(wanted.match).matching(line for _, line in lines)
     rows = [tables.rows[index] for index in dict.fromkeys(lines[at][0] for at in matching)]
@@ -123,7 +123,7 @@ def _source_cell(fields: Pairs) -> str:
 
 
 def _found(file: File, row: Row) -> Found:
-    if row.syntax == "markdown":
+    if row.is_piped:
         name, digest = without_markup(row.fields[0][1]), row_digest(row.text)
     else:
         name, digest = format_of(file.path).scan.plain(row.fields[0][1]), fields_digest(row.fields)

@@ -1,14 +1,12 @@
 """`glossary`: the paragraph of the book's glossary that defines a headword."""
 
-import re
-
 from encyclopedia.book.book_files import book_snapshot, book_table
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats import format_of, without_markup
 from encyclopedia.formats.document import Document, Term
 from encyclopedia.formats.lines import cut
-from encyclopedia.formats.markdown.glossary import headword
+from encyclopedia.formats.term_lists import headword
 from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind, Selectors
@@ -17,8 +15,6 @@ from encyclopedia.model import Content, Record
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.tree import Nodes
-
-_MARK = re.compile(r"[\\`*_$<\[{]")
 
 
 class Definition(Kind):
@@ -62,14 +58,8 @@ class Definition(Kind):
 
 
 def _found(file: File, document: Document, term: Term) -> Found:
-    """`fields` holds its meaning as Markdown, unless its text is a paragraph of Markdown."""
-    text, own = cut(document.lines, term.span), format_of(file.path)
-    syntax = own.name if own.parse else "markdown"
-    meaning = (
-        term.meaning
-        if syntax == "markdown"
-        else _MARK.sub(r"\\\g<0>", document.plain(term.meaning))
-    )
-    fields = ((term.name, meaning),) if term.written else ()
+    """Return the record. `fields` holds the meaning, unless the text is a plain paragraph."""
+    text, syntax = cut(document.lines, term.span), format_of(file.path).markup
+    fields = ((term.name, document.meaning_of(term)),) if term.written else ()
     record = Record("definition", term.name, text, excerpt_digest(text), (), syntax, fields)
     return Found(record, file, (Block("definition", text),), (term.span,))

@@ -37,7 +37,7 @@ class Equation(Kind):
         cause = f'the tag "{wanted}" is also at {place}, and that equation is the one shown'
         for other, (twin, _) in others:
             files.warn(other, [Note(cause, "give each equation its own tag", twin.span[0])])
-        return [_found(files, file, block, text, _syntax(file))]
+        return [_found(file, block, text)]
 
     def context(self, found: Found, files: Files) -> str | None:
         return found.file and with_neighbours(files.document(found.file).lines, found.spans[0])
@@ -52,9 +52,10 @@ def _by_label_alone(files: Files, label: str, tags: Iterable[str]) -> Found:
         fix = fix or f"write $$ ... \\tag{{{label}}} $$"
         how = "tagged" if _A_NUMBER.fullmatch(label) or not holders else "or theorem labelled"
         raise ReadError(f'no equation {how} "{label}" {in_the_chapters(files)}', fix)
-    # Only LaTeX chapters were searched at first, so theirs keep their meaning.
-    file, *others = sorted(holders[label], key=lambda file: format_of(file.path).name != "latex")
-    if others and format_of(file.path).name != "latex":
+    file, *others = sorted(
+        holders[label], key=lambda file: not format_of(file.path).scan.labels_win
+    )
+    if others and not format_of(file.path).scan.labels_win:
         cause = f'the label "{label}" is also in {file}, and that block is the one shown'
         for other in others:
             fix = f'for this one, write "{other.repo}:{other.path}#{label}"'
@@ -67,7 +68,7 @@ def _labelled(files: Files, file: File, label: str) -> Found:
     if not (block := document.labelled.get(label)):
         raise _missing(files, file, label)
     named, text = Named(label, "label", block.span), cut(document.lines, block.span)
-    return _found(files, file, named, text, "latex" if block.is_latex else _syntax(file))
+    return _found(file, named, text, block.syntax)
 
 
 def _missing(files: Files, file: File, label: str) -> ReadError:
@@ -84,11 +85,6 @@ def _how_to_label(file: File, label: str) -> str:
     return format_of(file.path).scan.how_to_label.replace("LABEL", label)
 
 
-def _syntax(file: File) -> str:
-    own = format_of(file.path)
-    return own.name if own.parse else "markdown"
-
-
 def _labels_of_the_book(files: Files) -> dict[str, list[File]]:
     index: dict[str, list[File]] = {}
     for file in chapters(files):
@@ -101,7 +97,8 @@ def _labels(files: Files, file: File) -> list[str]:
     return list(files.document(file).labels)
 
 
-def _found(files: Files, file: File, block: Named, text: str, syntax: str) -> Found:
+def _found(file: File, block: Named, text: str, syntax: str = "") -> Found:
+    syntax = syntax or format_of(file.path).markup
     record = Record("equation", block.name, text, excerpt_digest(text), syntax=syntax)
     return Found(record, file, (Block(block.shape, text),), (block.span,))
 

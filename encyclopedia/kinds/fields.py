@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from encyclopedia.formats import without_markup
+from encyclopedia.formats import format_named, without_markup
 from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
@@ -56,7 +56,7 @@ class RowKind(FieldsKind):
 
 def _header(record: Record, header: str, composer: Composer) -> Nodes:
     """It is set in bold, so its own emphasis goes."""
-    if record.syntax != "latex":
+    if not format_named(record.syntax).scan.has_marked_headers:
         return [blocks.title(header)]
     read = composer.cell(record, header)
     return [

@@ -8,10 +8,9 @@ from itertools import groupby
 from encyclopedia.catalog.keys import Match
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note
-from encyclopedia.formats import format_of
+from encyclopedia.formats import format_named, format_of
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, cut
-from encyclopedia.formats.notebook import markdown_of
 from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.fields import FieldsKind, fields_digest, found_row
@@ -26,7 +25,6 @@ from encyclopedia.support.patterns import Pattern
 from encyclopedia.support.strings import tidy
 from encyclopedia.tree import Nodes
 
-_COMMENT_LINE = re.compile(r"(?<!\\)%")
 _ROWS = FieldsKind()
 
 
@@ -51,17 +49,10 @@ class Passage(Kind):
             cause = f"this {self.noun} holds terminal colour codes, which can hide its heading"
             files.warn(file, [Note(cause, "save the file without them", block.span[0])])
         digest = _digest(block, text, syntax)
+        mark = format_of(file.path).scan.erratum_comment
+        shown = _matching_comments(text, mark, source) if mark and syntax == "code" else text
         record = Record(
-            self.name,
-            block.name,
-            _matching_comments(text, source)
-            if syntax == "code" and format_of(file.path).parse
-            else text,
-            digest,
-            (),
-            syntax,
-            block.fields,
-            heading=block.heading,
+            self.name, block.name, shown, digest, (), syntax, block.fields, heading=block.heading
         )
         if block.runs:
             return found_row(record, file, block.runs)
@@ -91,8 +82,8 @@ def _matching(
     pattern, document = Pattern(source), files.document(file)
     text = files.once(("searchable", file), lambda _: tidy("\n".join(document.searchable)))
     matches = document.blocks_at([index + 1 for index in pattern.matching_lines(text)])
-    if not matches and in_comments and format_of(file.path).name == "latex":
-        matches = _commented_errata(document, pattern)
+    if not matches and in_comments and document.erratum_comment:
+        matches = _commented_errata(document, document.erratum_comment, pattern)
     if not matches:
         raise no_match(files, file, source, "line", "in code, hidden text or a table's header")
     # Of the rows that share a line, those whose own cells match.
@@ -108,10 +99,10 @@ def _matching(
     ]
 
 
-def _commented_errata(document: Document, pattern: Pattern) -> list[Item]:
-    """Return the blocks whose `%` comments match. An author may keep an erratum in one."""
+def _commented_errata(document: Document, mark: re.Pattern[str], pattern: Pattern) -> list[Item]:
+    """Return the blocks whose comments match. An author may keep an erratum in one."""
     written = type(document)(document.lines)
-    comments = (line if _COMMENT_LINE.search(line) else "" for line in written.lines)
+    comments = (line if mark.search(line) else "" for line in written.lines)
     blocks = written.blocks_at(
         [index + 1 for index in pattern.matching_lines(tidy("\n".join(comments)))]
     )
@@ -127,15 +118,10 @@ def _name_in_comments(written: Document, block: Item, pattern: Pattern) -> str:
     return block.name if first == block.span[0] else written.first_words((first, first))
 
 
-def _matching_comments(text: str, source: str) -> str:
+def _matching_comments(text: str, mark: re.Pattern[str], source: str) -> str:
     """Return the runs of comments that the selector chose, and none of the others around them."""
-    runs = (
-        "\n".join(run)
-        for is_comment, run in groupby(
-            text.split("\n"), lambda line: bool(_COMMENT_LINE.search(line))
-        )
-        if is_comment
-    )
+    groups = groupby(text.split("\n"), lambda line: bool(mark.search(line)))
+    runs = ("\n".join(run) for is_comment, run in groups if is_comment)
     return "\n".join(run for run in runs if Pattern(source).matching(run.split("\n")))
 
 
@@ -151,4 +137,4 @@ def _digest(block: Item, text: str, syntax: str) -> str:
     # A block of YAML holds its own keys, and nothing that depends on its neighbours.
     if block.fields and (syntax != "yaml" or "{" in text):
         return fields_digest(block.fields)
-    return excerpt_digest(markdown_of(text) if syntax == "notebook" else text)
+    return excerpt_digest(format_named(syntax).scan.unwrapped(text))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Problem, ReadError
-from encyclopedia.formats.markdown.prose import readable
+from encyclopedia.formats.markdown.curated import readable
 from encyclopedia.formats.shown_records import without_curated_comments
 from encyclopedia.kinds import KINDS
 from encyclopedia.kinds.kind import Found, Kind

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from encyclopedia.errors import Note, ReadError
-from encyclopedia.formats.markdown import parse_blocks
+from encyclopedia.formats import format_named
 from encyclopedia.history.shapes import WHOLE_FILE
 from encyclopedia.history.walk import Excerpt
 from encyclopedia.kinds.kind import Found
@@ -22,13 +22,12 @@ from encyclopedia.support.svg import safe_svg
 from encyclopedia.tree import descendants
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
-_MAY_EMBED = re.compile(r"!\[|\{(?:image|figure)\}")
 _FIX = "commit a PNG, JPEG, GIF, WebP or SVG file there"
 
 
 def with_images(found: Found, files: Files) -> Found:
     record, file = found.record, found.file
-    if not (file and record.syntax == "markdown" and _MAY_EMBED.search(record.text)):
+    if not file:
         return found
     for written in _targets(record):
         if image := _image(files, file, written):
@@ -50,11 +49,14 @@ def _copy(image: File) -> str:
 
 
 def _targets(record: Record) -> list[str]:
-    """Each address once, but for those on the web."""
+    """Return the address of each image once, except those on the web."""
+    own = format_named(record.syntax)
+    if not (own.parse and any(map(record.text.__contains__, own.scan.image_marks))):
+        return []
     try:
         # Without its indent, an item from deep in a list is not taken for code.
         text = f"{record.text.lstrip(' ')}\n\n{record.notes}"
-        nodes = descendants(parse_blocks(text, curated=False))
+        nodes = descendants(own.parse(text, record.macros, lambda _command: None))
     except ReadError:
         return []
     targets = dict.fromkeys(node.text for node in nodes if node.kind == "image")

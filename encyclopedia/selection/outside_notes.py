@@ -1,14 +1,13 @@
 """The footnotes and link definitions that an excerpt needs from elsewhere in its file."""
 
-import re
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
-from encyclopedia.formats import format_of
+from encyclopedia.formats import format_named, format_of
+from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import cut
-from encyclopedia.formats.markdown.curated import without_code_and_math
-from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.history.trail import Block
 from encyclopedia.history.walk import Excerpt
 from encyclopedia.identity import excerpt_digest
@@ -17,21 +16,18 @@ from encyclopedia.model import Span
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 
-_Definitions = dict[str, tuple[Span, str, str]]
-"""By key: its lines, its Markdown, and its lines as they stand."""
-
-_LABEL = r"(?:[^\[\]\\]|\\.){1,999}+"
-# The words of `[words](target)` and of `[words][label]` are no label.
-_USE = re.compile(rf"(?<!\\)\[(?:(\^{_LABEL})\]|({_LABEL})\](?!\([^()\s]*[ )]|\[[^\]^]))")
+_Definition = tuple[Span, str, str]  # its lines, its text, and those lines as they stand
+_Definitions = dict[str, _Definition]
 
 
 def with_notes(found: Found, files: Files) -> Found:
-    """Each gets a stamp of its own, and counts towards the revision."""
-    record, file = found.record, found.file
-    if "[" not in record.text or record.syntax != "markdown" or not file:
+    """Return the record with its notes. Each gets a stamp, and counts towards the revision."""
+    record, file, own = found.record, found.file, format_named(found.record.syntax)
+    if not (file and own.parse and own.scan.note_mark in record.text):
         return found
-    defined = files.once(("notes", file), lambda own: _remembered(own, file))
-    if not defined or not (needed := sorted(_needed(record.text, found.spans, defined))):
+    is_native = format_of(file.path).name == own.name
+    defined = files.once(("notes", file), partial(_definitions, file)) if is_native else {}
+    if not defined or not (needed := sorted(_needed(found, own.scan, defined))):
         return found
     notes = "\n\n".join(text for _, text, _ in needed)
     # In the order of their words, so that moving one changes no revision.
@@ -41,32 +37,22 @@ def with_notes(found: Found, files: Files) -> Found:
     return found._replace(record=record, also=(*found.also, *also))
 
 
-def _remembered(files: Files, file: File) -> _Definitions:
-    return files.recall("notes", _Definitions, file, lambda: _definitions(files, file))
+def _definitions(file: File, files: Files) -> _Definitions:
+    def find() -> _Definitions:
+        document = files.document(file)
+        return {key: (*one, cut(document.lines, one[0])) for key, one in document.notes.items()}
+
+    return files.recall("notes", _Definitions, file, find)
 
 
-def _definitions(files: Files, file: File) -> _Definitions:
-    document = files.document(file)
-    if format_of(file.path).name != "markdown" or not any("]:" in one for one in document.lines):
-        return {}
-    from encyclopedia.formats.markdown import parser
-
-    defined = parser.definitions("\n".join(document.searchable))
-    return {key: (span, text, cut(document.lines, span)) for key, (span, text) in defined.items()}
-
-
-def _needed(
-    text: str, own: tuple[Span, ...], defined: _Definitions
-) -> Iterator[tuple[Span, str, str]]:
-    """A footnote may need others in turn."""
-    from encyclopedia.formats.markdown.notes import key_of
-
-    unread, seen = [text], set()
+def _needed(found: Found, scan: type[Document], defined: _Definitions) -> Iterator[_Definition]:
+    """Yield the definitions outside the excerpt that it uses, or that its footnotes use."""
+    unread, seen = [found.record.text], set()
     while unread:
-        for mark, label in _USE.findall(without_code_and_math(without_hidden(unread.pop()))):
-            if (key := key_of(mark or label)) in defined and key not in seen:
+        for key in scan.note_keys(unread.pop()):
+            if key in defined and key not in seen:
                 seen.add(key)
                 line = defined[key][0][0]
-                if not any(first <= line <= last for first, last in own):
+                if not any(first <= line <= last for first, last in found.spans):
                     unread.append(defined[key][1])
                     yield defined[key]

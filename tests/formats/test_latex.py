@@ -8,8 +8,7 @@ from markup_support import Fragment, latex_excerpt, notes, quote, renderer_of
 from support import REAL, needs_shared
 
 from encyclopedia.formats.latex import Scan
-from encyclopedia.formats.latex.labels import labelled_blocks
-from encyclopedia.formats.latex.macros import included_files, macros, needed_macros
+from encyclopedia.formats.latex.macros import macros, needed_macros
 from encyclopedia.model import Macro
 
 PAPER = r"""\section{One}\label{sec:one}
@@ -35,7 +34,7 @@ $a$$b$ $$ \label{eq:dollars} $$
 
 
 def test_labels_name_their_whole_block():
-    assert labelled_blocks(PAPER) == {
+    assert Scan(PAPER.split("\n")).labels == {
         "item": (2, 8),
         "thm:late": (2, 8),
         "eq:inner": (4, 6),
@@ -72,7 +71,7 @@ def test_needed_macros_are_a_sorted_closure():
 def test_included_files():
     text = "\\usepackage[x]{a, b}\\input{s/c}\\include{d.tex}\\input e\n"
     text += "%\\input{f}\n\\includegraphics{g}"
-    assert included_files(text) == ["a.sty", "b.sty", "s/c.tex", "d.tex", "e.tex"]
+    assert Scan(text.split("\n")).includes == ["a.sty", "b.sty", "s/c.tex", "d.tex", "e.tex"]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +136,7 @@ def test_every_labelled_block_of_the_real_papers(tmp_path):
     for paper in (tmp_path / "paper").glob("*.tex"):
         source = paper.read_text(encoding="utf-8")
         lines = source.split("\n")
-        for label, (first, last) in labelled_blocks("\n".join(lines)).items():
+        for label, (first, last) in Scan(lines).labels.items():
             text = "\n".join(lines[first - 1 : last])
             shown = Fragment(quote(latex_excerpt(text, source))[0]).text
             prose = re.sub(r"(?s)\$.*?\$|\\\[.*?\\\]|\\(?:begin|end|label)\{.*?\}|\\\w+", " ", text)

@@ -118,7 +118,7 @@ def test_a_status_beside_the_class_and_a_table_right_below_another():
     ],
 )
 def test_where_a_definition_starts_and_ends(text, found):
-    assert named(scanned(text).definitions) == found
+    assert named(scanned(text).terms) == found
 
 
 def test_equations_that_are_not_typeset_and_one_with_math_in_its_text(lab):

@@ -6,8 +6,7 @@ import re
 import pytest
 from markup_support import Fragment, excerpt, latex_excerpt, notes, read_twin, renderer_of
 
-from encyclopedia.formats.latex import macros as latex
-from encyclopedia.formats.latex.labels import labelled_blocks
+from encyclopedia.formats.latex import Scan
 from encyclopedia.formats.markdown import parser as commonmark
 from encyclopedia.formats.markdown import quick
 from encyclopedia.support.strings import tidy
@@ -99,8 +98,8 @@ def test_markdown_loses_no_word_and_its_twin_says_the_same():
 def test_latex_gives_a_harmless_result():
     for text in texts(LATEX, 4000, 14):
         lines = text.split("\n")
-        assert all(1 <= a <= b <= len(lines) for a, b in labelled_blocks(text).values())
-        assert all(latex.included_files(text))
+        assert all(1 <= a <= b <= len(lines) for a, b in Scan(lines).labels.values())
+        assert all(Scan(lines).includes)
         for record in (latex_excerpt(text, text), excerpt(f"$$\n{text}\n$$")):
             renderer = renderer_of()
             Fragment(renderer.quoted(record)).assert_harmless()

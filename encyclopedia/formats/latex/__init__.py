@@ -5,18 +5,20 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats.citation_keys import latex_keys
-from encyclopedia.formats.document import Document, Heading, Prose, Tables, Term
+from encyclopedia.formats.document import Document, Heading, Place, Prose, Tables, Term
 from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import glossary, hidden, outline, prose, references, tabulars
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.latex.labels import environments
+from encyclopedia.formats.latex.macros import included_files
 from encyclopedia.formats.lines import Item, Label, Section
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
-_TITLE = re.compile(r"\\title\b\s*(?:\[[^\[\]]*\])?")
+_BEGINNING = re.compile(r"\\begin\s*\{document\}")
+_DEFINED = re.compile(r"\\(?:define|defn?|term|emph|textbf|textit)\s*(?=\{)|(?=\{\\(?:it|em|bf)\b)")
 _STRUCTURE = re.compile(
     r"\\(?:begin|end|label|input|include|[vh]space|(?:sub)*section|chapter|bibliography\w*"
     r"|\w*pagestyle|set\w+|addcontentsline)\*?(?:\[[^\[\]]*\]|\{(?:[^{}]|\{[^{}]*\})*\})*|\\[a-zA-Z]+"
@@ -27,6 +29,11 @@ class Scan(Document):
     readable = staticmethod(prose.readable)
     plain = staticmethod(prose.plain)
     how_to_define = "add \\newglossaryentry{key}{name={TERM}, description={...}}"
+    glossary_marks = ("\\newglossaryentry", "\\longnewglossaryentry")
+    image_marks = ()
+    erratum_comment = re.compile(r"(?<!\\)%")
+    includes_start_at_main = True
+    labels_win = True  # released entries were selected when only LaTeX was searched for labels
 
     @cached_property
     def _text(self) -> str:
@@ -80,10 +87,32 @@ class Scan(Document):
             for one in outline.headings(self.prose.with_code)
             if 2 <= one.level <= 5
         ]
-        title = None if any(one.level == 1 for one in found) else _TITLE.search(self._text)
-        if title and (words := self.plain(group_at(self._text, title.end())[0] or "")):
+        if not any(one.level == 1 for one in found) and (words := self.plain(self.title)):
             return [Heading(1, 0, words), *found]
         return found
+
+    @cached_property
+    def includes(self) -> list[str]:
+        """The files that it takes in, outside its preamble."""
+        return included_files(_BEGINNING.split(self._text, 1)[-1])
+
+    @property
+    def is_main(self) -> bool:
+        return bool(_BEGINNING.search(self._text))
+
+    @property
+    def title(self) -> str:
+        return _argument(self._text, "title").replace("\\\\", " ")
+
+    @property
+    def authors(self) -> list[str]:
+        return [one.partition("\\\\")[0] for one in _argument(self._text, "author").split("\\and")]
+
+    @staticmethod
+    def stressed(text: str, place: Place) -> str:
+        if place != "definition" or not (found := _DEFINED.search(text := typeset_text(text))):
+            return ""
+        return re.sub(r"^\\(?:it|em|bf)\b", "", group_at(text, found.end())[0] or "")
 
     @cached_property
     def prose(self) -> Prose:
@@ -122,6 +151,15 @@ class Scan(Document):
 
     def citation_keys(self) -> Iterable[Span]:
         return latex_keys(self.prose.words)
+
+
+def _argument(text: str, command: str) -> str:
+    """Return the argument of a command, without its footnotes."""
+    found = re.search(rf"\\{command}\s*(?:\[[^\]]*\]\s*)?(?=\{{)", text)
+    argument = (group_at(text, found.end())[0] or "") if found else ""
+    while note := re.search(r"\\(?:thanks|footnote)\b", argument):
+        argument = argument[: note.start()] + argument[group_at(argument, note.end())[1] :]
+    return argument
 
 
 def parse(excerpt: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:

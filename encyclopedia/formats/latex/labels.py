@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from heapq import merge
 
 from encyclopedia.formats.displays import dollar_displays, is_prose
-from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at, key_values
 from encyclopedia.formats.latex.references import comma_separated, references
 from encyclopedia.formats.lines import LineNumbers
-from encyclopedia.formats.statements import THEOREMS as THEOREMS
-from encyclopedia.formats.statements import Statement, StatementKind, by_label
+from encyclopedia.formats.statements import THEOREMS, Statement, StatementKind
 from encyclopedia.model import Span
 from encyclopedia.support import limits
 
@@ -52,11 +50,6 @@ class _Open:
     own: list[str] = field(default_factory=list)
     inner: list[str] = field(default_factory=list)
     spare: list[str] = field(default_factory=list)  # its own if the theorem around it never ends
-
-
-def labelled_blocks(source: str) -> dict[str, Span]:
-    """The innermost equation or theorem around each label."""
-    return {label: one.span for label, one in by_label(environments(typeset_text(source))).items()}
 
 
 def environments(text: str) -> list[Statement]:
@@ -135,7 +128,7 @@ def _statement(block: _Open, body: str, span: Span) -> Statement | None:
     name, labels = block.name.rstrip("*"), (*block.own, *block.inner)
     if name in _DISPLAYS or _OTHER_DISPLAYS.fullmatch(name):
         name = name if name.isalpha() else "math"
-        return Statement("equation", name, span, labels, is_latex=True) if labels else None
+        return Statement("equation", name, span, labels, syntax="latex") if labels else None
     if _NEVER_THEOREMS.fullmatch(name) and not block.labelled:
         return None
     title, after = _title(body)
@@ -152,7 +145,7 @@ def _statement(block: _Open, body: str, span: Span) -> Statement | None:
     if kind == "proof" and not proves and title and _PROOF_OF.match(title):
         proves = tuple(label.name for label in references(title))
     declarations = comma_separated(_LEAN.findall(body))
-    return Statement(kind, name, span, labels, title, declarations, proves, is_latex=True)
+    return Statement(kind, name, span, labels, title, declarations, proves, syntax="latex")
 
 
 def _title(body: str) -> tuple[str, int]:

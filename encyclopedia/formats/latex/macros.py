@@ -72,9 +72,9 @@ def argument_at(text: str, position: int) -> tuple[str | None, int]:
     return None, len(text)
 
 
-def included_files(text: str) -> list[str]:
-    """The files that a source reads, in order, with the suffix that TeX would add."""
-    return list(dict.fromkeys(step.file for step in steps(typeset_text(text)) if step.file))
+def included_files(typeset: str) -> list[str]:
+    """Return the files that a source reads, in order, with the suffix that TeX would add."""
+    return list(dict.fromkeys(step.file for step in steps(typeset) if step.file))
 
 
 def needed_macros(excerpt: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...]:

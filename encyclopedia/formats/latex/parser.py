@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from encyclopedia.formats.latex.comments import without_false_branches
-from encyclopedia.formats.latex.labels import THEOREMS
 from encyclopedia.formats.latex.macros import THEOREM_NAME
 from encyclopedia.formats.latex.running_text import TextReader
+from encyclopedia.formats.statements import THEOREMS
 from encyclopedia.formulas.modes import Modes
 from encyclopedia.formulas.tokens import Stream, joined, split, tokenize
 from encyclopedia.model import Macro

@@ -11,20 +11,20 @@ from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.lines import Label, Section, cut, nested_sections
 from encyclopedia.formats.markdown import glossary, hidden, outline, passages, prose
 from encyclopedia.formats.markdown.divs import boxes
-from encyclopedia.formats.markdown.excerpts import parse_blocks, parse_excerpt, parse_inline
+from encyclopedia.formats.markdown.excerpts import parse_excerpt
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.labels import Labelled
 from encyclopedia.formats.markdown.pipe_tables import read_tables
 from encyclopedia.formats.markdown.references import references
 from encyclopedia.formats.statements import Statement
+from encyclopedia.formats.toctrees import toctree_at
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
-
-__all__ = ["PandocScan", "Scan", "parse", "parse_blocks", "parse_inline"]
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _YAML_TITLE = re.compile(r"^title:[ \t]*(\S.*)", re.MULTILINE)
 _ATTRIBUTES = re.compile(r" \{(?:[#.][^{}]*|-)\}$")
+_INCLUDE = re.compile(r"\{\{< *include +(\S+) *>\}\}")
 _UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")
 
 
@@ -32,6 +32,11 @@ class Scan(Document):
     percent_comments = True
     divider = hidden.DIVIDER
     how_to_label = "write \\label{LABEL} in it; in MyST, $$ ... $$ (LABEL) or :label: LABEL"
+    glossary_marks = ("{glossary}",)
+    image_marks = ("![", "{image}", "{figure}")
+    note_mark = "["
+    has_marked_headers = False
+    is_main = False  # a settings file names the root of a book
     readable = staticmethod(prose.readable)
     plain = staticmethod(prose.plain)
     unmarked = staticmethod(outline.without_emphasis)
@@ -79,6 +84,31 @@ class Scan(Document):
     @cached_property
     def terms(self) -> list[Term]:
         return glossary.terms(self.lines, self._fences)
+
+    def meaning_of(self, term: Term) -> str:
+        return term.meaning
+
+    @cached_property
+    def includes(self) -> list[str]:
+        return [
+            name
+            for number, line in enumerate(self.live_lines, 1)
+            for name in (*_INCLUDE.findall(line), *toctree_at(self.live_lines, number))
+        ]
+
+    @cached_property
+    def notes(self) -> dict[str, tuple[Span, str]]:
+        if not any("]:" in line for line in self.lines):
+            return {}
+        from encyclopedia.formats.markdown import parser
+
+        return parser.definitions("\n".join(self.searchable))
+
+    @staticmethod
+    def note_keys(text: str) -> Iterable[str]:
+        from encyclopedia.formats.markdown.notes import keys_used
+
+        return keys_used(text)
 
     @cached_property
     def _labelled(self) -> Labelled:

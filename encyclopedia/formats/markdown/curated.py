@@ -5,7 +5,9 @@ import re
 from encyclopedia.formats.markdown import excerpts
 from encyclopedia.formats.markdown.curated_marks import ENTRY_LINK as ENTRY_LINK
 from encyclopedia.formats.markdown.curated_marks import VALUE as VALUE
-from encyclopedia.formats.markdown.math import MATH, math_at
+from encyclopedia.formats.markdown.math import math_at
+from encyclopedia.formats.markdown.math import without_code_and_math as without_code_and_math
+from encyclopedia.formats.markdown.prose import readable as readable
 from encyclopedia.formats.markdown.record_reader import MarkdownReader
 from encyclopedia.model import Record
 from encyclopedia.tree import Node, Nodes, append
@@ -13,7 +15,6 @@ from encyclopedia.tree import Node, Nodes, append
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 FILE_REFERENCE = re.compile(r"([^/\\\s]+)[/\\](.+?)(?::(\d{1,9})(?:[-\u2013](\d{1,9}))?)?")
 COMMIT_REFERENCE = re.compile(r"(?<![\w.-])([\w.-]+) ((?=[a-f]*\d)[0-9a-f]{7,64})(?![\w-])")
-_CODE_OR_MATH = re.compile(rf"`[^`]*`|\\\$|{MATH.pattern}")
 
 
 class _CuratedReader(MarkdownReader):
@@ -25,10 +26,6 @@ class _CuratedReader(MarkdownReader):
 
 
 CURATED_READER = _CuratedReader(Record("passage", "", "", ""), None, lambda _command: None)
-
-
-def without_code_and_math(text: str) -> str:
-    return _CODE_OR_MATH.sub(" ", text)
 
 
 def title_nodes(title: str) -> Nodes:

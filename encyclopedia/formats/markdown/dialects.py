@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from encyclopedia.formats.latex.labels import THEOREMS
+from encyclopedia.formats.statements import THEOREMS
 
 FORMULA_LABEL = re.compile(r"\((?P<myst>[^\s()$]+)\)|\{#(?P<quarto>[^\s{}]+)[^{}]*\}")
 """What may follow a closing `$$`. The label is `found[found.lastgroup]`."""

@@ -8,8 +8,7 @@ from encyclopedia.formats.lines import indent_of
 from encyclopedia.formats.markdown.dialects import DEFINITION
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.outline import heading_level, without_emphasis
-from encyclopedia.formats.term_lists import indented_terms
-from encyclopedia.support.strings import composed
+from encyclopedia.formats.term_lists import headword, indented_terms
 
 _HEADWORD = re.compile(
     r"\s*(?P<item>(?:[-*+]|\d+[.)]) +)?(?P<mark>\*\*|__)(?P<word>.+?)(?P=mark)"
@@ -102,7 +101,3 @@ def _starts_definition(head: re.Match[str], above: str) -> bool:
     if head["stop"] == ".":
         return above.endswith(".")
     return bool(head["stop"])
-
-
-def headword(written: str) -> str:
-    return composed(" ".join(written.split()).rstrip(".:"))

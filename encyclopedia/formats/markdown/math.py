@@ -27,6 +27,11 @@ _WORD = re.compile(r"[^\W\d_]{3}|(?<!\S)(?:a[nst]|by|i[fnst]|o[fnr]|to|vs)(?!\S)
 _VARIABLE = re.compile(r"\\[a-zA-Z]|[\^_]|\A[\s(\[{|-]*+[a-zA-Z]")
 _WORD_END = re.compile(r"[0-9a-zA-Z\u00c0-\u052f\]]")
 _BRACKET_OR_BARS = re.compile(r"\\[^{}]|[()\[\]{}]")
+_CODE_OR_MATH = re.compile(rf"`[^`]*`|\\\$|{MATH.pattern}")
+
+
+def without_code_and_math(text: str) -> str:
+    return _CODE_OR_MATH.sub(" ", text)
 
 
 def math_at(text: str, position: int) -> tuple[Node, int] | None:

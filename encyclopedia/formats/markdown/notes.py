@@ -3,29 +3,32 @@
 import re
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from markdown_it import rules_block
 from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_block import StateBlock
 
+from encyclopedia.formats.markdown.hidden import without_hidden
+from encyclopedia.formats.markdown.math import without_code_and_math
 from encyclopedia.formats.markdown.nesting import hanging, line_at, nest
-from encyclopedia.model import Span
 from encyclopedia.tree import Node, Nodes, descendants, led_by
 
 FOOTNOTE = re.compile(r"\[(\^[^\s\[\]]{1,200})\]")
 _STARTS_FOOTNOTE = re.compile(FOOTNOTE.pattern + ":")
 _LABEL = re.compile(r"\[((?:[^\\\]]|\\.)*)\]", re.DOTALL)
-
-
-class Defined(NamedTuple):
-    span: Span
-    text: str  # without the marks of a quotation or a list around it
+_WORDS = r"(?:[^\[\]\\]|\\.){1,999}+"
+# The words of `[words](target)` and of `[words][label]` are no label.
+_USE = re.compile(rf"(?<!\\)\[(?:(\^{_WORDS})\]|({_WORDS})\](?!\([^()\s]*[ )]|\[[^\]^]))")
 
 
 def key_of(label: str) -> str:
-    """That of a footnote starts with its caret."""
+    """Return the key of a link's label, or of a footnote's, which starts with its caret."""
     return normalizeReference(label)
+
+
+def keys_used(text: str) -> list[str]:
+    uses = _USE.findall(without_code_and_math(without_hidden(text)))
+    return [key_of(mark or label) for mark, label in uses]
 
 
 def footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -54,7 +57,7 @@ def _text(state: StateBlock, start: int) -> str:
 
 def _define(state: StateBlock, start: int, label: str) -> None:
     offset = state.env.get("offset", 0)
-    defined = Defined((offset + start + 1, offset + state.line), _text(state, start))
+    defined = (offset + start + 1, offset + state.line), _text(state, start)
     state.env["defined"].setdefault(key_of(label), defined)
 
 

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from encyclopedia.formats.markdown import bare_tags, block_rules, dialect_rules, inline_rules, notes
 from encyclopedia.formats.markdown.directives import listing
 from encyclopedia.formats.markdown.nesting import too_deep
+from encyclopedia.model import Span
 from encyclopedia.tree import DEEPEST, Kind, Node, Nodes, append, paragraphs, run_in, words
 
 _HEADING_ATTRIBUTES = re.compile(r" \{(?:[#.][^\W\d][^{}]*|-)\}$")
@@ -92,11 +93,11 @@ def inline(text: str, *, curated: bool, cell: bool = False, notes: str = "") -> 
     return tree + [one for note in reader.footnotes(tree) for one in (Node("break"), *run_in(note))]
 
 
-def definitions(text: str) -> dict[str, notes.Defined]:
-    """The footnotes and link definitions of a whole file, by their keys."""
+def definitions(text: str) -> dict[str, tuple[Span, str]]:
+    """Return a file's footnotes and link definitions, without the marks of blocks around them."""
     reader, parser = _Reader("", curated=False), _parser()
     parser.block.parse(text, parser, reader.environment, [])
-    defined: dict[str, notes.Defined] = reader.environment["defined"]
+    defined: dict[str, tuple[Span, str]] = reader.environment["defined"]
     return defined
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from encyclopedia.formats.citation_keys import markdown_keys
 from encyclopedia.formats.displays import TAG
-from encyclopedia.formats.document import OMITTED, Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.document import OMITTED, Document, Named, Prose, Tables, Term
 from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.lines import Label, LineNumbers, Section, cut, nested_sections, trimmed
@@ -16,6 +16,7 @@ from encyclopedia.formats.plain_words import around_math
 from encyclopedia.formats.rst import hidden, outline
 from encyclopedia.formats.statements import Statement, directive_kind
 from encyclopedia.formats.term_lists import indented_terms
+from encyclopedia.formats.toctrees import toctree_at
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
@@ -39,6 +40,9 @@ def _words_of(found: re.Match[str]) -> str:
 class Scan(Document):
     how_to_label = "write .. math:: with :label: LABEL, or .. _LABEL: above a section"
     how_to_define = "add TERM under .. glossary::, with its meaning indented below it"
+    glossary_marks = (".. glossary::",)
+    image_marks = ()
+    is_main = False  # conf.py marks the root of a book
 
     @staticmethod
     def readable(text: str) -> str:
@@ -76,8 +80,9 @@ class Scan(Document):
         return nested_sections(lines, [title[:3] for title in self._titles])
 
     @cached_property
-    def headings(self) -> list[Heading]:
-        return [Heading(one.line, one.level, self.readable(one.text)) for one in self._titles]
+    def includes(self) -> list[str]:
+        lines = self.live_lines
+        return [name for at in range(len(lines)) for name in toctree_at(lines, at + 1)]
 
     @cached_property
     def passages(self) -> list[Span]:

@@ -7,10 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from encyclopedia.errors import Note
-from encyclopedia.formats import without_markup
+from encyclopedia.formats import without_comments, without_markup
 from encyclopedia.formats.document import Row, Tables
 from encyclopedia.formats.lines import describe
-from encyclopedia.formats.markdown.outline import COMMENT
 from encyclopedia.identity import ROLES as ROLES
 from encyclopedia.kinds.ledger.outcomes import ARROW, with_outcome
 from encyclopedia.model import Pairs, Role, Span
@@ -70,7 +69,7 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
             classes = tuple(dict.fromkeys([*classes, *_standing_alone(cells[column], roles)]))
         for index in (class_column, *status_columns):
             if index is not None and ARROW.search(cell := cells[index]):
-                classes = _after_arrow(classes, without_markup(COMMENT.sub("", cell)), roles)
+                classes = _after_arrow(classes, without_markup(without_comments(cell)), roles)
         rows.append(Claim(_id_of(row), row.text, row.spans, fields, classes))
     ledger = Ledger(rows, list(tables.notes))
     for row_id, same in ledger.by_id.items():
@@ -107,7 +106,7 @@ def _columns(header: tuple[str, ...]) -> tuple[int, int | None, list[int]]:
 
 
 def _classes(cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
-    cell = COMMENT.sub("", cell)
+    cell = without_comments(cell)
     bracketed = [
         found[1]
         for found in _BRACKETS.finditer(cell)
@@ -133,7 +132,7 @@ def _after_arrow(classes: tuple[str, ...], cell: str, roles: Mapping[str, Role])
 
 def _standing_alone(cell: str, roles: Mapping[str, Role]) -> list[str]:
     """Classes that are no part of a sentence or an aside, as in "[predicted], then refuted"."""
-    parts = _SEPARATOR.split(_ASIDE_OR_BRACKET.sub(",", COMMENT.sub("", cell)))
+    parts = _SEPARATOR.split(_ASIDE_OR_BRACKET.sub(",", without_comments(cell)))
     words = (without_markup(part).strip(". ").casefold() for part in parts)
     return [form for word in words for form in (word, word.replace(" ", "-")) if form in roles]
 
@@ -150,7 +149,7 @@ def _displaced_classes(
     row: Row, class_column: int | None, roles: Mapping[str, Role]
 ) -> tuple[str, ...]:
     """A cell that opens with a class, where no header names it or a stray pipe moved it."""
-    cells = [COMMENT.sub("", cell).strip() for cell in row.cells]
+    cells = [without_comments(cell).strip() for cell in row.cells]
     if class_column is not None and len(cells) == len(row.header):
         return ()
     for cell in cells[1:]:

@@ -1,0 +1,49 @@
+"""The boxes, environments and paragraphs that have a title, though they are no sections."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from encyclopedia.formats.document import Document
+from encyclopedia.formats.lines import Item, indented_end, trimmed
+
+_BOLD_LEAD = re.compile(
+    r"[^\w\\\n]{0,20}?(?:\d+[.)] +)?(?:(\*\*|__)(?=\S)(?P<marked>.{1,300}?)(?:\1|$)"
+    r"|(?:\\(?:noindent|item)\b\s*)*(?:\\textbf\{|\{\\bf(?:series)?\b)(?P<braced>[^{}]{1,300}))"
+)
+_ENVIRONMENT = re.compile(
+    r"\s*\\begin\{(?P<name>[A-Za-z]+\*?)\}\s*(?:\[(?P<title>[^\]]{1,300})\])?"
+)
+_BOX = re.compile(
+    r"\s*(?:(?P<fence>`{3,}|:{3,}) *(?:\{[\w:-]+\}(?P<title>.*)"
+    r"|\{.*\btitle=\"(?P<option>[^\"]*).*|\{?\.?(?P<class>[\w-]+)\}?\s*$)"
+    r"|(?:\.\. admonition::|(?:!!!|\?\?\?\+?) \w+) +(?P<indented>.+))"
+)
+
+
+def titled_blocks(
+    document: Document, hint: re.Pattern[str], is_wanted: Callable[[str], bool]
+) -> Iterator[Item]:
+    """Yield the blocks whose title is wanted. Only lines that hold `hint` are looked at."""
+    lines, shown = document.lines, document.prose.with_code.split("\n")
+    for first, line in enumerate(lines, 1):
+        if not (hint.search(line, 0, 400) and document.is_live(first)):
+            continue
+        if box := _BOX.match(line):
+            if is_wanted(title := box[box.lastgroup or 0]):
+                ends = (at for at in range(first, len(lines)) if lines[at].strip() == box["fence"])
+                last = (
+                    next(ends, len(lines) - 1) + 1 if box["fence"] else indented_end(lines, first)
+                )
+                yield Item(title.strip(' "'), "lines", trimmed(lines, first, last))
+        elif opened := _ENVIRONMENT.match(shown[first - 1]):
+            title, closer = opened["title"] or opened["name"], f"\\end{{{opened['name']}}}"
+            ends = (at + 1 for at in range(first - 1, len(shown)) if closer in shown[at])
+            # In mathematics a retraction is a map, for which a definition may be named.
+            if is_wanted(title) and title.casefold() != "retraction":
+                yield Item(document.plain(title), "lines", (first, next(ends, first)))
+        elif (lead := _BOLD_LEAD.match(shown[first - 1])) and is_wanted(
+            title := lead["marked"] or lead["braced"]
+        ):
+            holding = [end for start, end in document.passages if start <= first <= end]
+            last = first if "|" in line[: lead.start(1)] else min(holding, default=first)
+            yield Item(document.plain(title).rstrip(".:"), "lines", (first, last))
