@@ -92,8 +92,8 @@ class Scan(Document):
     def includes(self) -> list[str]:
         return [
             name
-            for number, line in enumerate(self.live_lines, 1)
-            for name in (*_INCLUDE.findall(line), *toctree_at(self.live_lines, number))
+            for number, line in enumerate(self.printed_lines, 1)
+            for name in (*_INCLUDE.findall(line), *toctree_at(self.printed_lines, number))
         ]
 
     @cached_property
