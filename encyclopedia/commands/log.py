@@ -3,10 +3,7 @@
 import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
 from encyclopedia.commands import options
@@ -14,13 +11,12 @@ from encyclopedia.commands.changes import change_json, described, differences_te
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
 from encyclopedia.grading.compare import compare
-from encyclopedia.identity import revision_of
-from encyclopedia.model import Change, Content
+from encyclopedia.history.commits import Commit, ShallowHistoryError
+from encyclopedia.model import Change
 from encyclopedia.project import Project, open_project
-from encyclopedia.selection.commit_filter import CommitFilter
-from encyclopedia.selection.drafts import Draft, repository_faults, select_entry
+from encyclopedia.selection.drafts import repository_faults, select_entry
+from encyclopedia.selection.entry_edits import EntryHistory
 from encyclopedia.selection.uncommitted import uncommitted_edits
-from encyclopedia.sources.repository import Commit
 from encyclopedia.support.strings import short_commit
 from encyclopedia.support.terminal import inert, paint
 
@@ -58,46 +54,19 @@ def _log(project: Project, name: str) -> list[Step]:
     project.report.add(*(fault for fault in faults if fault.severity == "error"))
     project.report.stop_on_errors()
     repos = [one.name for one in project.sources.survey()[0] if draft.paths_in(one.name)]
-    steps = [step for repo in repos for step in _steps(project, listing, draft, repo)]
+    steps = [step for repo in repos for step in _steps(project, listing, repo)]
     return sorted(steps, key=lambda step: -step.commit.time)
 
 
-def _steps(project: Project, listing: Listing, draft: Draft, repo: str) -> Iterator[Step]:
-    sources = project.sources
-    snapshot = sources.get(repo)
-    commits = CommitFilter(project.files, draft, snapshot)
-
-    def select_at(commit: str) -> Draft:
-        nonlocal sources
-        sources = sources.earlier({repo: commit})
-        older = select_entry(project.files_of(sources, Report()), listing)
-        commits.move_to(older, sources.get(repo))
-        return older
-
-    with closing(snapshot.repository.history(snapshot.commit)) as history:
-        for commit in history:
-            if not commits.may_matter(commit):
-                continue
-            if commit.parent:
-                if commit.deleted and commits.passed_edits:
-                    select_at(commit.sha)  # a rename shows only between like versions
-                older = select_at(commit.parent)
-                changes = compare(older.content, draft.content)
-                draft = older
-            elif snapshot.repository.hides_parent(commit.sha):
-                cause = f'"{repo}" is a shallow clone that ends at {short_commit(commit.sha)}'
-                project.report.warn("", None, cause, "run git fetch --unshallow there")
-                return
-            else:
-                changes = compare(_without_repo(draft, repo), draft.content)
+def _steps(project: Project, listing: Listing, repo: str) -> Iterator[Step]:
+    try:
+        for commit, before, after in EntryHistory(project.files).edits(listing, repo):
+            changes = compare(before.content, after.content) if before else []
             if changes := [change for change in changes if change.kind != "curated"]:
                 yield Step(repo, commit, changes)
-
-
-def _without_repo(draft: Draft, repo: str) -> Content:
-    records = tuple(f.record for f in draft.found if not f.file or f.file.repo != repo)
-    content = draft.content
-    return replace(content, records=records, revision=revision_of(content.curated, records))
+    except ShallowHistoryError as error:
+        cause = f'"{repo}" is a shallow clone that ends at {short_commit(error.commit.sha)}'
+        project.report.warn("", None, cause, "run git fetch --unshallow there")
 
 
 def _json(steps: Sequence[Step]) -> dict[str, object]:

@@ -14,8 +14,7 @@ from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import EncyclopediaError, Report, refusal
 from encyclopedia.grading.compare import compare
-from encyclopedia.history.trail import Block
-from encyclopedia.history.walk import Excerpt, stamp_all
+from encyclopedia.history.authorship import LineHistory
 from encyclopedia.identity import FIRST_RULES, RULES
 from encyclopedia.impact.dependencies import settle_new_entries
 from encyclopedia.impact.errata_sources import ERRATA_PATH
@@ -165,10 +164,10 @@ def _written_since(project: Project, readings: Readings, content: Content) -> li
     changed = max((one.stamp.time if one.stamp else math.inf for one in changes), default=math.inf)
     for file, numbers in newcomers.items():
         lines = files.document(file).lines
-        excerpts = {Excerpt(file, Block("lines", lines[at - 1], at)) for at in numbers}
-        stamps = stamp_all(files.sources.get(file.repo), excerpts, files.cache).values()
+        history = LineHistory(files.sources.get(file.repo), file.path)
+        commits = [history.written(" ".join(lines[at - 1].split())) for at in numbers]
         cause = f'it began to rely on "{name}" since the last release'
-        if min(stamp.time for stamp in stamps) > changed:
+        if all(commit and commit.author_time > changed for commit in commits):
             later.append(str(file))
             cause += ", after the entry changed, and now counts as read against the new revision"
             project.report.warn(str(file), None, cause, "reread it if it was drafted earlier")

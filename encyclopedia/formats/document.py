@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from encyclopedia.formats.displays import tagged
 from encyclopedia.formats.lines import Label
 from encyclopedia.formats.plain_words import escaped
+from encyclopedia.formats.quick_checks import QuickChecks
 from encyclopedia.formats.reader import Parser, Reader
 from encyclopedia.formats.statements import Statement, by_label, proofs_by_statement
 from encyclopedia.formats.structure import Row as Row
@@ -67,6 +68,7 @@ class Document(Structure):
     The defaults derive the rest from `hidden_in`, `sections`, `environments` and `includes`.
     """
 
+    checks = QuickChecks()
     how_to_label = "give it a \\label"
     how_to_define = "add a line: **TERM.** ..."
     glossary_marks: tuple[str, ...] = ()  # one of these makes a file a glossary, whatever its name

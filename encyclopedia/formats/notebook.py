@@ -18,6 +18,7 @@ from encyclopedia.tree import Nodes
 
 
 class Scan(Document):
+    checks = markdown.Scan.checks
     how_to_label = "a notebook has no labelled blocks; choose its text with quotes"
     image_marks = ()
     is_main = False

@@ -1,1 +1,1 @@
-"""Excerpts to the commits that they date from."""
+"""When a record, a value or a line changed. No other package reads a repository's log."""

@@ -6,7 +6,6 @@ from itertools import accumulate
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
-from encyclopedia.history import shapes
 from encyclopedia.history.shapes import Block, bytes_of, lines_of
 from encyclopedia.model import Span
 from encyclopedia.support.strings import plain_utf8, split_lines
@@ -19,6 +18,7 @@ class Version:
     def __init__(self, data: bytes, path: str) -> None:
         """`path` is the file's name today, so that all its versions are read in one format."""
         self._format = format_of(path)
+        self.checks = self._format.scan.checks
         if b"\r" in data or data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
             data = plain_utf8(data)
         self.data = data if data.endswith(b"\n") or not data else data + b"\n"
@@ -51,9 +51,15 @@ class Version:
         starts_line = offset == 0 or (offset > 0 and self.data.startswith(b"\n", offset - 1))
         return starts_line and self.data.startswith(text, offset)
 
+    def needs_no_scan(self, block: Block) -> bool:
+        """Return whether the block counts wherever its text stands, whatever surrounds it."""
+        if block.shape in ("label", "tag"):
+            return self.checks.closes_itself(block.text)
+        return block.shape == "lines"
+
     def holds(self, block: Block, offset: int) -> bool:
         """Whether its text, which stands at this offset, is a block there."""
-        return shapes.is_only_text(block) or (
+        return self.needs_no_scan(block) or (
             self.bounds(block, offset) and not self.hides(block, self.line_at(offset))
         )
 
@@ -63,7 +69,7 @@ class Version:
         Either reading will do: that of its neighbours alone, which no distant slip can spoil,
         or that of the whole file, which some blocks need.
         """
-        if shapes.is_pipe_row(block):
+        if block.shape == "row" and self.checks.is_whole_row(block.text):
             return True
         self._partial_scans += 1
         if self._partial_scans > _FEW and self._lists(block, self.line_at(offset)):
@@ -80,9 +86,9 @@ class Version:
     def hides(self, block: Block, line: int) -> bool:
         """Whether the block at this line is fenced or commented out, and not by a slip."""
         return (
-            not shapes.is_only_text(block)
+            not self.needs_no_scan(block)
             and self._may_hide
-            and not self._document.searchable[line - 1].strip()
+            and not self.document.searchable[line - 1].strip()
             and not self._lists(block, line)
         )
 
@@ -128,10 +134,10 @@ class Version:
 
     @cached_property
     def _may_hide(self) -> bool:
-        return shapes.has_fence_or_comment(self.data) and not shapes.leaves_one_open(self.data)
+        return self.checks.may_hide(self.data) and not self.checks.leaves_open(self.data)
 
     @cached_property
-    def _document(self) -> Document:
+    def document(self) -> Document:
         return self._scan(self.data)
 
     def _scan(self, data: bytes) -> Document:
@@ -139,7 +145,7 @@ class Version:
 
     def _lists(self, block: Block, line: int) -> bool:
         if block.shape not in self._spans:
-            self._spans[block.shape] = _spans(self._document, block.shape)
+            self._spans[block.shape] = _spans(self.document, block.shape)
         return lines_of(block, line) in self._spans[block.shape]
 
 

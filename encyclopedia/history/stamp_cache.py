@@ -5,10 +5,10 @@ from functools import cached_property, lru_cache
 
 from msgspec import Raw, msgpack
 
+from encyclopedia.history.commits import Commit, log_of
 from encyclopedia.history.file_version import Version
 from encyclopedia.history.shapes import WHOLE_FILE, Block
 from encyclopedia.model import Frozen, Span
-from encyclopedia.sources.repository import Commit
 from encyclopedia.sources.snapshot import File, Snapshot
 from encyclopedia.support.cache import Cache, key_of
 
@@ -99,9 +99,8 @@ class StampCache:
     def _later(self) -> dict[str, Commit]:
         """The commits that lead from this one to the newest that was built."""
         newest, snapshot = self._stored.newest, self._snapshot
-        if not newest or snapshot.commits_since(newest) is not None:
-            return {}
-        return {one.sha: one for one in snapshot.commits_until(newest) or ()}
+        commits = log_of(snapshot).between(snapshot.commit, newest) if newest else None
+        return {one.sha: one for one in commits or ()}
 
     @cached_property
     def _added_later(self) -> set[str]:

@@ -2,15 +2,14 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing
 
-from encyclopedia.errors import ReadError
+from encyclopedia.history.commits import Commit, Log
 from encyclopedia.history.file_version import Version
 from encyclopedia.history.shapes import WHOLE_FILE, Block
 from encyclopedia.history.stamp_cache import Origin, StampCache
 from encyclopedia.history.trail import Trail
 from encyclopedia.model import Span
-from encyclopedia.sources.repository import Commit, Repository
+from encyclopedia.sources.repository import Repository
 from encyclopedia.sources.snapshot import File
 
 _LOOK_AHEAD = 16  # commits
@@ -49,7 +48,7 @@ class _Walk:
     def __init__(
         self, repository: Repository, followed: Iterable[_Followed], known: StampCache | None
     ) -> None:
-        self.repository, self.known = repository, known
+        self.repository, self.log, self.known = repository, repository.shared(Log), known
         # By their path at the commit reached.
         self.files = {one.today.path: one for one in followed if one.blocks}
         self.built: dict[str, list[str]] = {}  # the paths that are known at each commit
@@ -62,12 +61,11 @@ class _Walk:
         if not self.files:
             return
         self.repository.expect_history(path for path, f in self.files.items() if f.needs_text)
-        with closing(self.repository.history(tip)) as history:
-            for commit in self._looking_ahead(history):
-                self._undo(commit)
-                self._recall(commit.parent)
-                if not self.files:
-                    break
+        for commit in self._looking_ahead(self.log.back_from(tip)):
+            self._undo(commit)
+            self._recall(commit.parent)
+            if not self.files:
+                break
         self.repository.objects.close()
 
     def _looking_ahead(self, history: Iterable[Commit]) -> Iterator[Commit]:
@@ -98,18 +96,13 @@ class _Walk:
 
     def _undo(self, commit: Commit) -> None:
         changed = {path: self.files.pop(path) for path in commit.previous if path in self.files}
-        if changed and not commit.parent and self.repository.hides_parent(commit.sha):
-            cause = f"this shallow clone hides when {min(changed)} came to say what it says"
-            raise ReadError(cause, "run git fetch --unshallow there (in CI: fetch-depth: 0)")
-        renames = {}
-        if commit.deleted and not all(commit.previous[path] for path in changed):
-            renames = self.repository.renames(commit.parent, commit.sha)
-            self.repository.expect_history(
-                renames.get(path, path) for path in changed if changed[path].needs_text
-            )
+        if not changed:
+            return
+        formers = {path: self.log.former_path(commit, path) for path in sorted(changed)}
+        self.repository.expect_history(formers[one] for one in changed if changed[one].needs_text)
         when = commit.time, commit.date, commit.subject
         for path, followed in changed.items():
-            former = renames.get(path, path)
+            former = formers[path]
             if (older := commit.previous[former]) != followed.blob:
                 ended = self._step_back(followed, older).items()
                 followed.settle(

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 
-from encyclopedia.history.change import Change, Place
+from encyclopedia.history.diff import Diff, Place
 from encyclopedia.history.file_version import Version
 from encyclopedia.history.shapes import Block, bytes_of, lines_of
 from encyclopedia.model import Span
@@ -36,18 +36,18 @@ class Trail:
 
     def step_back(self, older: Version) -> dict[Block, Span]:
         """Move to the version before. Gives the blocks that it lacks, with the lines they had."""
-        change = Change(self.version, older)
-        near = self._near(change)
-        doubted = range(len(self._blocks)) if change.uncovers else sorted(near)
+        diff = Diff(self.version, older)
+        near = self._near(diff)
+        doubted = range(len(self._blocks)) if diff.may_hide else sorted(near)
         newer = [(index, self._starts[index], self._lines[index]) for index in doubted]
-        self._shift(change)
+        self._shift(diff)
         lost: dict[Block, Span] = {}
         moved: list[_Place] = []
         gone: list[int] = []
         for index, start, line in newer:
             block, shifted = self._blocks[index], Place(self._starts[index], self._lines[index])
-            former = change.former_place(block, start, shifted) if index in near else shifted
-            if not former or (change.uncovers and older.hides(block, former.line)):
+            former = diff.former_place(block, start, shifted) if index in near else shifted
+            if not former or (diff.may_hide and older.hides(block, former.line)):
                 lost[block] = lines_of(block, line)
             elif former is shifted:
                 continue
@@ -61,10 +61,10 @@ class Trail:
         self.version = older
         return lost
 
-    def _near(self, change: Change) -> set[int]:
+    def _near(self, diff: Diff) -> set[int]:
         """The indexes of the blocks that the change cuts or borders on."""
         near = set()
-        for region in change.regions:
+        for region in diff.regions:
             start = self.version.lines_before(region.new_start, _NEIGHBOURS)
             end = self.version.lines_after(region.new_end, 1)
             first = bisect_left(self._starts, start - self._longest)
@@ -73,11 +73,11 @@ class Trail:
                     near.add(index)
         return near
 
-    def _shift(self, change: Change) -> None:
+    def _shift(self, diff: Diff) -> None:
         """To where each stands in the older version, unless the change cuts it."""
-        ends = [bisect_left(self._starts, region.new_end) for region in change.regions]
+        ends = [bisect_left(self._starts, region.new_end) for region in diff.regions]
         ends.append(len(self._starts))
-        for first, last, (offset, lines) in zip(ends, ends[1:], change.shifts(), strict=False):
+        for first, last, (offset, lines) in zip(ends, ends[1:], diff.shifts(), strict=False):
             if offset:
                 self._starts[first:last] = [at + offset for at in self._starts[first:last]]
             if lines:

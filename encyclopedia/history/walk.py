@@ -1,6 +1,7 @@
 """Stamps for all excerpts of a repository: from the cache, or by walking back through history."""
 
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,7 +88,7 @@ def _spread(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int)
         if blocks and not known.commits(file.path)
     }
     count = min(workers, len(lengths), sum(lengths.values()) // _WORTHWHILE_LINES)
-    if count < 2 or repository.is_partial:  # which fetches for all its files at once
+    if count < 2 or repository.partial:  # which fetches for all its files at once
         return trace(repository, tip, wanted, known)
     own, *others = _shares(lengths, count)
     with WorkerPool(len(others)) as pool:
@@ -112,4 +113,5 @@ def _shares(lengths: dict[File, int], count: int) -> list[list[File]]:
 
 
 def _trace_in(folder: Path, bare: bool, tip: str, wanted: Wanted) -> Traced:
-    return trace(Repository(folder, bare=bare), tip, wanted)
+    with closing(Repository(folder, bare=bare)) as repository:
+        return trace(repository, tip, wanted)

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Page
 from encyclopedia.revisions.archive import Archive
+from encyclopedia.revisions.change_dates import ChangeDates
 from encyclopedia.revisions.cited_rows import Refutations, followed_rows
 from encyclopedia.revisions.correction_list import all_corrections
 from encyclopedia.revisions.earlier_files import with_conditions_decided
-from encyclopedia.revisions.landing import Landings
 from encyclopedia.revisions.steps import Step, releases_of, steps_of
 from encyclopedia.revisions.unselected import publishable
+from encyclopedia.revisions.verdict_dates import VerdictDates
 from encyclopedia.sources.files import Files
 
 
@@ -20,7 +21,7 @@ class Past:
 
     def __init__(self, files: Files, archive: Archive, contents: Mapping[str, Content]) -> None:
         self._files, self._archive, self._contents = files, archive, contents
-        self._landings = Landings(files)
+        self._dates = ChangeDates(files)
         self._steps: list[tuple[Link, list[Step]]] = []
         self._newest: dict[str, Content] = {}  # by each id that has releases
         self._heads: dict[str, str] = {}  # likewise: the id that its entry last had
@@ -53,7 +54,7 @@ class Past:
         self, changes: list[Change], old: Content, new: Content, today: Content
     ) -> list[Change]:
         changes = publishable(changes, old, new, today, self._files)
-        return self._landings.with_headers_dated(changes, new)
+        return self._dates.with_headers_dated(changes, new)
 
     def removed(self) -> Iterator[Page]:
         """Each as it was last released, with the former ids that nothing else has taken."""
@@ -101,6 +102,5 @@ class Past:
         )
 
     def corrections(self, frozen: tuple[FrozenPage, ...]) -> tuple[Correction, ...]:
-        return all_corrections(
-            self._landings, self._heads, self._contents.values(), frozen, self._steps
-        )
+        verdicts, contents = VerdictDates(self._files), self._contents.values()
+        return all_corrections(verdicts, self._dates, self._heads, contents, frozen, self._steps)

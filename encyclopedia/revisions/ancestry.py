@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from encyclopedia.errors import Problem, Severity
+from encyclopedia.history.commits import log_of
 from encyclopedia.identity import FIRST_RULES
 from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
@@ -55,7 +56,7 @@ def has_reached(snapshot: Snapshot, commit: str) -> bool:
     if commit == snapshot.commit:
         return True
     found = snapshot.repository.find_commit(commit)
-    return bool(found) and snapshot.repository.ask("merge-base", found, snapshot.commit) == found
+    return bool(found) and log_of(snapshot).descends(snapshot.commit, found)
 
 
 def without_lost_stamps(lock: Lock, sources: Sources) -> Lock:

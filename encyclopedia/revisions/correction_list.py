@@ -1,21 +1,22 @@
-"""Every correction that an entry shows or has shown, dated by when it landed."""
+"""Every correction that an entry shows or has shown, dated by the commit that made it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
 from encyclopedia.grading.compare import differing_records
 from encyclopedia.grading.severity import brings_correction
-from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Record, Stamp
-from encyclopedia.revisions.landing import Landing, Landings
+from encyclopedia.model import Change, Content, Correction, FrozenPage, Link, Record
+from encyclopedia.revisions.change_dates import ChangeDates
 from encyclopedia.revisions.steps import Step
+from encyclopedia.revisions.verdict_dates import Dated, VerdictDates
 
 Past = tuple[Link, Sequence[Step]]  # an entry as it is named now, and its steps
 
 
 def all_corrections(
-    landings: Landings,
+    verdicts: VerdictDates,
+    changes: ChangeDates,
     heads: Mapping[str, str],
     contents: Iterable[Content],
     frozen: Sequence[FrozenPage],
@@ -26,11 +27,11 @@ def all_corrections(
     # Those of one commit read the same version of their file.
     current.sort(key=lambda pair: pair[0].stamps[0].age)
     found = [
-        _item(record, landings.of_verdict(record, is_current=True), _link(content))
+        _item(record, verdicts.of(record, is_current=True), _link(content))
         for record, content in current
     ]
-    found += _of_frozen(landings, frozen, heads, {_place(one.record) for one in found}, pasts)
-    found += _of_steps(landings, pasts)
+    found += _of_frozen(verdicts, frozen, heads, {_place(one.record) for one in found}, pasts)
+    found += _of_steps(changes, pasts)
     return _once_each(found)
 
 
@@ -42,7 +43,7 @@ def _verdicts_in(content: Content) -> Iterator[Record]:
 
 
 def _of_frozen(
-    landings: Landings,
+    verdicts: VerdictDates,
     frozen: Sequence[FrozenPage],
     heads: Mapping[str, str],
     current: set[object],
@@ -69,20 +70,19 @@ def _of_frozen(
             place = _place(record)
             if place not in current and place not in reworded and (place, head(page)) not in listed:
                 listed.add((place, head(page)))
-                landing = landings.of_verdict(record, is_current=False)
-                item = _item(record, landing, _link(page.content))
+                dated = verdicts.of(record, is_current=False)
+                item = _item(record, dated, _link(page.content))
                 yield replace(item, frozen_in=page.content.revision)
 
 
-def _of_steps(landings: Landings, pasts: Sequence[Past]) -> Iterator[Correction]:
+def _of_steps(dates: ChangeDates, pasts: Sequence[Past]) -> Iterator[Correction]:
     changed = [
         (link, step, *one) for link, steps in pasts for step in steps for one in _facts(step)
     ]
     # Those of one commit read the same version of their file.
     changed.sort(key=lambda one: one[3].stamps[0].age)
     for link, step, old, new, change in changed:
-        landing = landings.of_change(old, new) or Landing(_on(step.date, new.stamps[0]), new.name)
-        yield replace(_item(new, landing, link), change=change)
+        yield replace(_item(new, dates.of(link.id, step, old, new, change), link), change=change)
 
 
 def _facts(step: Step) -> Iterator[tuple[Record, Record, Change]]:
@@ -93,15 +93,6 @@ def _facts(step: Step) -> Iterator[tuple[Record, Record, Change]]:
             continue
         if new.kind == "test" or not brings_correction(old, new):
             yield old, new, change
-
-
-def _on(date: str, stamp: Stamp) -> Stamp:
-    """A change to a macro or to the catalogue is dated by its release, once there is one."""
-    if not date:
-        return stamp
-    return replace(
-        stamp, date=date, time=int(datetime.fromisoformat(date).replace(tzinfo=UTC).timestamp())
-    )
 
 
 def _once_each(found: Iterable[Correction]) -> tuple[Correction, ...]:
@@ -118,8 +109,8 @@ def _once_each(found: Iterable[Correction]) -> tuple[Correction, ...]:
     return tuple(sorted(merged, key=lambda one: one.landed.age[:2], reverse=True))
 
 
-def _item(record: Record, landing: Landing, entry: Link) -> Correction:
-    return Correction(record, landing.stamp, landing.name, (entry,))
+def _item(record: Record, dated: Dated, entry: Link) -> Correction:
+    return Correction(record, dated.stamp, dated.name, (entry,))
 
 
 def _link(content: Content) -> Link:

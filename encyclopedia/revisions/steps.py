@@ -13,6 +13,7 @@ class Step(NamedTuple):
     changes: list[Change]
     name: str  # the id that `new` was released under, or has now
     date: str  # of the release of `new`; "" if there is none
+    is_return: bool = False  # `new` was frozen for an earlier release, and has the stamps of then
 
 
 def steps(archive: Archive, content: Content) -> list[Step]:
@@ -25,10 +26,12 @@ def steps_of(archive: Archive, lineage: Lineage, now: Content | None = None) -> 
     if len({one.revision for _, one in lineage}.union([now.revision] if now else ())) < 2:
         return []
     states = [(archive.content(name, one.revision), name, one.date) for name, one in lineage]
-    found, old = [], None
+    found, old, frozen = [], None, set()
     for new, name, date in [*states, *([(now, now.curated.id, "")] if now else ())]:
         if old and new and old.revision != new.revision:
-            found.append(Step(old, new, archive.changes(old, new), name, date))
+            is_return = bool(date) and (name, new.revision) in frozen
+            found.append(Step(old, new, archive.changes(old, new), name, date, is_return))
+        frozen.add((name, new and new.revision))
         old = new or old
     return found
 

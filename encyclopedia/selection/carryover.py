@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from msgspec import Raw, Struct, msgpack
 
 from encyclopedia.catalog.load import Listing
-from encyclopedia.history.change import Change
+from encyclopedia.history.commits import log_of
+from encyclopedia.history.diff import Diff
 from encyclopedia.history.file_version import Version
 from encyclopedia.model import Content, Link
 from encyclopedia.selection.drafts import Draft
-from encyclopedia.selection.harmless_edits import edited_cells, may_select, plain_ledgers
+from encyclopedia.selection.harmless_edits import EditedRows, edited_rows, plain_ledgers
 from encyclopedia.selection.locations import Location, locations_of
 from encyclopedia.selection.stamping import Stamped
 from encyclopedia.sources.files import Files, Paths
-from encyclopedia.sources.snapshot import File
+from encyclopedia.sources.snapshot import File, Snapshot
 from encyclopedia.support.cache import key_of
 
 # All other fields of the catalogue count for every entry, so a new one cannot be overlooked.
@@ -50,7 +51,7 @@ class _Since(NamedTuple):
     """What became of the last build's paths, by their indexes."""
 
     unchanged: set[int]  # neither a commit nor an edit has touched them
-    edited_rows: dict[int, tuple[tuple[str, str], list[str]]]  # a ledger, and those rows' cells
+    edited_rows: dict[int, tuple[str, EditedRows]]  # with the repository of their ledger
     reopened: set[int]
 
     def spares(self, indexes: list[int], listing: Listing, entry: Finished) -> bool:
@@ -61,8 +62,8 @@ class _Since(NamedTuple):
         if not self.edited_rows.keys() >= touched:
             return False
         quoted = {(one.file.repo, one.file.path) for one in entry.locations}
-        for ledger, cells in (self.edited_rows[index] for index in touched):
-            if ledger in quoted or may_select(listing, cells):
+        for repo, rows in (self.edited_rows[index] for index in touched):
+            if (repo, rows.path) in quoted or rows.may_concern(listing):
                 return False
         # One entry must read each ledger again, to tell of its faults.
         is_first = not self.reopened.issuperset(touched)
@@ -139,40 +140,37 @@ def _since(files: Files, last: _Build, keys: Mapping[str, bytes]) -> _Since | No
     if not set(keys.values()).issuperset(last.warned):
         return None
     replaced: dict[tuple[str, str], list[str]] = {}  # the blobs of each path, newest first
+    ahead = set()  # the repositories that have moved forwards
     for snapshot in files.sources.survey()[0]:
-        if (commits := snapshot.commits_to(last.commits[snapshot.name])) is None:
+        log, built = log_of(snapshot), last.commits[snapshot.name]
+        if (commits := log.between(built, snapshot.commit)) is not None:
+            ahead.add(snapshot.name)
+        elif (commits := log.between(snapshot.commit, built)) is None:
             return None
         for commit in commits:
             for path, blob in commit.previous.items():
                 replaced.setdefault((snapshot.name, path), []).append(blob)
-    ledgers = plain_ledgers(files) if replaced else set()
+    ledgers = {one for one in plain_ledgers(files) if one[0] in ahead} if replaced else set()
     since = _Since(set(), {}, set())
     for index, paths in enumerate(last.paths):
         if not _is_committed(files, paths):
             continue
         if replaced.keys().isdisjoint(paths):
             since.unchanged.add(index)
-        elif len(paths) == 1 and (ledger := min(paths)) in ledgers:
-            cells = _edited_cells(files, ledger, last, replaced[ledger])
-            if cells is not None:
-                since.edited_rows[index] = ledger, cells
+        elif len(paths) == 1 and paths <= ledgers:
+            repo, path = min(paths)
+            if rows := _edited_rows(files.sources.get(repo), path, replaced[repo, path]):
+                since.edited_rows[index] = repo, rows
     return since
 
 
-def _edited_cells(
-    files: Files, ledger: tuple[str, str], last: _Build, replaced: list[str]
-) -> list[str] | None:
-    """By any of the commits, in order. None if one did more than to edit rows."""
-    (repo, path), cells = ledger, set()
-    snapshot = files.sources.get(repo)
-    if not (snapshot.commits_since(last.commits[repo]) and all(replaced) and path in snapshot.tree):
+def _edited_rows(snapshot: Snapshot, path: str, replaced: list[str]) -> EditedRows | None:
+    """Return the rows that differ between a ledger's versions, or None if more than rows do."""
+    if not (all(replaced) and path in snapshot.tree):
         return None
     blobs = [snapshot.tree[path][1], *replaced]
-    for new, old in pairwise(Version(snapshot.repository.read(blob), path) for blob in blobs):
-        if (edited := edited_cells(Change(new, old))) is None:
-            return None
-        cells.update(edited)
-    return sorted(cells)
+    versions = (Version(snapshot.repository.read(blob), path) for blob in blobs)
+    return edited_rows(path, starmap(Diff, pairwise(versions)))
 
 
 def _is_committed(files: Files, paths: Paths) -> bool:

@@ -2,12 +2,12 @@
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
-from encyclopedia.history.change import Change
+from encyclopedia.history.commits import Commit
+from encyclopedia.history.diff import Diff
 from encyclopedia.history.file_version import Version
 from encyclopedia.selection import harmless_edits
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.repository import Commit
 from encyclopedia.sources.snapshot import Snapshot
 
 
@@ -32,7 +32,7 @@ class CommitFilter:
             if file and file.repo == snapshot.name:
                 if record.kind != "ledger":
                     self._ledgers.discard(file.path)
-                if record.kind != "equation" and _is_latex(file.path):
+                if record.kind != "equation" and _has_local_edits(file.path):
                     self._wants_only_statements = False
 
     @property
@@ -47,18 +47,16 @@ class CommitFilter:
 
     def _is_spared(self, path: str, commit: Commit) -> bool:
         is_ledger = self._is_whole and path in self._ledgers
-        if not (is_ledger or (self._wants_only_statements and _is_latex(path))):
+        if not (is_ledger or (self._wants_only_statements and _has_local_edits(path))):
             return False
-        if not (change := self._change(path, commit)):
+        if not (diff := self._diff(path, commit)):
             return False
         if not is_ledger:
-            return harmless_edits.spares_statements(change, self._statements, self._missing)
-        cells = harmless_edits.edited_cells(change)
-        return cells is not None and not harmless_edits.may_select(
-            self._draft.listing, sorted(cells)
-        )
+            return harmless_edits.spares_statements(diff, self._statements, self._missing)
+        rows = harmless_edits.edited_rows(path, [diff])
+        return rows is not None and not rows.may_concern(self._draft.listing)
 
-    def _change(self, path: str, commit: Commit) -> Change | None:
+    def _diff(self, path: str, commit: Commit) -> Diff | None:
         tree, read = self._snapshot.tree, self._snapshot.repository.read
         if path in commit.deleted or path not in tree or not commit.previous[path]:
             return None
@@ -67,8 +65,9 @@ class CommitFilter:
             self._versions[path] = Version(read(commit.previous[path]), path)
         except ReadError:
             return None  # selecting the entry makes a gap of it
-        return Change(new, self._versions[path])
+        return Diff(new, self._versions[path])
 
 
-def _is_latex(path: str) -> bool:
-    return format_of(path).name == "latex"
+def _has_local_edits(path: str) -> bool:
+    """Return whether the file's format can tell that an edit affects only its own lines."""
+    return format_of(path).scan.checks.far_reaching is not None

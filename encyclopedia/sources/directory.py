@@ -141,7 +141,7 @@ class Sources:
 
     def close(self) -> None:
         for repository in self._repositories.values():
-            repository.objects.close()
+            repository.close()
 
     @cached_property
     def own(self) -> Repository | None:

@@ -121,12 +121,15 @@ class Stream:
             )
         self.input = cast(IO[bytes], self._process.stdin)
         self.output = cast(IO[bytes], self._process.stdout)
+
+    def widen(self) -> "Stream":
+        """Let git work further ahead. The system may refuse, and nothing depends on it."""
         if sys.platform == "linux":
             import fcntl
 
-            # A wider pipe lets git work ahead. The system may refuse, and nothing depends on it.
             with suppress(OSError):
                 fcntl.fcntl(self.output, fcntl.F_SETPIPE_SZ, 2**20)
+        return self
 
     def check(self) -> None:
         """After the last output: raise if git failed."""

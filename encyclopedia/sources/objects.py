@@ -41,12 +41,12 @@ class Objects:
     def _read(self, sha: str) -> bytes:
         if sha in self._early:
             return self._early.pop(sha)
-        self._stream = stream = self._stream or self._start("cat-file", "--batch", offline=True)
-        self._ask(stream, sha)
+        self._stream = self._stream or self._start("cat-file", "--batch", offline=True).widen()
+        self._ask(self._stream, sha)
         while True:
             answered = self._asked.popleft()
             try:
-                data = _receive(stream, answered)
+                data = _receive(self._stream, answered)
             except ReadError:
                 self.close()
                 if answered == sha:

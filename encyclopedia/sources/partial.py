@@ -21,9 +21,16 @@ class PartialClone:
     """Nothing is fetched before it is missed, so a clone that has enough works offline."""
 
     def __init__(
-        self, folder: Path, start: Callable[..., Stream], remotes: list[str], *, offline: bool
+        self,
+        folder: Path,
+        start: Callable[..., Stream],
+        remotes: list[str],
+        *,
+        offline: bool,
+        treeless: bool,
     ) -> None:
-        self._folder, self._start, self._remotes, self._offline = folder, start, remotes, offline
+        self._folder, self._start, self._remotes = folder, start, remotes
+        self._offline, self._treeless = offline, treeless
         self.expected: set[str] = set()  # blobs
         self.followed: set[str] = set()  # paths whose older versions will be read
         self.replaced: dict[str, tuple[str, str]] = {}  # by blob: a commit that had it, and where
@@ -41,8 +48,10 @@ class PartialClone:
             others = (missing & self.expected).union(self._like(blob, self.trees[commit], missing))
         self._fetch({blob, *others})
 
-    def fetch_trees(self, *commits: str) -> None:
-        self._fetch(self._missing(commits, "--first-parent", "--filter=blob:none"))
+    def fetch_trees(self, commit: str) -> None:
+        """Fetch the trees along first parents, if the clone was made without them."""
+        if self._treeless:
+            self._fetch(self._missing([commit], "--first-parent", "--filter=blob:none"))
 
     def refusal(self, reason: str) -> EncyclopediaError:
         """It stops the command: a record that cannot be fetched must not count as removed."""

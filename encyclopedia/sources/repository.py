@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import Any, TypeVar, cast
 
 from encyclopedia.errors import ReadError
 from encyclopedia.sources.git import GitError, Stream, ask_git, run_git
@@ -14,23 +13,10 @@ from encyclopedia.sources.objects import Objects
 from encyclopedia.sources.partial import PartialClone
 from encyclopedia.support.disk import shown
 
-_LOG = (
-    *("log", "--first-parent", "--diff-merges=first-parent", "--root", "--raw", "-z"),
-    *("--no-abbrev", "--no-renames", "--no-notes", "--no-ext-diff", "--no-textconv"),
-    *("--encoding=UTF-8", "--date=short", "--format=%H %ct %cd %P%x00%s"),
-)
+T = TypeVar("T")
+
 _ON_REMOTES = r"^remote\..*\.(url|promisor|partialclonefilter)$|^extensions\.partialclone$"
 _PROMISOR = re.compile(r"^remote\.(\S+)\.promisor true$|^extensions\.partialclone (.+)", re.M)
-
-
-class Commit(NamedTuple):
-    sha: str
-    time: int
-    date: str
-    parent: str  # the first one, or ""
-    subject: str
-    previous: dict[str, str]  # for each path it changed, the blob before; "" if it added the path
-    deleted: set[str]
 
 
 class Repository:
@@ -41,7 +27,7 @@ class Repository:
             # The catalogue names it outright, which is what safe.bareRepository=explicit asks.
             self._options += ("-c", "safe.bareRepository=all")
         self.folder, self.bare, self._offline = folder, bare, offline
-        self._partial: PartialClone | None = None
+        self.partial: PartialClone | None = None
         questions = ("--absolute-git-dir", "--is-inside-work-tree", "--show-prefix")
         try:
             answer = self.run("rev-parse", *questions).split(b"\n")
@@ -53,26 +39,33 @@ class Repository:
             self.work_tree = self.folder = (
                 folder.resolve().joinpath("_").parents[self.prefix.count("/")]
             )
-        self._start = partial(Stream, self.folder, *self._options, offline=offline)
+        self.start = partial(Stream, self.folder, *self._options, offline=offline)
         settings = "" if bare else self.ask("config", "--get-regexp", _ON_REMOTES)
         self._urls = dict(reversed(re.findall(r"(?m)^remote\.(\S+)\.url (.*)", settings)))
-        if promisors := ["".join(groups) for groups in _PROMISOR.findall(settings)]:
-            self._partial = PartialClone(
-                self.folder, self._start, [*dict.fromkeys(promisors)], offline=offline
+        if promisors := [*dict.fromkeys(map("".join, _PROMISOR.findall(settings)))]:
+            treeless = bool(re.search(r"partialclonefilter .*tree:", settings))
+            self.partial = PartialClone(
+                self.folder, self.start, promisors, offline=offline, treeless=treeless
             )
-        self._treeless = bool(re.search(r"partialclonefilter .*tree:", settings))
-        self.objects = Objects(self._start, self._partial)
+        self._shared: dict[object, Any] = {}
+        self.objects = Objects(self.start, self.partial)
 
-    @property
-    def is_partial(self) -> bool:
-        return self._partial is not None
+    def shared(self, reader: Callable[["Repository"], T]) -> T:
+        """Return this repository's one instance of a class, which `close` closes with it."""
+        if reader not in self._shared:
+            self._shared[reader] = reader(self)
+        return cast(T, self._shared[reader])
+
+    def close(self) -> None:
+        for reader in (self.objects, *self._shared.values()):
+            reader.close()
 
     def run(self, *arguments: str) -> bytes:
         try:
             return run_git(self.folder, *self._options, *arguments, offline=self._offline)
         except GitError as error:
-            if self._partial:  # to list a tree or to find a rename, git fetches by itself
-                raise self._partial.refusal(error.cause) from None
+            if self.partial:  # to list a tree or to find a rename, git fetches by itself
+                raise self.partial.refusal(error.cause) from None
             raise
 
     def ask(self, *arguments: str) -> str:
@@ -89,6 +82,11 @@ class Repository:
         if not revision or revision.startswith("-") or "\0" in revision:
             return ""
         return self.ask("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
+
+    def find_blob(self, commit: str, path: str) -> str:
+        """Return the blob of a path at a commit, or "" if there is none."""
+        fields = self.run("ls-tree", "-z", "--full-tree", commit, "--", path).split(maxsplit=3)
+        return fields[2].decode() if fields[1:2] == [b"blob"] else ""
 
     def resolve(self, revision: str) -> str:
         if revision.startswith("-"):
@@ -119,54 +117,17 @@ class Repository:
         listing = self.run("ls-tree", "-r", "-z", "--full-tree", commit).decode(errors="replace")
         items = (item.partition("\t") for item in listing.split("\0")[:-1])
         tree = {path: (head[:6], head.rpartition(" ")[2]) for head, _, path in items}
-        if self._partial:
-            self._partial.trees[commit] = {blob: path for path, (_, blob) in tree.items()}
+        if self.partial:
+            self.partial.trees[commit] = {blob: path for path, (_, blob) in tree.items()}
         return tree
 
     def expect_history(self, paths: Iterable[str]) -> None:
         """A hint: older versions of these files will probably be read."""
-        if self._partial:
-            self._partial.followed.update(paths)
+        if self.partial:
+            self.partial.followed.update(paths)
 
     def read(self, sha: str) -> bytes:
         return self.objects.read(sha)
-
-    def history(self, commit: str, *limits: str) -> Generator[Commit, None, None]:
-        """From `commit` back along first parents, for as long as the caller reads."""
-        if self._partial and self._treeless:
-            self._partial.fetch_trees(commit)
-        with closing(self._start(*_LOG, commit, *limits, "--")) as log:
-            current = None
-            fields = _fields(log.output)
-            for field in fields:
-                if current and field.startswith(":"):
-                    _, _, old, _, status = field.split(" ")
-                    path = next(fields, "")
-                    current.previous[path] = "" if status == "A" else old
-                    if self._partial:
-                        self._partial.replaced[old] = current.sha, path
-                    if status == "D":
-                        current.deleted.add(path)
-                    continue
-                if current:
-                    yield current
-                sha, time, date, parent = field.split(" ")[:4]
-                current = Commit(sha, int(time or 0), date, parent, next(fields, ""), {}, set())
-            log.check()
-            if current:
-                yield current
-
-    def commits_between(self, old: str, new: str) -> list[Commit] | None:
-        """From `new` back to just after `old`, if first parents lead from the one to the other."""
-        if old == new:
-            return []
-        commits = []
-        with suppress(GitError), closing(self.history(new, f"^{old}")) as history:
-            for commit in history:
-                commits.append(commit)
-                if commit.parent == old:
-                    return commits
-        return None
 
     def hides_parent(self, commit: str) -> bool:
         """For a commit that shows no parent: whether a shallow clone has cut one off."""
@@ -184,14 +145,6 @@ class Repository:
         command = ("diff-tree", "-r") if len(commits) == 2 else ("diff-index",)
         listing = self.run(*command, "-z", "--name-only", "--ignore-submodules", *commits, "--")
         return set(listing.decode(errors="replace").split("\0")[:-1])
-
-
-def _fields(output: IO[bytes]) -> Iterator[str]:
-    rest = b""
-    while chunk := output.read(1 << 13):
-        *whole, rest = (rest + chunk).split(b"\0")
-        for field in whole:
-            yield field.decode(errors="replace").lstrip("\n")
 
 
 def _explain(folder: Path, error: GitError) -> ReadError:

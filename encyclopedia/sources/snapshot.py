@@ -7,14 +7,14 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from encyclopedia.errors import ReadError, nearest
 from encyclopedia.forge import Forge
 from encyclopedia.sources.objects import blob_name
-from encyclopedia.sources.repository import Commit, Repository
+from encyclopedia.sources.repository import Repository
 from encyclopedia.support.disk import check_size
 from encyclopedia.support.strings import composed, digest, natural_key, plain_utf8, short_commit
 
@@ -50,7 +50,6 @@ class Snapshot:
         self.tree = repository.tree(commit)
         self._as_hashed: dict[str, bytes] = {}  # an uncommitted file may be saved again meanwhile
         self._differs: dict[str, bool] = {}
-        self._between = cache(repository.commits_between)
         self._written: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._uncommitted = uncommitted and repository.work_tree is not None
@@ -136,18 +135,6 @@ class Snapshot:
         uncommitted = sorted(self._paths.symmetric_difference(self.tree))
         place = bytes(self.repository.git_dir), self.repository.prefix
         return place, list(self.tree), links, uncommitted
-
-    def commits_since(self, older: str) -> list[Commit] | None:
-        """None if first parents do not lead there."""
-        return self._between(older, self.commit)
-
-    def commits_until(self, later: str) -> list[Commit] | None:
-        return self._between(self.commit, later)
-
-    def commits_to(self, other: str) -> list[Commit] | None:
-        """Those that lie between this commit and an older or a later one."""
-        since = self.commits_since(other)
-        return self.commits_until(other) if since is None else since
 
     def expect(self, file: File) -> None:
         if not file.uncommitted:

@@ -5,8 +5,7 @@ import random
 import pytest
 from support import LEDGER_HEAD, read_tree
 
-from encyclopedia.commands import log
-from encyclopedia.selection import commit_filter, drafts
+from encyclopedia.selection import commit_filter, drafts, entry_edits
 
 LEDGER = "claims/LEDGER.md"
 ENTRY = '[[entry]]\nid = "{0}"\nkind = "result"\ntitle = "T"\n{1}\n'
@@ -77,9 +76,9 @@ def test_rebuilds_after_random_ledger_edits_are_as_if_cold(project, seed):
 
 
 def assert_log_as_if_nothing_were_passed(project, monkeypatch, entry):
-    selected = counting(monkeypatch, log)
+    selected = counting(monkeypatch, entry_edits)
     quick, count = project.json("log", entry), len(selected)
-    monkeypatch.setattr(commit_filter.Sieve, "_is_spared", lambda *_: False)
+    monkeypatch.setattr(commit_filter.CommitFilter, "_is_spared", lambda *_: False)
     assert quick == project.json("log", entry)
     assert quick["changes"]
     assert count < len(selected) - count

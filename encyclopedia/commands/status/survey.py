@@ -10,7 +10,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError, Report, refusal
 from encyclopedia.grading.compare import compare
 from encyclopedia.grading.severity import RANK, gravest
-from encyclopedia.history.removal import find_removal
+from encyclopedia.history.edits import find_removal
 from encyclopedia.impact.dependencies import Affected, nearest_of_each
 from encyclopedia.impact.numbers.still_printed import StillPrinted
 from encyclopedia.impact.outstanding import Outstanding, Since

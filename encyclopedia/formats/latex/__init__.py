@@ -8,6 +8,7 @@ from encyclopedia.formats.citation_keys import latex_keys
 from encyclopedia.formats.document import Document, Heading, Place, Prose, Tables, Term
 from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import glossary, hidden, outline, prose, references, tabulars
+from encyclopedia.formats.latex.checks import LatexChecks
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.latex.labels import environments
@@ -26,6 +27,7 @@ _STRUCTURE = re.compile(
 
 
 class Scan(Document):
+    checks = LatexChecks()
     readable = staticmethod(prose.readable)
     plain = staticmethod(prose.plain)
     how_to_define = "add \\newglossaryentry{key}{name={TERM}, description={...}}"

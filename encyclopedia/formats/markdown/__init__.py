@@ -10,6 +10,7 @@ from encyclopedia.formats.document import GAP, Document, Heading, Named, Prose, 
 from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.lines import Label, Section, cut, nested_sections
 from encyclopedia.formats.markdown import glossary, hidden, outline, passages, prose
+from encyclopedia.formats.markdown.checks import MarkdownChecks
 from encyclopedia.formats.markdown.divs import boxes
 from encyclopedia.formats.markdown.excerpts import parse_excerpt
 from encyclopedia.formats.markdown.fences import Fences
@@ -29,6 +30,7 @@ _UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")
 
 
 class Scan(Document):
+    checks = MarkdownChecks()
     percent_comments = True
     divider = hidden.DIVIDER
     how_to_label = "write \\label{LABEL} in it; in MyST, $$ ... $$ (LABEL) or :label: LABEL"

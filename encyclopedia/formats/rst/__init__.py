@@ -11,6 +11,7 @@ from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.lines import Label, LineNumbers, Section, cut, nested_sections, trimmed
 from encyclopedia.formats.markdown import dialects, passages, prose
+from encyclopedia.formats.markdown.checks import MarkdownChecks
 from encyclopedia.formats.markdown.pipe_tables import read_tables
 from encyclopedia.formats.plain_words import around_math
 from encyclopedia.formats.rst import hidden, outline
@@ -38,6 +39,7 @@ def _words_of(found: re.Match[str]) -> str:
 
 
 class Scan(Document):
+    checks = MarkdownChecks()  # its tables and lists are read as Markdown's
     how_to_label = "write .. math:: with :label: LABEL, or .. _LABEL: above a section"
     how_to_define = "add TERM under .. glossary::, with its meaning indented below it"
     glossary_marks = (".. glossary::",)

@@ -1,38 +1,36 @@
-"""Whether a line was there before a correction landed."""
+"""Whether a line is older than a correction, so that its author cannot have known of it."""
 
 from contextlib import suppress
 
 from encyclopedia.errors import ReadError
+from encyclopedia.history.authorship import LineHistory
+from encyclopedia.history.commits import log_of
 from encyclopedia.model import Stamp
 from encyclopedia.sources.files import Files
-from encyclopedia.sources.snapshot import File
-from encyclopedia.support.strings import decode, split_lines
+from encyclopedia.sources.snapshot import File, Snapshot
 
 
-def was_there(files: Files, file: File, text: str, landed: Stamp) -> bool:
-    """`text` has single spaces. If history cannot tell, the line counts as older."""
-    if not landed.commit:
-        return True
+def was_there(files: Files, file: File, text: str, corrected: Stamp) -> bool:
+    """Return whether a line, given with single spaces, is older. In doubt, it is."""
     with suppress(ReadError):
-        key = "lines before", file, landed.commit
-        return text in files.once(key, lambda _: _lines_before(files, file, landed))
+        snapshot = files.sources.get(file.repo)
+        lines = files.once(("line history", file), lambda _: LineHistory(snapshot, file.path))
+        return not corrected.commit or _is_older(snapshot, lines, text, corrected)
     return True
 
 
-def _lines_before(files: Files, file: File, landed: Stamp) -> set[str]:
-    snapshot = files.sources.get(file.repo)
-    repository = snapshot.repository
-    if repository.find_commit(landed.commit):
-        commit = repository.find_commit(f"{landed.commit}^")
-    else:  # only the clock relates two repositories
-        limits = "-1", "--first-parent", f"--before=@{landed.time}"
-        commit = repository.ask("rev-list", *limits, snapshot.commit)
-    if not commit:
-        if repository.ask("rev-parse", "--is-shallow-repository") == "true":
-            raise ReadError("the clone is shallow")
-        return set()
-    then = files.once(("snapshot", file.repo, commit), lambda _: snapshot.earlier(commit))
-    if (path := then.path_of(file.path.removeprefix(repository.prefix))) not in then.tree:
-        return set()
-    lines = split_lines(decode(then.read(then.file(path)), "replace"))
-    return {" ".join(line.split()) for line in lines}
+def _is_older(snapshot: Snapshot, lines: LineHistory, text: str, corrected: Stamp) -> bool:
+    log = log_of(snapshot)
+    # Only the clock relates two repositories.
+    own = log.commit(corrected.commit) if log.has(corrected.commit) else None
+    before = own.parent if own else log.last_by(snapshot.commit, corrected.time)
+    if before and lines.stood_at(text, before):  # even if it was taken out and put back since
+        return True
+    if not (written := lines.written(text)):
+        return False
+    if not own:
+        return written.author_time <= corrected.time
+    if log.descends(own.sha, written.sha):  # it came with the correction
+        return False
+    # A rebase puts a line after a correction that its author had not seen.
+    return written.author_time < own.author_time or not log.descends(written.sha, own.sha)

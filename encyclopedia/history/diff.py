@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from encyclopedia.history import shapes
+from encyclopedia.history.duplicates import paired
 from encyclopedia.history.file_version import Version
 from encyclopedia.history.regions import changed_regions
-from encyclopedia.history.shapes import Block
-from encyclopedia.history.twins import paired
+from encyclopedia.history.shapes import Block, bytes_of
 
 
 class Place(NamedTuple):
@@ -17,7 +16,7 @@ class Place(NamedTuple):
     line: int
 
 
-class Change:
+class Diff:
     def __init__(self, new: Version, old: Version) -> None:
         self.new, self.old = new, old
         self.regions = changed_regions(new.data, old.data)
@@ -26,7 +25,7 @@ class Change:
         self._pairs: dict[bytes, dict[int, int]] = {}
         self.text = b"".join([text for both in self._texts for text in both])
         """The lines that came and those that went."""
-        self.uncovers = shapes.has_fence_or_comment(self.text)
+        self.may_hide = new.checks.may_hide(self.text)
 
     def shifts(self) -> Iterator[tuple[int, int]]:
         """What the offsets and the lines after each region gain in the older version."""
@@ -42,9 +41,9 @@ class Change:
 
     def former_place(self, block: Block, start: int, shifted: Place) -> Place | None:
         """Where the older version held the block at `start`: `shifted` itself, if it stayed."""
-        text = shapes.bytes_of(block)
+        text = bytes_of(block)
         stays = not self.cuts(start, start + len(text))
-        if shapes.is_only_text(block):
+        if self.new.needs_no_scan(block):
             if stays:
                 return shifted
             at = min(self.old.places(block), key=lambda at: abs(at - start), default=None)

@@ -1,0 +1,21 @@
+"""What a few lines of LaTeX tell without a scan of their file."""
+
+import re
+
+from encyclopedia.formats.quick_checks import QuickChecks
+
+
+class LatexChecks(QuickChecks):
+    opens = re.compile(r".*?(?:\\begin\s*\{|\\\[|\$\$)")
+    closes = re.compile(r"\\end\s*\{|\\\]|\$\$")
+    far_reaching = re.compile(
+        rb"\\(?:\w*(?:[cC]ommand|[eE]nvironment|theorem|Declare)|[gex]?def\b|let\b|if|else\b|fi\b"
+        rb"|\w*(?:true|false)\b|\w*(?:toggle|bool)|endinput|exclude|todo|input|include"
+        rb"|\w*[pP]ackage|documentclass|(?:begin|end)\s*\{(?:comment|verbatim|document))"
+    )
+
+    def may_hide(self, data: bytes) -> bool:
+        return False  # a stamp reads the file as it is written, with every branch
+
+    def may_define(self, data: bytes, label: str) -> bool:
+        return bool(re.search(rb"\\(?:label|tag)\b.{0,20}" + re.escape(label.encode()), data))

@@ -1,0 +1,127 @@
+"""The commit that brought an erratum or a refutation. Rewording moves its stamp, but not this."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import format_of
+from encyclopedia.formats.lines import cut
+from encyclopedia.grading.severity import brings_correction, verdicts
+from encyclopedia.history.commits import log_of
+from encyclopedia.history.edits import file_edits, stamp_at
+from encyclopedia.identity import ROLES
+from encyclopedia.kinds import kind_of
+from encyclopedia.kinds.ledger.claims import read_ledger, tables_by_id
+from encyclopedia.model import Record, Stamp
+from encyclopedia.sources.files import Files
+from encyclopedia.sources.snapshot import File
+from encyclopedia.support.cache import key_of
+from encyclopedia.support.strings import decode, split_lines
+
+
+class Dated(NamedTuple):
+    stamp: Stamp  # of the commit that made a correction
+    name: str  # of its record at that commit
+
+
+class VerdictDates:
+    """Follows a record in its own file, so that it needs no selector and no entry."""
+
+    def __init__(self, files: Files) -> None:
+        self._files, self._memo = files, files.cache.memo("verdict-dates", Dated)
+        self._text = text = lru_cache(8)(self._read)
+        self._document = scan = lru_cache(8)(
+            lambda file: format_of(file.path).scan(split_lines(text(file)))
+        )
+        self._ledger = lru_cache(8)(lambda file: tables_by_id(scan(file).tables))
+
+    def of(self, record: Record, *, is_current: bool) -> Dated:
+        """Date a record. Only a current one is remembered: a frozen one's commit may be lost."""
+        blocks = (one for one in record.stamps if one.lines)
+        stamp = max(blocks, key=lambda one: one.age, default=record.stamps[0])
+        key = key_of(record.digest, record.roles, stamp, record.name)
+        if known := is_current and self._memo.get(key):
+            return known
+        found = Dated(stamp, record.name)
+        if stamp.lines and stamp.commit and record.kind in ("erratum", "ledger"):
+            with suppress(ReadError):  # where history ends, the oldest wording that it has will do
+                for earlier in self._earlier_wordings(record, stamp):
+                    found = earlier
+        return self._memo.put(key, found) if is_current else found
+
+    def _earlier_wordings(self, record: Record, stamp: Stamp) -> Iterator[Dated]:
+        """Yield each commit before the stamp's that wrote or reworded the verdict, newest first."""
+        snapshot = self._files.sources.get(stamp.repo)
+        file = File(stamp.repo, stamp.path, stamp.blob)
+        if not log_of(snapshot).leads_to(snapshot.commit, stamp.commit):
+            return
+        wording = self._as_written(record, stamp, self._text(file))
+        for commit, before, after in file_edits(snapshot, stamp.commit, file):
+            if commit.sha != stamp.commit:
+                if before and wording.text in self._text(before):
+                    continue
+                text = self._text(after)
+                first = text.count("\n", 0, max(text.find(wording.text), 0)) + 1
+                found = stamp_at(snapshot, commit, after, (first, first + wording.text.count("\n")))
+                yield Dated(self._files.catalog.site.published(found), wording.name)
+            if not (former := before and self._former(wording, before, after)):
+                return
+            wording = former
+
+    @staticmethod
+    def _as_written(record: Record, stamp: Stamp, text: str) -> Record:
+        """Return the record with its hidden text, as the versions of its file hold it."""
+        is_broken = record.fields and record.stamps[1:] and not record.notes
+        if not stamp.lines or stamp != record.stamps[0] or record.text in text or is_broken:
+            return record
+        return replace(record, text=cut(split_lines(text), stamp.lines))
+
+    def _former(self, new: Record, before: File, after: File) -> Record | None:
+        """Return the record as it was before an edit, if the edit only reworded it."""
+        candidates = self._former_rows if new.kind == "ledger" else self._former_errata
+        found = candidates(new, before, after)
+        return next((old for old in found if not brings_correction(old, new)), None)
+
+    def _former_rows(self, new: Record, before: File, _after: File) -> Iterator[Record]:
+        if not _may_have_verdicts(new, self._text(before)):
+            return
+        roles = {**ROLES, **dict(zip(new.classes, new.roles, strict=False))}
+        same = self._ledger(before).get(new.name)
+        for row in read_ledger(same, roles).rows if same else ():
+            own = tuple([roles.get(name, "other") for name in row.classes])
+            yield replace(new, text=row.text, fields=row.fields, classes=row.classes, roles=own)
+
+    def _former_errata(self, new: Record, before: File, after: File) -> Iterator[Record]:
+        older, text = self._text(before), self._text(after)
+        if text.startswith(older) and text.find(new.text, len(older)) >= 0:
+            return  # the usual commit only appends, which needs no scan
+        document = self._document(before)
+        gone = Counter(document.lines) - Counter(text.split("\n"))
+        gone[new.text.partition("\n")[0]] = 1
+        numbers = (number for number, line in enumerate(document.lines, 1) if gone[line])
+        for block in document.blocks_at(numbers):
+            words = cut(document.lines, block.span)
+            old = replace(new, name=block.name, text=words, fields=block.fields)
+            is_gone = f"{words}\n" not in f"{text}\n" or new.text.startswith(words)
+            if is_gone and (old.name == new.name or kind_of(new).is_alike(old, new)):
+                yield old
+
+    def _read(self, file: File) -> str:
+        return decode(self._files.sources.get(file.repo).repository.read(file.blob), "replace")
+
+
+def _may_have_verdicts(row: Record, text: str) -> bool:
+    """Return whether any line of an older ledger holds both the row's id and its verdicts."""
+    words = [word for word in verdicts(row) if word in row.text.casefold()]
+    start = text.find(name := row.name.partition(" ")[0])
+    while name and start >= 0:
+        end = text.find("\n", start) % (len(text) + 1)
+        if all(word in text[start:end].casefold() for word in words):
+            return True
+        start = text.find(name, end)
+    return False

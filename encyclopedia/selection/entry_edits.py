@@ -1,0 +1,63 @@
+"""The commits that changed an entry's records, for `log` and for the dates of corrections."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from encyclopedia.catalog.load import Listing
+from encyclopedia.history.commits import Commit, log_of
+from encyclopedia.history.edits import Edit, edits
+from encyclopedia.identity import revision_of
+from encyclopedia.selection.commit_filter import CommitFilter
+from encyclopedia.selection.drafts import Draft, select_entry
+from encyclopedia.sources.directory import Sources
+from encyclopedia.sources.files import Files
+from encyclopedia.support.cache import Cache
+
+
+class EntryHistory:
+    """Selects entries at earlier commits, always by today's catalogue."""
+
+    def __init__(self, files: Files) -> None:
+        self._today = files.of_other(files.sources)
+        # What is read of older versions must not displace today's from the cache.
+        self._today.cache = Cache(files.catalog.folder, read_only=True)
+        self._earlier = lru_cache(4)(self._files_at)
+
+    def edits(
+        self, listing: Listing, repo: str, start: str = "", end: str = ""
+    ) -> Iterator[Edit[Draft]]:
+        """Yield the entry's edits in one repository, newest first, from `start` to after `end`."""
+        sources, draft = self._today.sources, select_entry(self._today, listing)
+        snapshot = sources.get(repo)
+        commits = CommitFilter(self._today, draft, snapshot)
+
+        def select_at(commit: str) -> Draft:
+            nonlocal sources
+            files = self._earlier(sources, repo, commit)
+            sources, older = files.sources, select_entry(files, listing)
+            commits.move_to(older, sources.get(repo))
+            return older
+
+        def read_before(after: Draft, commit: Commit) -> Draft | None:
+            if commit.sha == end:
+                return None
+            if not commits.may_matter(commit):
+                return after
+            log_of(snapshot).require_parent(commit, repo)
+            if commit.deleted and commits.passed_edits:
+                select_at(commit.sha)  # a rename shows only between like versions
+            return select_at(commit.parent) if commit.parent else _without_repo(after, repo)
+
+        first = select_at(start) if start else draft
+        return edits(snapshot, start or snapshot.commit, first, read_before)
+
+    def _files_at(self, later: Sources, repo: str, commit: str) -> Files:
+        return self._today.of_other(later.earlier({repo: commit}))
+
+
+def _without_repo(draft: Draft, repo: str) -> Draft:
+    records = tuple(f.record for f in draft.found if not f.file or f.file.repo != repo)
+    revision = revision_of(draft.content.curated, records)
+    return draft._replace(content=replace(draft.content, records=records, revision=revision))

@@ -1,0 +1,89 @@
+"""When a line was written, and that all who ask share one reading of the log."""
+
+from contextlib import closing
+
+import pytest
+from support import LEDGER_HEAD
+
+from encyclopedia.history import commits
+from encyclopedia.history.authorship import LineHistory
+from encyclopedia.sources.repository import Repository
+from encyclopedia.sources.snapshot import Snapshot
+
+CHAPTER = "# One\n\nA first paragraph, long enough that git sees the file renamed.\n"
+LEDGER = LEDGER_HEAD + "| A-1 | Recall reaches 0.913 on the test set. | [proved] |\n"
+LINE = "Recall reaches 0.913 on the test set"
+CATALOG = """\
+[book]
+repo = "{book}"
+chapters = ["chapters/*.md"]
+[[entry]]
+id = "alpha"
+kind = "result"
+title = "Alpha"
+ledger = ["A-1"]
+"""
+
+
+def merge(repo, branch):
+    repo.day += 1
+    repo.git("merge", "-q", "--no-ff", "--no-edit", branch)
+
+
+def test_a_line_is_dated_on_the_branch_that_wrote_it(project):
+    book = project.repo("book", {"a.md": CHAPTER})
+    first = book.git("rev-parse", "HEAD")
+    book.git("checkout", "-qb", "inner")
+    inner = book.commit({"a.md": f"{CHAPTER}\nFrom the inner branch.\n"})
+    book.git("checkout", "-qb", "outer", "main")
+    outer = book.commit({"a.md": f"From the outer branch.\n\n{CHAPTER}"})
+    merge(book, "inner")
+    book.git("checkout", "-q", "main")
+    book.git("mv", "a.md", "b.md")
+    book.commit({})
+    book.git("merge", "-q", "--no-ff", "--no-commit", "outer")
+    merged = book.replace("b.md", "# One\n", "# One\nWritten while merging.\n")
+    tip = book.replace("b.md", "the inner", "the   inner")
+    with closing(Repository(book.path)) as repository:
+        history = LineHistory(Snapshot("book", repository, tip, None), "b.md")
+        lines = (
+            "# One",
+            "From the inner branch.",
+            "From the outer branch.",
+            "Written while merging.",
+        )
+        assert [history.written(line).sha for line in lines] == [first, inner, outer, merged]
+        assert history.written("Never committed.") is None
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+@pytest.mark.parametrize("where", ["study", "book"])
+def test_an_old_number_is_found_in_a_line_that_came_in_after_the_correction(project, where, how):
+    study = project.repo("study", {"claims/LEDGER.md": LEDGER})
+    book = project.repo(where, {"chapters/one.md": CHAPTER})
+    project.catalog(CATALOG.format(book=where))
+    project.call("release")
+    book.git("checkout", "-qb", "colleague")
+    book.commit({"chapters/two.md": f"# Two\n\n{LINE}, so we deploy it.\n"})
+    book.git("checkout", "-q", "main")
+    study.day = book.day + 1
+    study.replace("claims/LEDGER.md", "0.913", "0.193")
+    book.day = study.day + 1
+    book.commit({"chapters/three.md": f"# Three\n\n{LINE}, in another run.\n"})
+    if how == "merge":
+        merge(book, "colleague")
+    else:
+        book.git("cherry-pick", "colleague")
+    assert [one["path"] for one in project.json("status")["numbers"]] == ["chapters/two.md"]
+
+
+def test_a_build_reads_each_log_once(lab, monkeypatch):
+    lab.call("release")
+    lab.call("build")
+    lab.refute()
+    lab.study.replace("claims/LEDGER.md", "Pruning is safe", "Pruning is quite safe")
+    lab.study.replace("ERRATA.md", "First paragraph", "The first paragraph")
+    started, read = [], commits._read
+    monkeypatch.setattr(commits, "_read", lambda *at: started.append(at[0].folder) or read(*at))
+    lab.call("build")
+    assert started == [lab.study.path]
