@@ -44,7 +44,8 @@ def _acknowledge(
     project.require_book(usage := project.scan_book(current.located, worktree=worktree))
     require_every_repository(project.files, "ack")
     left, lock = Outstanding(usage, current, archive), deepcopy(archive.lock)
-    readings, done = Readings(archive, lines := usage.reliances(wanted.keys())), []
+    lines, done = usage.reliances(wanted.keys()), []
+    readings = Readings(archive, project.files, lines)
     for entry_id in wanted:
         content = current.draft(entry_id).content
         relying = [line.file for line in lines if line.entry == entry_id]

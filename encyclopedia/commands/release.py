@@ -98,7 +98,8 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
     archive.verify()
     project.report.stop_on_errors()
 
-    readings, today = Readings(archive, usage.reliances(usage.entries.keys())), _today()
+    readings = Readings(archive, project.files, usage.reliances(usage.entries.keys()))
+    today = _today()
     former = archive.lock or lockfile.empty()
     entries = {name: replace(entry, removed=True) for name, entry in former.entries.items()}
     rows = followed_rows(project.files, archive, [content for content, _ in stamped])

@@ -19,7 +19,7 @@ from encyclopedia.model import Change, Content, Difference, Gravity, Record
 
 Pair = tuple[Record | None, Record | None]
 Narrowed = Mapping[str, Record | None]
-"""By a record's digest: as much of it as its differences may show."""
+"""The part of each record that its differences may show, by the record's digest."""
 ROLE = "what its class does"
 _MOST_TRIED = 12  # former records, for one that has a new name
 
@@ -55,15 +55,15 @@ def _curated_differences(old: Content, new: Content) -> Iterator[tuple[Differenc
                 Difference(name, before or None, after or None),
                 severity.of_wording(*bare),
             )
-    bodies = {macro.name: macro.body for macro in old.macros}
+    macros = {macro.name: macro for macro in old.macros}
     for macro in new.macros:
-        if (body := bodies.get(macro.name)) != macro.body:
-            gravity = severity.of_wording(f"\\({body}\\)", f"\\({macro.body}\\)")
-            yield Difference(f"\\{macro.name}", body, macro.body), gravity
+        if not (former := macros.get(macro.name)) or former.body != macro.body:
+            difference = Difference(f"\\{macro.name}", former.body if former else None, macro.body)
+            yield difference, severity.of_curated_macro(former, macro)
 
 
 def differing_records(old: Content, new: Content) -> list[Pair]:
-    """Each record that differs, beside its former or later self if it has one."""
+    """Return the records that differ as (old, new) pairs, with None for an added or removed one."""
     before = [record for record in old.records if record.kind != "reference"]
     if new.absent:  # their records are unread, and not removed
         before = [one for one in before if not (one.stamps and one.stamps[0].repo in new.absent)]
@@ -86,14 +86,14 @@ def _name(record: Record) -> str:
 
 
 def _name_and_claim(record: Record) -> Hashable:
-    """Tests of one transformation share a name, and differ in their claim."""
+    """Return a key that tells apart the tests of one transformation, which share a name."""
     return record.name, dict(record.fields).get("claim")
 
 
 def _take_pairs(
     before: list[Record], after: list[Record], key: Callable[[Record], Hashable]
 ) -> list[Pair]:
-    """Takes those with equal keys out of both lists."""
+    """Remove the records with equal keys from both lists, and return them as pairs."""
     waiting: dict[Hashable, deque[int]] = {}
     for index, old in enumerate(before if after else ()):
         waiting.setdefault((kind_of(old), key(old)), deque()).append(index)

@@ -11,7 +11,7 @@ _MOST_LEADING = 4  # cells that together may name a row
 
 
 def keys_of_namesakes(*states: Sequence[Record]) -> Iterator[Callable[[Record], Hashable]]:
-    """By which to pair rows, the surest first: leading cells, with and then without the words."""
+    """Yield the keys that pair rows of one name, surest first: leading cells and other words."""
     names = (Counter(one.name for one in state if one.kind == "cell") for state in states)
     shared = {name for counts in names for name in counts if counts[name] > 1}
     plain = cache(without_markup)
@@ -28,5 +28,5 @@ def keys_of_namesakes(*states: Sequence[Record]) -> Iterator[Callable[[Record], 
 
 
 def _is_figure(cell: str) -> bool:
-    """So "76.1 ms" is one, and "CIFAR-10" is not."""
+    """Return whether a cell is a measurement such as "76.1 ms", and no name such as "CIFAR-10"."""
     return next(filter(str.isalnum, cell), "").isdigit()

@@ -1,21 +1,26 @@
 """How grave a change is: editorial, a revision or a correction."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
-from encyclopedia.grading.sense import Token, facts, sense
+from encyclopedia.grading.added_errata import gains_an_erratum
+from encyclopedia.grading.facts import Token, changes_a_fact, tokens
+from encyclopedia.grading.visible_text import (
+    reads_the_same,
+    visible,
+    visible_curated,
+    visible_macro,
+)
 from encyclopedia.identity import headers, image_versions
-from encyclopedia.model import Difference, Gravity, Record
+from encyclopedia.lean.declarations import THEOREMS, declarations, without_comments
+from encyclopedia.model import Difference, Gravity, Macro, Record
 
 RANK: dict[Gravity, int] = {"editorial": 0, "revision": 1, "correction": 2}
-_ITEM = re.compile(r"(?m)^ *(?:[-*+] |\d+[.)] |#+ |\||\*\*(?<!.\*\*)|\\item\b)")
 _CURATED_DATA = ("curated note", "printed as", "order of rows")
 
 
 def gravest(severities: Iterable[Gravity]) -> Gravity:
-    """Editorial, if there are none."""
+    """Return the gravest of some severities, or "editorial" if there are none."""
     found: Gravity = "editorial"
     for severity in severities:
         if severity == "correction":
@@ -25,29 +30,27 @@ def gravest(severities: Iterable[Gravity]) -> Gravity:
 
 
 def verdicts(record: Record | None) -> set[str]:
-    """The classes by which a row, or the outcome by which a test, speaks against its claim."""
+    """Return the classes of a row, or the outcome of a test, that speak against its claim."""
     if record and record.kind == "test":
         return {"failed"}.intersection(record.classes)
     pairs = zip(record.classes, record.roles, strict=False) if record else ()
     return {name for name, role in pairs if role == "corrects"}
 
 
-def items_in(erratum: Record) -> int:
-    """A quoted section may hold many errata, as list items, rows or subsections."""
-    return len(_ITEM.findall(erratum.text))
-
-
 def brings_correction(old: Record | None, new: Record | None) -> bool:
-    """Whether the change is a refutation or a new erratum."""
+    """Return whether a record's change is a refutation or a new erratum."""
     if not new or new.kind != "erratum":
         return bool(verdicts(new) - verdicts(old))
     if not old:
         return True
-    words = (len(sense(one.text, one.syntax)) for one in (old, new))
-    return items_in(new) > items_in(old) and next(words) < next(words)
+    is_one_row = bool(old.fields and new.fields)
+    return old.text != new.text and gains_an_erratum(
+        *(_whole(one, is_one_row) for one in (old, new))
+    )
 
 
 def of_record(old: Record | None, new: Record | None, differences: Sequence[Difference]) -> Gravity:
+    """Return the severity of a record's change. None stands for a state without the record."""
     if brings_correction(old, new):
         return "correction"
     if not old or not new:
@@ -56,58 +59,104 @@ def of_record(old: Record | None, new: Record | None, differences: Sequence[Diff
         return gravest(_of_data(differences))
     found = gravest(_of_parts(old, new))
     # An erratum is a correction when it lands, and not again when it is edited.
-    return "revision" if found == "correction" and new.kind == "erratum" else found
+    if found == "correction" and (new.kind == "erratum" or _only_knows_other_macros(old, new)):
+        return "revision"
+    return found
 
 
 def of_wording(old: str, new: str) -> Gravity:
-    """Curated text is no evidence, so a change to it is never a correction."""
-    return "editorial" if _of_text(old, new) == "editorial" else "revision"
+    """Return the severity of a change to curated text, which is no evidence and no correction."""
+    return "editorial" if reads_the_same(visible_curated(old), visible_curated(new)) else "revision"
+
+
+def of_curated_macro(old: Macro | None, new: Macro) -> Gravity:
+    """Return the severity of a change to a macro that curated text uses."""
+    is_same = old and reads_the_same(visible_macro(old), visible_macro(new))
+    return "editorial" if is_same else "revision"
+
+
+def _of_visible(old: str, new: str) -> Gravity:
+    if reads_the_same(old, new):
+        return "editorial"
+    return "correction" if changes_a_fact(old, new) else "revision"
+
+
+def _of_text(old: Record, before: str, new: Record, after: str, *, is_cell: bool) -> Gravity:
+    """Return the severity for a text of each record. Texts that cannot differ are not parsed."""
+    settings = [(one.syntax, one.macros, one.environment, one.notes) for one in (old, new)]
+    if before == after and (not before or settings[0] == settings[1]):
+        return "editorial"
+    return _of_visible(visible(old, before, is_cell=is_cell), visible(new, after, is_cell=is_cell))
+
+
+def _whole(record: Record, by_cells: bool) -> str:
+    if by_cells:
+        return "\n".join(visible(record, cell, is_cell=True) for _, cell in record.fields)
+    return visible(record, record.text)
 
 
 def _of_parts(old: Record, new: Record) -> Iterator[Gravity]:
-    if old.fields and new.fields:
-        yield from _of_fields(old, new)
+    if new.kind == "lean":
+        yield _of_lean(old.text, new.text)
+    elif old.fields and new.fields and new.kind != "definition":
+        yield from _of_cells(old, new)
     else:
-        yield _of_text(old.text, new.text, new.syntax)
-    yield _of_text(old.notes, new.notes, new.syntax)
-    before = {macro.name: macro for macro in old.macros}
-    for macro in new.macros:
-        if former := before.get(macro.name):
-            bodies = (f"\\({one.default or ''} {one.body}\\)" for one in (former, macro))
-            yield _of_text(next(bodies), next(bodies), "latex")
-        elif old.text == new.text:
-            yield "revision"
+        yield _of_text(old, old.text, new, new.text, is_cell=False)
+    yield _of_text(old, old.notes, new, new.notes, is_cell=False)
     if old.roles != new.roles:
         yield "revision"
     if (figures := image_versions(old)) != image_versions(new):
         yield "correction" if len(figures) == len(new.images) else "revision"
 
 
-def _of_fields(old: Record, new: Record) -> Iterator[Gravity]:
-    before, after = (cells_by_header(one) for one in (old, new))
-    for name in before.keys() & after.keys():
-        yield _of_text(before[name], after[name], new.syntax)
-    if before != after and before.keys() == after.keys() and old.digest == new.digest:
-        yield "correction"  # the same cells stand under each other's headers
-    if before.keys() != after.keys():
+def _only_knows_other_macros(old: Record, new: Record) -> bool:
+    """Return whether the sole change is that a macro's definition was found or lost."""
+    before, after = set(old.macros), set(new.macros)
+    said = [(one.text, one.fields, one.notes, one.images) for one in (old, new)]
+    return said[0] == said[1] and (before < after or after < before)
+
+
+def _of_lean(old: str, new: str) -> Gravity:
+    """Return the severity for Lean code, whose facts are the statements of its theorems."""
+    if without_comments(old).split() == without_comments(new).split():
+        return "editorial"
+    before, after = (
+        {
+            "".join(without_comments(one.statement).split()[2:])  # past the keyword and the name
+            for one in declarations(text)
+            if one.keyword in THEOREMS
+        }
+        for text in (old, new)
+    )
+    numbers = [_numbers(without_comments(text)) for text in (old, new)]
+    return "correction" if before - after or numbers[0] - numbers[1] else "revision"
+
+
+def _of_cells(old: Record, new: Record) -> Iterator[Gravity]:
+    before, after = _by_header(old), _by_header(new)
+    pairs = [(before[name][1], after[name][1]) for name in before if name in after]
+    left = [text for name in before if name not in after for text in before[name]]
+    came = [text for name in after if name not in before for text in after[name]]
+    if len(left) == len(came):  # the columns have other headers
+        pairs += zip(left, came, strict=True)
+    else:
         yield "revision"
-        left, came = (
-            "\n\n".join(cell for name, cell in one.items() if name not in other)
-            for one, other in ((before, after), (after, before))
-        )
-        if left and came:
-            yield _of_text(left, came, new.syntax)
+        pairs += [(" ".join(left[1::2]), " ".join(came[1::2]))] if left and came else []
+    yield from (_of_text(old, one, new, other, is_cell=True) for one, other in pairs)
+    cells = [{name: cell for name, (_, cell) in side.items()} for side in (before, after)]
+    if old.digest == new.digest and not (left or came) and cells[0] != cells[1]:
+        yield "correction"  # the same cells stand under each other's headers
 
 
-def cells_by_header(row: Record) -> dict[tuple[str, int], str]:
-    """Without a test's `record`, which is a reference."""
+def _by_header(row: Record) -> dict[tuple[str, int], tuple[str, str]]:
+    """Return each header and cell, by the header's words and its count among equal headers."""
     seen: Counter[str] = Counter()
-    cells = {}
-    for name, (_, cell) in zip(headers(row), row.fields, strict=True):
+    fields = {}
+    for name, field in zip(headers(row), row.fields, strict=True):
         seen[name] += 1
-        if (row.kind, name) != ("test", "record"):
-            cells[name, seen[name]] = cell
-    return cells
+        if (row.kind, name) != ("test", "record"):  # which is a reference
+            fields[name, seen[name]] = field
+    return fields
 
 
 def _of_data(differences: Sequence[Difference]) -> Iterator[Gravity]:
@@ -119,38 +168,15 @@ def _of_data(differences: Sequence[Difference]) -> Iterator[Gravity]:
             left.append(one.old or "")
             came.append(one.new or "")
             yield "revision"
-        elif {one.old, one.new} == {"true", "false"}:
+        elif {one.old, one.new} == {"true", "false"} or changes_a_fact(one.old, one.new):
             yield "correction"
         else:
-            yield gravest(["revision", _of_text(one.old, one.new)])
+            yield "revision"
     # A value that only got a new label is still there.
     if any(left) and any(came):
-        before, after = (Counter(facts(sense("\n\n".join(texts)))) for texts in (left, came))
+        before, after = _numbers("\n".join(left)), _numbers("\n".join(came))
         yield "correction" if before - after and after - before else "revision"
 
 
-@lru_cache(maxsize=2**15)  # finding when a change landed asks again
-def _of_text(old: str, new: str, syntax: str = "markdown") -> Gravity:
-    if old == new:
-        return "editorial"
-    before, after = sense(old, syntax), sense(new, syntax)
-    if [token.text for token in before] == [token.text for token in after]:
-        return "editorial"
-    if _frame(before) == _frame(after):
-        return "correction" if facts(before) != facts(after) else "revision"
-    numbers = [Counter(t for t in facts(side) if t.kind == "number") for side in (before, after)]
-    # A further number, or a further theorem in a Lean file, takes nothing back.
-    changed = numbers[0] - numbers[1] or _formulas_gone(before, after)
-    if changed or (syntax != "lean" and old and _formulas_gone(after, before)):
-        return "correction"
-    return "revision"
-
-
-def _frame(tokens: list[Token]) -> list[str]:
-    return [
-        token.text if token.kind == "word" else "" for token in tokens if token.kind != "layout"
-    ]
-
-
-def _formulas_gone(before: list[Token], after: list[Token]) -> set[str]:
-    return {one.text for one in before if one.kind == "formula"} - {one.text for one in after}
+def _numbers(text: str) -> Counter[Token]:
+    return Counter(token for token in tokens(text) if token.kind == "number")

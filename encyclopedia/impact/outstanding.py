@@ -48,7 +48,8 @@ class Outstanding:
 
     @cached_property
     def stale(self) -> list[tuple[Reliance, Stale]]:
-        readings = Readings(self.archive, lines := self.usage.reliances(self._behind))
+        lines = self.usage.reliances(self._behind)
+        readings = Readings(self.archive, self.current.files, lines)
         found = ((one, readings.stale(one, self._content(one.entry))) for one in lines)
         return [(line, stale) for line, stale in found if stale]
 

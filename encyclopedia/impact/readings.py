@@ -11,20 +11,23 @@ from encyclopedia.grading.severity import gravest
 from encyclopedia.identity import revision_of
 from encyclopedia.impact.usage import Reliance
 from encyclopedia.model import Content, Curated, Gravity
-from encyclopedia.revisions.acknowledged import seen, severity_since
+from encyclopedia.revisions.acknowledged import acknowledged, severity_without_text, with_text
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.lockfile import Acknowledged, Lock, LockedEntry, Passages
+from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.strings import digest
 
 
 class Stale(NamedTuple):
+    """Why a line must be reread."""
+
     read: str  # the revision
     severity: Gravity  # of the gravest change since; never "editorial"
 
 
 def former_revisions_read(archive: Archive, content: Content) -> set[str]:
-    """All that a line may last have been read against. Without any, no line of it is stale."""
+    """Return the former revisions that a line relying on the entry may have been read against."""
     curated = content.curated
     revisions = {*_files_read(archive, curated).values()}
     revisions.update(*(lines.values() for lines in _passages(archive, curated).values()))
@@ -34,7 +37,7 @@ def former_revisions_read(archive: Archive, content: Content) -> set[str]:
 
 
 def outdated_readings(archive: Archive, contents: Iterable[Content]) -> Iterator[Content]:
-    """The former revisions that some line was last read against. It may still name their rows."""
+    """Yield the former revisions that lines were last read against, whose rows they may name."""
     for content in contents:
         for revision in sorted(former_revisions_read(archive, content)):
             if old := archive.frozen(content.curated, revision):
@@ -42,10 +45,10 @@ def outdated_readings(archive: Archive, contents: Iterable[Content]) -> Iterator
 
 
 class Readings:
-    """Give it all the lines that rely on an entry, or none of them."""
+    """What each line was read against. `reliances` must hold all lines of an entry, or none."""
 
-    def __init__(self, archive: Archive, reliances: Iterable[Reliance]) -> None:
-        self._archive = archive
+    def __init__(self, archive: Archive, files: Files, reliances: Iterable[Reliance]) -> None:
+        self._archive, self._files = archive, files
         self._lines: dict[str, list[Reliance]] = {}
         for line in reliances:
             self._lines.setdefault(line.entry, []).append(line)
@@ -53,21 +56,23 @@ class Readings:
         self._severities: dict[tuple[str, str, str], Gravity] = {}
 
     def stale(self, line: Reliance, content: Content) -> Stale | None:
-        """None if the entry reads as it did when the line was last read."""
+        """Return why a line is stale, or None if its entry reads as when the line was last read."""
         read = self._of(content.curated).of_line(line)
         if read and (severity := self.severity_since(read, content)) != "editorial":
             return Stale(read, severity)
         return None
 
     def severity_since(self, read: str, content: Content) -> Gravity:
-        """Of the gravest change from a revision to `content`. Editorial if there is none."""
+        """Return the severity of the gravest change from a revision to `content`."""
         if read == content.revision:
             return "editorial"
         if (key := (content.curated.id, read, content.revision)) not in self._severities:
-            if former := self._archive.frozen(content.curated, read):
+            former = self._archive.frozen(content.curated, read)
+            held = None if former else self._acknowledged(read, content)
+            if former := former or (held.content if held else None):
                 severity = gravest(one.severity for one in self._archive.changes(former, content))
-            elif then := self._seen(content.curated).get(read):
-                severity = severity_since(then, content)
+            elif held:
+                severity = severity_without_text(held, content)
             elif read == revision_of(content.curated, content.records, with_setting=False):
                 severity = "editorial"  # an earlier version acknowledged this very text
             else:
@@ -76,7 +81,7 @@ class Readings:
         return self._severities[key]
 
     def stale_newcomers(self, content: Content) -> dict[File, list[int]]:
-        """The stale lines of each file that is held to the last release for want of a reading."""
+        """Return the stale lines of the files that have no reading on record."""
         own, found = self._of(content.curated), defaultdict(list)
         known = {line.file for line in own.lines if own.by_words and _words(line) in own.by_words}
         for line in own.lines:
@@ -100,8 +105,10 @@ class Readings:
         entry = replace(entry, read=read or own.recorded)
         wanted = {*entry.read.values()}.union(*(lines.values() for lines in passages.values()))
         wanted -= {release.revision for release in entry.revisions}
-        known = self._seen(curated) | ({now: seen(content)} if now in wanted else {})
-        lock.entries[curated.id] = replace(entry, seen={r: known[r] for r in wanted & known.keys()})
+        held = {revision: self._acknowledged(revision, content) for revision in wanted}
+        if now in wanted:
+            held[now] = held[now] or acknowledged(content)
+        lock.entries[curated.id] = replace(entry, seen={r: one for r, one in held.items() if one})
         for alias in lock.entries.keys() & curated.aliases:
             lock.entries[alias] = replace(lock.entries[alias], read={}, seen={})
         for name in (*curated.aliases, curated.id):
@@ -138,8 +145,11 @@ class Readings:
             self._entries[curated.id] = _EntryReadings(self._archive, curated, lines)
         return self._entries[curated.id]
 
-    def _seen(self, curated: Curated) -> dict[str, Acknowledged]:
-        return {r: one for e in _locked(self._archive, curated) for r, one in e.seen.items()}
+    def _acknowledged(self, revision: str, today: Content) -> Acknowledged | None:
+        for entry in reversed(_locked(self._archive, today.curated)):
+            if held := entry.seen.get(revision):
+                return with_text(held, revision, today, self._files)
+        return None
 
 
 class _EntryReadings:
@@ -168,8 +178,10 @@ class _EntryReadings:
         return self.recorded.get(file, self._inherited)
 
     def of_line(self, line: Reliance) -> str | None:
-        """A stale line is known by its words, wherever it stands. With nothing on record, the
-        author can have seen the released revision."""
+        """Return the revision that a line was read against, or else the released one.
+
+        A stale line is known by its words, wherever it stands.
+        """
         file = str(line.file)
         if self.by_words and (words := _words(line)) in self.by_words:
             return self._passages.get(file, {}).get(words, self.by_words[words])

@@ -87,6 +87,12 @@ def declarations(text: str) -> list[Declaration]:
     return found
 
 
+def without_comments(text: str) -> str:
+    """Return Lean code with a space for each comment. Doc comments stay."""
+    edges = [at for one in tokens(text) if one.kind == "comment" for at in (one.start, one.end)]
+    return " ".join(text[a:b] for a, b in zip([0, *edges[1::2]], [*edges[::2], None], strict=True))
+
+
 def _last_line(lines: list[str], command: _Command, following: int) -> int:
     """Without the comments and the lesser commands between it and the next."""
     keyword = command.tokens[0][0]

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.errors import ReadError, refusal
-from encyclopedia.model import Record, Stamp
+from encyclopedia.model import Content, Record, Stamp
 from encyclopedia.support.disk import read_text, shown
 
 NAME = "entries.lock"
@@ -42,9 +42,11 @@ class Released(Struct, omit_defaults=True):
 class Acknowledged(Struct, omit_defaults=True):
     """A revision that was read and never released, and so has no frozen file."""
 
-    words: str  # a hash that no editorial change alters
-    facts: dict[str, str] = {}  # by record: a hash of its numbers and formulas
-    verdicts: list[str] = []  # its refutations
+    content: Content | None = None  # what a release would have frozen of it, without stamps
+    # Version 0.1.0 stored these in its place. See `revisions/acknowledged.py`.
+    words: str = ""
+    facts: dict[str, str] = {}
+    verdicts: list[str] = []  # its refutations, each as "KIND NAME CLASS"
     errata: int = 0
 
 

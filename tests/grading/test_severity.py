@@ -5,7 +5,6 @@ import pytest
 from encyclopedia.grading.compare import compare
 from encyclopedia.identity import excerpt_digest, revision_of
 from encyclopedia.model import Content, Curated, Macro, Record
-from encyclopedia.revisions.acknowledged import seen, severity_since
 
 LEMMA = (
     "\\begin{lemma}[Halving]\\label{half-2}\\lean{Half.two}\\uses{a, b}\n"
@@ -31,7 +30,6 @@ def quoting(kind, text, syntax="markdown", macros=()):
 
 def severity(old, new):
     (change,) = compare(old, new)
-    assert severity_since(seen(old), new) == change.severity
     return change.severity
 
 
@@ -41,7 +39,7 @@ def severity(old, new):
         ("Half.two", "Half.three_4", "editorial"),
         ("\\uses{a, b}", "\\uses{a}\\leanok\\index{half@$h$}", "editorial"),
         ("$x^2 \\le y$", "\\( x^2\\le\\, y \\)", "editorial"),
-        ("$x^2 \\le y$", "$x^{2} \\leq y$", "revision"),
+        ("$x^2 \\le y$", "$x^{2} \\leq y$", "editorial"),
         ("f(x)", "f\\left(x\\right)", "revision"),
         ("for now", "until 2030, $z$", "editorial"),
         ("\\emph{steps}", "{\\it\nsteps}", "editorial"),
@@ -49,13 +47,14 @@ def severity(old, new):
         (
             "\\begin{equation}\\label{eq:1} f(x) = \\frac{1}{2}. \\end{equation}",
             "\\[f(x)=\\frac12\\].",
-            "revision",
+            "editorial",
         ),
         ("at most 12", "at most~$12$", "editorial"),
         ("remain", "are left", "revision"),
         ("lem-3", "lem-4", "revision"),
         ("remain", "remain (Section 4)", "revision"),
         ("12", "13", "correction"),
+        ("f(x)", "\\overline{f(x)}", "correction"),
         ("\\le y", "< y", "correction"),
         ("{1}{2}", "{1}{3}", "correction"),
         ("then,", "and $y > 0$ then,", "correction"),
