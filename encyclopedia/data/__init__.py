@@ -1,4 +1,4 @@
-"""What an entry takes from a data file. Each function raises ReadError.
+"""What an entry takes from a data file. Each function here may raise ReadError.
 
 The tables that a page shows are in `data.tables`.
 """

@@ -19,7 +19,7 @@ _PLAIN_KEY = re.compile(r"[^.\[\]]+")
 
 
 class _Place(NamedTuple):
-    """Where a value stands."""
+    """The place of a value within the data."""
 
     label: str = ""
     row: tuple[str, ...] = ()
@@ -49,7 +49,10 @@ class _Place(NamedTuple):
 
 
 def differences(old: Record | None, new: Record | None) -> list[Difference]:
-    """A number has one spelling, as in the digest. A new or removed row is one difference."""
+    """Return the values that differ between two states of a measurement.
+
+    Two spellings of a number are equal, as in the digest. A new or removed row is one difference.
+    """
     before, after = (_parts(record) if record else {} for record in (old, new))
     walk = _Walk((new and new.key) or (old and old.key) or ())
     taken: dict[str, int] = {}
@@ -62,7 +65,7 @@ def differences(old: Record | None, new: Record | None) -> list[Difference]:
 
 
 def flatten(record: Record) -> dict[str, str]:
-    """Each value by its label, in full."""
+    """Return each value of a measurement, printed in full, by its label."""
     return {one.field: one.new or "" for one in differences(None, record)}
 
 
@@ -148,7 +151,7 @@ def _leaf(part: Raw | None) -> str | None:
 
 
 def _as_rows(members: dict[str, Raw]) -> Rows | None:
-    """Arrays of one length, if they are the columns of a table whose first holds names."""
+    """Return arrays of one length as rows, or None unless the first of them holds names."""
     first = next(iter(members.values()), None)
     if len(members) < 2 or not first or bytes(memoryview(first)[:2]) != b'["':
         return None

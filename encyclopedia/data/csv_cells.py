@@ -1,4 +1,4 @@
-"""The text of CSV cells to values: which are numbers, and how the file writes those."""
+"""Turns the text of CSV cells into values, and finds each column's decimal mark."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,10 @@ def looks_numeric(text: str) -> bool:
 def typed_columns(
     columns: dict[str, Cells], delimiter: str, notes: list[Note]
 ) -> dict[str, dict[int, Value]]:
-    """A column's own cells show its decimal mark. Where they do not, the other columns do."""
+    """Return the columns with their cells as values.
+
+    A column's own cells show its decimal mark. Where they do not, the other columns do.
+    """
     proofs = {title: _proofs(cells) for title, cells in columns.items()}
     in_file = {mark for proof in proofs.values() for mark in proof}
     typed: dict[str, dict[int, Value]] = {}
@@ -46,12 +49,12 @@ def typed_columns(
 
 
 def _holds_codes(texts: Iterable[str]) -> bool:
-    """Codes such as 007 make the whole column text, so that 007 and 120 are of one kind."""
+    """Return whether a column has a code such as 007, which makes all its cells text."""
     return any(map(_ZERO_PADDED.fullmatch, texts))
 
 
 def _proofs(cells: Cells) -> dict[str, int]:
-    """For each decimal mark, the first line whose number can be read with no other."""
+    """Return, for each decimal mark, the first line whose number can be read with no other."""
     proofs: dict[str, int] = {}
     for line, text in cells.items():
         if "." in text or "," in text:

@@ -22,7 +22,10 @@ _Items = list[tuple[str | int, Value]]
 def select_tables(
     data: Value, specs: Sequence[TableSpec], is_one_of_many: bool
 ) -> tuple[Value, Value]:
-    """What is shown, and what is hashed: the same without titles or the order of keys."""
+    """Return the declared tables as they are shown, and as they are hashed.
+
+    The hashed form has no titles and no order of keys.
+    """
     faults: list[ReadError] = []
     shown = [
         _checked_rows(data, spec, faults, where, is_one_of_many) for where, spec in _named(specs)
@@ -35,7 +38,7 @@ def select_tables(
 
 
 def check_joined(tables: Sequence[list[Row]], specs: Sequence[TableSpec]) -> None:
-    """What the files of a pattern must hold between them: each column, and a chart's numbers."""
+    """Raise unless the files of a pattern together hold each column, and a chart's numbers."""
     faults: list[ReadError] = []
     for rows, (where, spec) in zip(tables, _named(specs), strict=True):
         titles = shapes.column_titles(rows)
@@ -102,7 +105,7 @@ def _check_chart(
 
 
 def _hashed_rows(data: Value, spec: TableSpec) -> list[Row]:
-    """Part of the digest, so it may never change. Declared columns go by their place."""
+    """Return a table's rows for the digest, with declared columns by place. Never change this."""
     items = _items(data, spec.rows)
     if not spec.columns:
         return [{key: item} if isinstance(key, str) else {"": item} for key, item in items]
@@ -120,7 +123,7 @@ def _sorted(value: Value) -> Value:
 
 
 def _items(data: Value, path: str) -> _Items:
-    """Each row, with its key or index."""
+    """Return each row that a path selects, with its key or index."""
     query = Query(path)
     items = [
         (node.location[-1] if node.location else 0, cast("Value", node.value))
@@ -154,7 +157,7 @@ def _own_columns(items: _Items) -> list[Row]:
 
 
 def _cells(items: _Items, path: str) -> dict[int, Value]:
-    """By the row's place. Several matches in one row make a list."""
+    """Return a column's cells by the place of their row. Several matches make a list."""
     if path == ROW_KEY:
         return {place: key for place, (key, _) in enumerate(items)}
     query = Query(path)

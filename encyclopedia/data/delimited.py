@@ -1,4 +1,4 @@
-"""CSV and TSV, as spreadsheets and people save them, to the rows that JSON would hold."""
+"""Reads CSV and TSV, as spreadsheets and people save them, into the rows that JSON would hold."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ _ONE_HEADER = "put one line that names the columns directly above the rows"
 
 
 def read_rows(text: str) -> tuple[Value, list[Note]]:
-    """One object for each row. An empty cell is a missing value."""
+    """Return one object for each row, and any warnings. An empty cell is a missing value."""
     csv.field_size_limit(limits.FILE_BYTES)
     text = composed(text)
     if named := _SEP_LINE.match(text):
@@ -80,7 +80,7 @@ def _lines(text: str, delimiter: str, *, strict: bool, quotes: bool = True) -> I
 
 
 def _agreement(text: str, delimiter: str) -> int:
-    """How many of the first lines this delimiter splits into the same number of cells."""
+    """Count the first lines that this delimiter splits into the same number of cells."""
     sample = islice(_lines(text[: 2**20], delimiter, strict=False), _SAMPLE)
     return max(Counter(line.width for line in sample if line.width > 1).values(), default=0)
 
@@ -96,7 +96,7 @@ def _read_lines(text: str, delimiter: str) -> list[Line]:
 
 
 def _header_place(lines: list[Line]) -> int:
-    """Past the titles and comments. A line that may be the header is never passed over."""
+    """Return the index of the first line that may be the header, past titles and comments."""
     lengths = Counter(len(line.cells) for line in lines[:_SAMPLE] if len(line.cells) > 1)
     if not lengths:
         return next((at for at, line in enumerate(lines) if not _is_comment(line)), 0)

@@ -31,7 +31,7 @@ def _pairs_grid(title: str, pairs: _Pairs) -> list[Grid]:
 
 
 def _split(value: Value, title: str) -> tuple[_Pairs, list[Grid]]:
-    """The loose values, by their names below `title`, and the tables."""
+    """Split data into its loose values, by their names below `title`, and its tables."""
     if isinstance(value, dict) and value:
         return _split_object(value, title)
     if not (isinstance(value, list) and value):
@@ -68,7 +68,7 @@ def _split_object(members: dict[str, Value], title: str) -> tuple[_Pairs, list[G
 
 
 def _groups(members: dict[str, Value]) -> list[dict[str, Value]]:
-    """Members that belong in one table together, and every other member alone."""
+    """Group the members that belong in one table. Every other member is a group of its own."""
     shapes = {key: _shape(item) for key, item in members.items()}
     by_shape: dict[Hashable, dict[str, Value]] = {}
     for key, item in members.items():

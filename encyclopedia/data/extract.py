@@ -1,4 +1,4 @@
-"""A data file to the part of it that an entry shows."""
+"""Selects the part of a data file that an entry shows."""
 
 import re
 from typing import cast
@@ -24,7 +24,9 @@ _SEPARATORS = re.compile(r"[-_. ]")
 
 
 class Selection(Frozen):
-    """`text` is stored for good in `revisions/`. It is compact JSON, in which numbers keep
+    """The selected part of a data file.
+
+    `text` is stored for good in `revisions/`. It is compact JSON, in which numbers keep
     their spelling and NaN, Infinity and -Infinity may occur:
 
     no declared tables   the whole file, with keys in the file's order
@@ -51,7 +53,10 @@ def select(
     ignore: tuple[str, ...] = (),
     is_one_of_many: bool = False,
 ) -> Selection:
-    """One of a pattern's files may lack a column, which the caller looks for in the others."""
+    """Return the part of a data file that an entry shows.
+
+    One of a pattern's files may lack a column, which the caller looks for in the others.
+    """
     data, notes = read(text, path)
     unmatched: tuple[str, ...] = ()
     if ignore:
@@ -105,7 +110,7 @@ def select_value(text: str, path: str, jsonpath: str) -> Selection:
 
 
 def _run_commit(data: Value) -> str:
-    """The commit that the file names. Rows count only if those that name one agree."""
+    """Return the commit that a data file says it was run at. Rows that name one must agree."""
     if not isinstance(data, list):
         return _named_commit(data, "")
     named = {_named_commit(row, "") for row in data} - {""}

@@ -1,4 +1,4 @@
-"""Rows of any depth to flat tables that are narrow enough to read."""
+"""Turns rows of any depth into flat tables that are narrow enough to read."""
 
 from itertools import islice
 from typing import NamedTuple, cast
@@ -48,8 +48,10 @@ def fits_a_cell(value: Value) -> bool:
 
 
 def row_grids(title: str, rows: list[Row], naming: int) -> list[Grid]:
-    """The table of these rows, whose first `naming` columns name them, then the tables
-    of whatever is too large for a cell."""
+    """Return the table of these rows, and then tables of whatever is too large for a cell.
+
+    The first `naming` columns name the rows.
+    """
     if all(is_scalar(cell) for row in rows for cell in row.values()):
         return [Grid(title, _readable(rows, naming))]
     rows = _with_series_as_rows(rows)
@@ -72,7 +74,7 @@ def row_grids(title: str, rows: list[Row], naming: int) -> list[Grid]:
 
 
 def _with_series_as_rows(rows: list[Row]) -> list[Row]:
-    """Long arrays of one length in a row become one array of objects."""
+    """Return the rows with their long arrays of one length joined into one array of objects."""
     long = {
         key: None
         for row in rows
@@ -118,7 +120,7 @@ def _goes_apart(cell: Value, wide: bool) -> bool:
 
 
 def _inner_rows(cell: Value) -> tuple[list[Row], int]:
-    """The rows in an object or array, and how many columns they add to their parent's name."""
+    """Return the rows in an object or array, and how many columns they add to their name."""
     if isinstance(cell, list):
         if all(isinstance(item, dict) and item for item in cell):
             return _with_names(cast("list[Row]", cell)), 1
@@ -130,7 +132,7 @@ def _inner_rows(cell: Value) -> tuple[list[Row], int]:
 
 
 def _below(names: Row, row: Row, naming: int) -> Row:
-    """A row under its parent's names, without two columns of one title."""
+    """Return a row led by its parent's names, without two columns of one title."""
     (title, cell), *rest = row.items()
     if naming and title in names:
         title = {NAME: KEY, INDEX: "Item"}.get(title, title)
@@ -138,7 +140,7 @@ def _below(names: Row, row: Row, naming: int) -> Row:
 
 
 def _with_names(rows: list[Row]) -> list[Row]:
-    """With an index in front, unless the first column tells the rows apart."""
+    """Return the rows with an index in front, unless the first column tells them apart."""
     first = next(iter(rows[0]))
     names = {row[first] for row in rows if _opens_with_a_name(row, first)}
     return rows if len(names) == len(rows) else indexed_rows(rows)
@@ -154,7 +156,7 @@ def _is_better_turned(rows: list[Row], titles: tuple[str, ...]) -> bool:
 
 
 def _readable(rows: list[Row], naming: int) -> list[Row]:
-    """A few wide rows are turned on their side, and rows with little in common are listed."""
+    """Return a few wide rows turned on their side, or rows with little in common as a list."""
     if not is_dense(rows):
         if not naming:
             rows, naming = indexed_rows(rows), 1

@@ -9,13 +9,15 @@ _CANONICAL = json.Encoder(enc_hook=lambda one: Raw(canonical_number(str(one))), 
 
 
 def data_digest(value: Value) -> str:
-    """The same for any order of keys and any spelling of a number."""
+    """Return a hash that is the same for any order of keys and any spelling of a number."""
     return digest(_CANONICAL.encode(value))
 
 
 def canonical_number(text: str) -> str:
-    """One exact spelling for each number: no spare zeros, and an exponent only where
-    the size is below 1e-6 or at least 1e21."""
+    """Return the one exact spelling of a number.
+
+    It has no spare zeros, and an exponent only where the size is below 1e-6 or at least 1e21.
+    """
     if len(text) <= 21 and "e" not in text and "E" not in text and "000000" not in text:
         short = text.rstrip("0").rstrip(".") if "." in text else text
         return "0" if short == "-0" else short

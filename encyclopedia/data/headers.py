@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 
 def with_row_names(header: Line, body: list[Line]) -> Line:
-    """R's write.table gives the column of row names no cell in the header."""
+    """Return the header with a cell for the row names, which R's write.table leaves out."""
     is_short = all(line.width == header.width + 1 for line in body)
     overflows = any(len(line.cells) > header.width for line in body)
     if is_short and overflows and len({line.cells[0] for line in body}) == len(body):
@@ -31,8 +31,11 @@ def with_row_names(header: Line, body: list[Line]) -> Line:
 
 
 def joined_header(lines: list[Line]) -> tuple[Line, list[Line]]:
-    """The header and the rows. pandas writes a line for each level of the columns' names, and
-    then one that names the index, if that has a name. They give titles such as "f1 / mean"."""
+    """Return the header, joined into one line, and the rows below it.
+
+    pandas writes a line for each level of the columns' names, and then one that names the index,
+    if that has a name. They give titles such as "f1 / mean".
+    """
     top = lines[0]
     names = [name for name in top.cells if name]
     repeats = len(set(names)) < len(names)
@@ -57,7 +60,10 @@ def joined_header(lines: list[Line]) -> tuple[Line, list[Line]]:
 
 
 def _names_the_index(line: Line, levels: list[Line]) -> bool:
-    """Above it, only the first cell may be filled: with the level's own name."""
+    """Return whether a line holds the names of pandas' index columns.
+
+    Above those columns only the first cell may be filled, with the level's own name.
+    """
     count = len(line.cells)
     return (
         count < line.width == levels[0].width

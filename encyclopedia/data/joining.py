@@ -14,13 +14,13 @@ WILDCARD = re.compile(r"[*?[]")
 
 
 def file_name(record: Record) -> str:
-    """Without the folders that all the pattern's files share."""
+    """Return the path of one of a pattern's files, without the folders that they all share."""
     fixed = WILDCARD.split(record.heading, maxsplit=1)[0]
     return record.name.split("/", fixed.count("/"))[-1]
 
 
 def joined_tables(records: Sequence[Record]) -> list[list[Row]]:
-    """The rows of each declared table, or else one list of the files' own rows."""
+    """Return the rows of each declared table, or else one list of the files' own rows."""
     tables: list[list[Row]] = [[] for _ in records[0].tables] or [[]]
     for record in records:
         data, name = from_json(record.text), file_name(record)

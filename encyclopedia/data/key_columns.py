@@ -1,4 +1,4 @@
-"""The columns that a catalogue declares as a row's key, held against the data."""
+"""Checks the columns that a catalogue declares as a row's key against the data."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ from encyclopedia.support.strings import listed
 
 
 def key_titles(key: Sequence[str], tables: Sequence[TableSpec]) -> tuple[str, ...]:
-    """A declared column may be named by its title, or as the file names it."""
+    """Return the titles of the key's columns, each named by its title or as in the file."""
     columns = [column for table in tables for column in table.columns]
     by_path = {column.path.strip("$.[]'\" "): column.title for column in reversed(columns)}
     titles = by_path | {column.title: column.title for column in columns}
@@ -21,7 +21,7 @@ def key_titles(key: Sequence[str], tables: Sequence[TableSpec]) -> tuple[str, ..
 
 
 def key_notes(data: Value, key: Sequence[str], is_one_of_many: bool) -> list[Note]:
-    """A warning if two rows have one key. Raises if no rows have its columns."""
+    """Return a warning if two rows have one key. Raises if no rows have the key's columns."""
     tables = [(rows, {title for row in rows for title in row}) for rows in _tables(data)]
     keyed = [rows for rows, titles in tables if titles.issuperset(key)]
     if not (keyed or (is_one_of_many and isinstance(data, dict))) and data != []:

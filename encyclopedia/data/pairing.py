@@ -1,4 +1,4 @@
-"""Which row of an array's old state is which row of its new one."""
+"""Pairs the rows of an array's old state with those of its new one."""
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -50,8 +50,11 @@ class Rows:
 
 
 def common_key(old: Rows, new: Rows, declared: Key) -> Key:
-    """The declared columns where these rows have them, or else the fewest leading ones that
-    tell the rows of both states apart. Results are passed over: a changed one is no new row."""
+    """Return the columns that identify a row in both states.
+
+    They are the declared ones where these rows have them, or else the fewest leading ones that
+    tell the rows apart. Results are passed over, since a changed result makes no new row.
+    """
     sample = new.sample + old.sample
     if not sample or not all(sample):
         return ()
@@ -82,7 +85,7 @@ def _may_name(cell: Raw | None) -> bool:
 
 
 def _is_setting(rows: Rows, title: str) -> bool:
-    """Whole numbers, round ones in order, and those that rows share."""
+    """Return whether a column holds settings: whole, shared, or round and ordered numbers."""
     cells = [stored.canonical(bytes(row[title])) for row in rows.sample if title in row]
     decimals = [cell for cell in cells if stored.is_number(cell) and b"." in cell]
     if not decimals or 2 * len(set(cells)) <= len(cells):
@@ -93,7 +96,7 @@ def _is_setting(rows: Rows, title: str) -> bool:
 
 
 def _recurs(old: Rows, new: Rows, title: str) -> bool:
-    """False of a run's time or id, which every rerun writes anew."""
+    """Return whether a column keeps its values, unlike the time or the id of a run."""
     return not (old and new and set(old.column(title)).isdisjoint(new.column(title)))
 
 
@@ -107,7 +110,7 @@ def _fewest(old: Rows, new: Rows, titles: Iterable[str]) -> Key:
 
 
 def by_name(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
-    """The new rows in their order, then the removed ones. Namesakes are paired in turn."""
+    """Pair rows by name: the new ones in order, then the removed. Equal names pair in turn."""
     first = dict(zip(reversed(old), reversed(range(len(old))), strict=True))
     later: dict[Hashable, deque[int]] = defaultdict(deque)
     for place, name in enumerate(old) if len(first) < len(old) else ():
@@ -123,7 +126,7 @@ def by_name(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
 
 
 def by_position(old: list[Raw], new: list[Raw]) -> list[Pair]:
-    """For rows without a key. Equal ones are paired, and the others by their place among those."""
+    """Pair rows that have no key: equal ones first, and the others by their place among those."""
     if all(map(stored.is_leaf, (*old, *new))):
         return _series(old, new)
     pairs = by_name(list(map(bytes, old)), list(map(bytes, new)))
@@ -139,7 +142,7 @@ def by_position(old: list[Raw], new: list[Raw]) -> list[Pair]:
 
 
 def _series(old: list[Raw], new: list[Raw]) -> list[Pair]:
-    """Single values repeat by chance, so only an equal beginning and end count."""
+    """Pair single values. They repeat by chance, so only an equal beginning and end count."""
     shorter = min(len(old), len(new))
     head = _equal_run(old, new, shorter)
     tail = _equal_run(reversed(old), reversed(new), shorter - head)

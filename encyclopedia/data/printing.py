@@ -18,7 +18,7 @@ _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 def print_value(value_json: str, printed: str = "", format: str = "") -> str:
-    """How a value stands in prose: as `printed` if that is true, or in `format`, or as it is."""
+    """Return a value for prose: as `printed` if that is true, or in `format`, or as it is."""
     value = from_json(value_json)
     if format and not is_number(value):
         raise ReadError(
@@ -34,7 +34,7 @@ def print_value(value_json: str, printed: str = "", format: str = "") -> str:
 
 
 def display(value: Value, format: str = "") -> str:
-    """A value in full, as plain text. `format` applies to each number in it."""
+    """Return a value in full, as plain text. `format` applies to each number in it."""
     if isinstance(value, str):
         return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", value) or '""'
     if isinstance(value, list):
@@ -46,7 +46,7 @@ def display(value: Value, format: str = "") -> str:
 
 
 def _inner(value: Value, format: str) -> str:
-    """Quoted where its own commas would read as those of the list."""
+    """Return an item of a list as text, quoted if its commas would read as those of the list."""
     text = display(value, format)
     return f'"{text}"' if isinstance(value, str) and "," in value else text
 

@@ -21,7 +21,7 @@ _ROWS_SEARCHED_FOR_A_HINT = 200
 
 
 class _Timed(FilterFunction):
-    """match() or search(), tried first under the time limit that the library lacks."""
+    """JSONPath's match() or search(), tried first under a time limit, which the library lacks."""
 
     arg_types, return_type = Match.arg_types, Match.return_type
 
@@ -52,7 +52,7 @@ class Query:
 
     @property
     def is_singular(self) -> bool:
-        """Whether it names one place, with no wildcard, slice or filter."""
+        """Return whether the path names one place, with no wildcard, slice or filter."""
         return self._compiled.singular_query()
 
     def find(self, data: Value) -> list[JSONPathNode]:
@@ -68,7 +68,7 @@ class Query:
         return nodes
 
     def hint(self, roots: Sequence[Value]) -> str:
-        """What stands at the last step that the path could take in any of `roots`."""
+        """Describe what stands at the last step that the path could take in any of `roots`."""
         reached: list[Any] = list(roots[:_ROWS_SEARCHED_FOR_A_HINT])
         for segment in self._compiled.segments:
             step = JSONPathQuery(env=_ENVIRONMENT, segments=(segment,))
@@ -80,7 +80,7 @@ class Query:
 
 
 def remove(data: Value, paths: Sequence[str]) -> tuple[str, ...]:
-    """Takes all that the paths find out of the data. Gives the paths that find nothing."""
+    """Remove all that the paths find from the data, and return the paths that find nothing."""
     found = {path: {node.location for node in Query(path).find(data)} for path in paths}
     # The deepest and last go first, so that the places of the others stay true.
     for location in sorted(set().union(*found.values()), reverse=True):

@@ -1,4 +1,4 @@
-"""A measurement file to its values: JSON and JSON Lines here, other formats in their modules."""
+"""Reads a data file into values: JSON and JSON Lines here, other formats in their modules."""
 
 import json
 import re
@@ -37,7 +37,7 @@ _FIXES = (
 
 
 def read(text: str, path: str) -> tuple[Value, list[Note]]:
-    """The data and any warnings. JSON Lines, CSV and TSV give a list of rows."""
+    """Return a file's data and any warnings. JSON Lines, CSV and TSV give a list of rows."""
     if not text or text.isspace():
         raise ReadError("the file is empty", "commit the measurements, or remove the reference")
     text, notes = _unwrapped(text)
@@ -46,7 +46,7 @@ def read(text: str, path: str) -> tuple[Value, list[Note]]:
 
 
 def _unwrapped(text: str) -> tuple[str, list[Note]]:
-    """Without a pair of marker lines, as around output captured from a log or pasted."""
+    """Return the text without a pair of marker lines around it, as captured output has."""
     opening = _OPENING.match(text)
     if not opening:
         return text, []
@@ -87,7 +87,7 @@ def _read_format(text: str, suffix: str) -> tuple[Value, list[Note]]:
 
 
 def from_json(text: str) -> Value:
-    """The inverse of `values.to_json`."""
+    """Return the value that `values.to_json` wrote."""
     try:
         value: Value = _STORED.decode(text)
     except (ValueError, OverflowError, RecursionError):
@@ -113,7 +113,7 @@ _STRICT = json.JSONDecoder(
 
 
 class _JsonReader:
-    """Parses at full speed, and scans for a line only once something is wrong."""
+    """Parses JSON at full speed, and looks for a line number only once something is wrong."""
 
     def __init__(self) -> None:
         self.notes: list[Note] = []

@@ -11,7 +11,7 @@ _LARGEST = 15  # digits before the point
 
 
 def digits_for(cells: Iterable[Value]) -> int:
-    """How many significant digits a column needs: more, if fewer would make two values equal."""
+    """Return how many significant digits a column needs to keep its values apart."""
     numbers = {str(one): one for one in _decimals(cells)}.values()
     brief, readable = (
         {float(_rounded(n, digits)) for n in numbers} for digits in (_BRIEF, _READABLE)
@@ -20,7 +20,7 @@ def digits_for(cells: Iterable[Value]) -> int:
 
 
 def rounded(cell: Value, digits: int) -> Value:
-    """Whole numbers and short decimals stay as they are written."""
+    """Return a cell with its long decimals rounded. Other numbers stay as they are written."""
     if isinstance(cell, list):
         return [rounded(item, digits) for item in cell]
     return _rounded(cell, digits) if isinstance(cell, Number) else cell

@@ -19,7 +19,7 @@ def is_vector(value: Value) -> TypeGuard[list[Value]]:
 
 
 def alike(items: Collection[Value]) -> bool:
-    """Whether these are objects that share enough keys to be the rows of one table."""
+    """Return whether the items are objects that share enough keys to be the rows of one table."""
     objects = [item for item in items if isinstance(item, dict)]
     if not objects or len(objects) < len(items):
         return False
@@ -28,7 +28,7 @@ def alike(items: Collection[Value]) -> bool:
 
 
 def is_dense(rows: Collection[Row]) -> bool:
-    """Whether a table of them would be mostly cells, and not mostly gaps."""
+    """Return whether a table of these rows would be mostly cells, and not mostly gaps."""
     width = len(set().union(*rows))
     return width <= _ALWAYS_DENSE or 4 * sum(map(len, rows)) >= width * len(rows)
 
@@ -38,7 +38,7 @@ def joined(*parts: str) -> str:
 
 
 def merged(first: Row, cells: Iterable[tuple[str, Value]]) -> Row:
-    """A row with further cells, none of which replaces another."""
+    """Return a row with further cells, none of which replaces another."""
     row = dict(first)
     for title, cell in cells:
         while title in row:
@@ -64,7 +64,7 @@ def indexed_rows(items: Iterable[Value]) -> list[Row]:
 
 
 def parallel_rows(members: Mapping[str, Value]) -> list[Row] | None:
-    """Arrays of one length as columns, or None if that is not what all the members are."""
+    """Return rows with the members as columns, or None unless all are arrays of one length."""
     columns = [item for item in members.values() if is_vector(item) and len(item) > 1]
     if len(columns) < max(len(members), 2) or len(set(map(len, columns))) > 1:
         return None
@@ -72,7 +72,7 @@ def parallel_rows(members: Mapping[str, Value]) -> list[Row] | None:
 
 
 def spread(row: Row) -> Row:
-    """With a column "a / b" for each key b of an object in column a."""
+    """Return the row with a column "a / b" for each key b of an object in column a."""
     if not any(isinstance(cell, dict) for cell in row.values()):
         return row
     return merged({}, _spread(row, ""))
@@ -87,7 +87,7 @@ def _spread(row: Row, prefix: str) -> Iterable[tuple[str, Value]]:
 
 
 def column_titles(rows: Iterable[Row]) -> tuple[str, ...]:
-    """Every key. One that earlier rows lack goes after the key that it first follows."""
+    """Return every key of the rows. A key that earlier rows lack goes after the one it follows."""
     following: dict[str | None, str | None] = {None: None}
     for row in rows:
         if not row.keys() <= following.keys():

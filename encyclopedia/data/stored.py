@@ -35,17 +35,17 @@ def opened(text: str) -> Raw:
 
 
 def members(part: Raw | None) -> dict[str, Raw]:
-    """Those of an object. Anything else has none."""
+    """Return the members of an object, or none for any other value."""
     return _members(part) if part and memoryview(part)[0] == _OBJECT else {}
 
 
 def items(part: Raw | None) -> list[Raw]:
-    """Those of an array. Anything else has none."""
+    """Return the items of an array, or none for any other value."""
     return _items(part) if part and memoryview(part)[0] == _ARRAY else []
 
 
 def is_leaf(part: Raw) -> bool:
-    """Whether it holds no further value."""
+    """Return whether a part of the data holds no further value."""
     return len(part) == 2 or memoryview(part)[0] not in (_OBJECT, _ARRAY)
 
 
@@ -58,12 +58,12 @@ def is_number(leaf: bytes) -> bool:
 
 
 def canonical(leaf: bytes) -> bytes:
-    """With one spelling for each number, as in the digest."""
+    """Return a value with one spelling for each number, as in the digest."""
     return canonical_number(leaf.decode()).encode() if is_number(leaf) else leaf
 
 
 def printed(leaf: bytes) -> str:
-    """In full. Text is in quotes only where it could be taken for something else."""
+    """Return a value in full. Text is quoted only where it could be taken for something else."""
     if not is_text(leaf):
         return _WORDS.get(leaf) or canonical_number(leaf.decode())
     text = json.decode(leaf, type=str)

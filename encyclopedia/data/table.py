@@ -10,7 +10,7 @@ _LINE, _WRAPPED, _GUTTER = 80, 36, 3  # characters
 
 
 class Table(Frozen):
-    """All strings are plain text, for the writer to escape."""
+    """A table of a measurement. All its strings are plain text, for the writer to escape."""
 
     title: str  # may be ""
     columns: tuple[str, ...]  # the titles of those shown
@@ -26,7 +26,7 @@ class Table(Frozen):
 
     @property
     def is_wide(self) -> bool:
-        """Whether it needs more room than the text of a page has."""
+        """Whether the table needs more room than the text of a page has."""
         columns = zip(self.columns, *(self.rounded or self.rows), strict=True)
         widths = (max(len(cell or "") for cell in column) for column in columns)
         return sum(min(width, _WRAPPED) + _GUTTER for width in widths) > _LINE

@@ -30,8 +30,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def tables(*records: Record) -> list[Table]:
-    """Of one record, or of the files of a pattern: the declared tables, or else those that the
-    shape of the data suggests."""
+    """Return the tables of one record, or of the files of a pattern.
+
+    They are the declared tables, or else those that the shape of the data suggests.
+    """
     specs, is_pattern = records[0].tables, bool(records[0].heading)
     data = cast("Value", joined_tables(records)) if is_pattern else from_json(records[0].text)
     stored = cast("list[list[Row]]", data)
@@ -52,7 +54,7 @@ def tables(*records: Record) -> list[Table]:
 
 
 def table_csv(table: Table) -> str:
-    """Every row and column, unrounded. A missing value is an empty cell."""
+    """Return every row and column of a table as CSV, unrounded. A missing value is empty."""
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(map(_csv_cell, table.all_columns))

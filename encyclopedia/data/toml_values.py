@@ -1,4 +1,4 @@
-"""TOML to the values that JSON would hold."""
+"""Reads TOML into the values that JSON would hold."""
 
 from datetime import date, time
 from typing import Any

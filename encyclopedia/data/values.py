@@ -29,13 +29,13 @@ class Number(float):
 
 
 class LongInteger(int):
-    """Of a type of its own, so that an encoder asks how to spell it."""
+    """A long integer, with a type of its own so that an encoder asks how to spell it."""
 
     __slots__ = ()
 
 
 def number(text: str) -> Number:
-    """From JSON's spelling, NaN or Infinity. Raises OverflowError for an absurd exponent."""
+    """Read a number as JSON spells it, NaN or Infinity. An absurd exponent is an OverflowError."""
     if ("e" in text or "E" in text) and (
         len(text.lower().partition("e")[2].lstrip("+-0")) > _EXPONENT_DIGITS
     ):
@@ -46,7 +46,7 @@ def number(text: str) -> Number:
 
 
 def decimal(text: str) -> Number:
-    """From the looser spellings of YAML and TOML, such as +1_000.5, .5, 5. and .inf."""
+    """Read a number as YAML and TOML spell it, such as +1_000.5, .5, 5. and .inf."""
     plain = text.replace("_", "").lstrip("+-")
     sign = "-" * text.startswith("-")
     if word := _NOT_FINITE.get(plain.lstrip(".").lower()):
@@ -58,7 +58,7 @@ def decimal(text: str) -> Number:
 
 
 def whole_number(value: int) -> int:
-    """One that was written in another base. Raises OverflowError for an absurd one."""
+    """Return an integer that was written in another base. An absurd one is an OverflowError."""
     if value.bit_length() > 3 * _INT_DIGITS:
         raise OverflowError(f"{value:#x}")
     return value if abs(value) < 10**_PLAIN_DIGITS else LongInteger(value)
@@ -71,7 +71,7 @@ def integer(text: str) -> int | Number:
 
 
 def too_large(error: OverflowError, text: str, first_line: int = 1) -> ReadError:
-    """For what `number` or `whole_number` raised while `text` was read."""
+    """Return the error to report when `number` or `whole_number` overflowed in `text`."""
     at = text.find(str(error))
     return ReadError(
         f"the exponent of {str(error)[:40]} is too large",
@@ -96,22 +96,22 @@ def is_number(value: object) -> TypeGuard[int | float]:
 
 
 def stands_for_a_gap(value: Value) -> bool:
-    """Null, or a mark that people put in a column of numbers where they have none."""
+    """Return whether a value is null, or a mark that people write for a missing number."""
     return value is None or (isinstance(value, str) and value.lower() in _GAPS)
 
 
 def encodable(text: str) -> str:
-    """With composed accents, and half a surrogate pair spelled out as JSON spells it."""
+    """Return the text with composed accents, and lone surrogates spelled as JSON spells them."""
     return text if text.isascii() else composed(text.encode("utf-8", "backslashreplace").decode())
 
 
 def to_json(value: Value) -> str:
-    """Compact JSON, with keys in their order and numbers in their spelling."""
+    """Return compact JSON, with keys in their order and numbers in their spelling."""
     return _ENCODER.encode(value).decode()
 
 
 def unused(name: str, taken: dict[str, int]) -> str:
-    """`name`, or "name (2)" and so on if it was given out before. Notes it in `taken`."""
+    """Return `name`, or "name (2)" and so on if it is taken, and note the result in `taken`."""
     free = name
     while free in taken:
         taken[name] += 1

@@ -1,4 +1,4 @@
-"""YAML 1.2 to the values that JSON would hold. No tag ever builds an object or runs code."""
+"""Reads YAML 1.2 into the values that JSON would hold. No tag builds an object or runs code."""
 
 import re
 import warnings
@@ -39,7 +39,7 @@ _FIXES = (
 
 
 def read_yaml(text: str) -> tuple[Value, list[Note]]:
-    """Several documents give an array of them."""
+    """Return a YAML file's data and any warnings. Several documents give an array."""
     if len(text) > MOST_CHARACTERS:
         cause = f"the YAML is longer than the limit of {MOST_CHARACTERS // 2**20} MB"
         raise ReadError(cause, "save it as JSON or CSV, which may be far longer")
@@ -120,7 +120,7 @@ class _Reader:
         return members
 
     def _copy(self, value: Value, depth: int, line: int) -> Value:
-        """A copy, so that ignoring a value in one place leaves it in the other."""
+        """Copy an alias's value, so that ignoring it in one place leaves it in the other."""
         self._copied += 1 if isinstance(value, (dict, list)) else len(str(value)) + 1
         if self._copied > _MOST_COPIED:
             cause = f"the aliases expand to more than {_MOST_COPIED // 2**20} MB"
@@ -139,7 +139,7 @@ def _is_mapping(value: Value) -> bool:
 
 
 def _scalar(event: Any) -> Value:
-    """By the core schema: `no` is text, and 1e-3 is a number."""
+    """Read a scalar by the core schema, in which `no` is text and 1e-3 is a number."""
     text, tag = event.value, (event.tag or "").removeprefix(_STANDARD)
     if tag not in ("int", "float", "bool", "null") and (event.style or tag in ("!", "str")):
         return encodable(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from encyclopedia.errors import ReadError
-from encyclopedia.formats.markdown.math import MATH
+from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.markup.plain import flattened
@@ -35,7 +35,7 @@ _DANGLING = re.compile(
 
 
 def as_title(nodes: Nodes) -> str:
-    """Plain text with `$formulas$`, or "" if it refers to something or cannot be typeset."""
+    """Return a tree as text with `$formulas$`, or "" if it has a reference or a bad formula."""
     if any(node.kind in ("ref", "listing", "footnote") for node in descendants(nodes)):
         return ""
     pieces = []
@@ -50,41 +50,36 @@ def as_title(nodes: Nodes) -> str:
 
 
 def length(title: str) -> int:
-    """As a reader sees it."""
-    return len(MATH.sub(lambda found: linear(found[0].strip("$")), title))
+    """Return the length of a title as a reader sees it."""
+    return sum(len(one if isinstance(one, str) else linear(one.text)) for one in title_nodes(title))
 
 
 def capitalized(title: str) -> str:
-    """But not a word such as "n-type" or "tang_qproj", whose case may matter."""
+    """Capitalize a title, unless it starts with a word whose case may matter, such as "n-type"."""
     return title[0].upper() + title[1:] if re.match(r"[a-z]{2,}(?![\w(.])|a ", title) else title
 
 
 def is_dangling(text: str) -> bool:
-    """Whether its last word calls for another."""
+    """Return whether the last word of a text calls for another."""
     return bool(_DANGLING.search(text[-12:]))
 
 
 def shortened(sentence: str, longest: int = LONGEST) -> str:
-    """Its first clause if that is short; else its subject, or a start that can stand alone."""
-    formulas: list[str] = []
-
-    def hide(found: re.Match[str]) -> str:
-        formulas.append(found[0])
-        return f"${len(formulas) - 1}$"
-
-    for start in _starts(MATH.sub(hide, sentence.replace("…", "").replace("...", ""))):
-        title = re.sub(r"\$(\d+)\$", lambda found: _formula(formulas, found), start.strip(" ,."))
+    """Return a sentence's first clause if it is short, or else a start that can stand alone."""
+    nodes = title_nodes(sentence.replace("…", "").replace("...", ""))
+    formulas = {str(at): one.text for at, one in enumerate(nodes) if not isinstance(one, str)}
+    numbered = "".join(one if isinstance(one, str) else f"${at}$" for at, one in enumerate(nodes))
+    for start in _starts(numbered):
+        title = re.sub(
+            r"\$(\d+)\$", lambda at: f"${formulas.get(at[1], at[1])}$", start.strip(" ,.")
+        )
         if re.search(r"\w", title) and length(title) <= longest and _is_closed(start):
             return capitalized(title)
     return ""
 
 
-def _formula(formulas: list[str], found: re.Match[str]) -> str:
-    return formulas[int(found[1])] if int(found[1]) < len(formulas) else found[0]
-
-
 def _starts(text: str) -> Iterator[str]:
-    """From the whole clause down to its least part."""
+    """Yield the possible titles in a text, from its whole first clause down to the least part."""
     for whole in (text, _ASIDE.sub("", text).strip()):
         ends = (end.start() for end in _CLAUSE_END.finditer(whole))
         clause = whole[: next((end for end in ends if _is_phrase(whole[:end], 3)), len(whole))]
@@ -103,7 +98,7 @@ def _starts(text: str) -> Iterator[str]:
 
 
 def _before(boundary: re.Pattern[str], text: str, words: int) -> list[str]:
-    """The longest first."""
+    """Return the phrases that start the text and end at a boundary, the longest first."""
     starts = (text[: found.start()] for found in boundary.finditer(text, 0, 4 * LONGEST))
     return [start for start in starts if _is_phrase(start, words)][::-1]
 

@@ -19,7 +19,7 @@ REVISION_PATTERN = "^[0-9a-f]{12}$"
 
 
 Passages = dict[str, dict[str, str]]
-"""By file and by a hash of its words: the revision that a stale line was read against.
+"""The revision that each stale line was read against, by file and by a hash of its words.
 
 Under the file "" stand the lines that have left their file.
 """
@@ -83,7 +83,7 @@ class Dismissal(Struct, omit_defaults=True):
 
 
 class EarlierIds(Struct, omit_defaults=True):
-    """An entry's releases under earlier rules, where today's rules differ."""
+    """The hashes and records that today's rules give for an entry's earlier releases."""
 
     hashes: dict[str, str]  # by revision: the hash that today's rules give
     records: dict[str, list[Record]] = {}  # by a frozen record's digest: what today's readers find
@@ -103,7 +103,7 @@ def empty() -> Lock:
 
 
 def dump(value: object, *, sort: bool = False) -> bytes:
-    """One fact to a line, so that git can show and merge changes."""
+    """Return JSON with one fact to a line, so that git can show and merge changes."""
     compact = msgspec.json.encode(value, order="sorted" if sort else None)
     return msgspec.json.format(compact, indent=1) + b"\n"
 

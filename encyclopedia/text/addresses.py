@@ -11,7 +11,7 @@ _ADDRESS_END = ".,;:!?*_~'’”"
 
 
 def trimmed_address(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
+    """Return a web address without the punctuation of the sentence around it."""
     surplus = {b: address.count(b) - address.count(a) for a, b in ("()", "[]", "{}")}
     end = len(address)
     while end and ((last := address[end - 1]) in _ADDRESS_END or surplus.get(last, 0) > 0):

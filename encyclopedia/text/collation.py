@@ -20,7 +20,7 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 @lru_cache(maxsize=2**15)
 def collation_key(title: str) -> tuple[str, str]:
-    """Accents only break ties, and case does not count."""
+    """Return the key that sorts a title. Accents only break ties, and case does not count."""
     folded = unicodedata.normalize("NFC", title.casefold())
     ranked = _NUMBER.sub(lambda number: number[0].zfill(18), folded)
     if ranked.isascii():
@@ -31,7 +31,7 @@ def collation_key(title: str) -> tuple[str, str]:
 
 
 def initial(title: str) -> str:
-    """The letter that a title is filed under, or "" if it starts with none of an alphabet."""
+    """Return the letter that a title is filed under, or "" if it starts with no letter."""
     letter = unicodedata.normalize("NFC", title[:4].casefold())[:1]
     # Chinese and Japanese have too many initials to give each a heading.
     if not letter.isalpha() or unicodedata.east_asian_width(letter) == "W":
@@ -45,7 +45,7 @@ def initial(title: str) -> str:
 
 @cache
 def _rank(character: str) -> str:
-    """Each weight is told from the ASCII character below it, so that ASCII needs no table."""
+    """Return a character's weight, counted from the ASCII one below it, so ASCII needs no table."""
     base, *marks = list(unicodedata.normalize("NFKD", character))
     if character in _LETTER_BEFORE:
         return _rank(_LETTER_BEFORE[character]) + _LAST

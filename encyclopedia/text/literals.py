@@ -38,12 +38,12 @@ class _UnknownSyntaxError(Exception):
 
 
 def fold(text: str) -> str:
-    """Equal for any two texts that a case-insensitive expression cannot tell apart."""
+    """Return one form for any two texts that a case-insensitive expression cannot tell apart."""
     return text.replace("İ", "i").replace("ı", "i").casefold()
 
 
 def required(source: str) -> tuple[Choice, ...]:
-    """What a folded text must hold to match, if its only white space is single spaces."""
+    """Return the literals that a folded text with single spaces must hold to match."""
     try:
         part, end = _alternatives(source, 0, 0)
     except _UnknownSyntaxError:

@@ -34,7 +34,7 @@ def straightened(text: str) -> str:
 def find_terms(
     terms: Iterable[tuple[str, str]], paragraphs: Sequence[str]
 ) -> Iterator[tuple[str, set[int]]]:
-    """For each (entry id, term) that occurs: that id, and the readable paragraphs that match."""
+    """Yield, for each (entry id, term) that occurs, the id and the paragraphs that match."""
     entries: dict[str, list[str]] = {}
     for entry, term in terms:
         entries.setdefault(term, []).append(entry)
@@ -74,7 +74,7 @@ def _matches(
 
 
 def _holders(literals: set[str], paragraphs: Sequence[str]) -> dict[str, set[int]]:
-    """The paragraphs that hold each literal."""
+    """Return the indexes of the paragraphs that hold each literal."""
     holders: dict[str, set[int]] = {literal: set() for literal in literals}
     if not literals:
         return holders

@@ -37,7 +37,7 @@ class Titles:
                 self._single_words.update(phrase)
 
     def find(self, text: str) -> set[str]:
-        """The entries whose title stands in a readable text as whole words, in any case."""
+        """Return the entries whose title stands in a text as whole words, in any case."""
         said = words(text)
         phrases: set[tuple[str, ...]] = {(word,) for word in self._single_words.intersection(said)}
         for at in compress(count(), map(self._beginnings.__contains__, pairwise(said))):

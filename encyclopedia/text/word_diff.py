@@ -34,7 +34,7 @@ class Diff(NamedTuple):
 
 
 def word_diff(old: str, new: str) -> list[Piece]:
-    """Pieces in reading order, spaces included."""
+    """Return the same, removed and added pieces of two texts in order, spaces included."""
     before, after = _WORD.findall(old), _WORD.findall(new)
     pieces: list[Piece] = []
     for how, at, then_gap in diff([w.strip() for w in before], [w.strip() for w in after]).runs:
@@ -96,7 +96,7 @@ def _changed(
 
 
 def _cuts(words: Sequence[str], start: int, end: int) -> list[int]:
-    """Where sentences start; in a text without them, after words of some lengths."""
+    """Return where sentences start. A text without any is cut after words chosen by a hash."""
     ends = [at + 1 for at in range(start, end - 1) if _STOP.search(words[at])]
     if len(ends) < (end - start) // 200:
         ends = [at + 1 for at in range(start, end - 1) if sum(words[at].encode()) % 16 == 0]

@@ -1,6 +1,6 @@
 """A chart's axis of numbers: round ticks, and the place of a value along it.
 
-In Decimal, since a float overflows on the span of 1e308 and prints 0.30000000000000004.
+It computes in Decimal, since a float overflows on a span of 1e308 and prints 0.30000000000000004.
 """
 
 import math
@@ -32,7 +32,7 @@ class Axis:
         self.labels = _labels(self.ticks, step.adjusted())
 
     def share(self, value: Decimal) -> float:
-        """0 at the first tick, 1 at the last."""
+        """Return how far along the axis a value lies, from 0 at the first tick to 1 at the last."""
         return float((value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]))
 
 

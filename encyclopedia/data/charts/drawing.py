@@ -56,7 +56,7 @@ class _Drawing(NamedTuple):
 
 
 def chart_svg(table: Table) -> str:
-    """Safe to put in a page as it is. "" if the table has no chart."""
+    """Return a table's chart as SVG that is safe to put in a page, or "" if it has none."""
     chart = table.chart
     if not chart:
         return ""
@@ -95,7 +95,7 @@ def _names(table: Table, title: str) -> list[str]:
 
 
 def _bars(table: Table, chart: Chart, series: list[_Series], top: float) -> _Drawing:
-    """Bars lie flat, so that every name can be read without turning it."""
+    """Draw a bar chart. Bars lie flat, so that every name can be read without turning it."""
     series = [values[:_MOST_BARS] for values in series]
     names = [wrapped(name, 18, 3) for name in _names(table, chart.x)[:_MOST_BARS]]
     axis = Axis(_known(series), from_zero=True)
@@ -127,7 +127,7 @@ def _bars(table: Table, chart: Chart, series: list[_Series], top: float) -> _Dra
 
 
 def _points(table: Table, chart: Chart, series: list[_Series], top: float) -> _Drawing:
-    """Lines join the rows in their order, so a curve may step straight up or turn back."""
+    """Draw a line or scatter chart. Lines join the rows in order, so a curve may turn back."""
     y_axis = Axis(_known(series))
     if len(series) == 1:
         top += _LINE
@@ -165,7 +165,7 @@ def _points(table: Table, chart: Chart, series: list[_Series], top: float) -> _D
 
 
 def _legend(chart: Chart) -> tuple[list[str], float]:
-    """Its parts and its height. One series has none: its axis carries the title."""
+    """Return the legend's parts and height. A single series needs none: its axis names it."""
     if len(chart.y) < 2:
         return [], 0
     parts, x, y = [], 0.0, 10.0

@@ -25,7 +25,7 @@ Point = tuple[float, float]
 
 
 def trace(number: int, runs: list[list[Point]], *, joined: bool) -> str:
-    """One series. A run is the points between two gaps."""
+    """Return the SVG of one series. A run is the points between two gaps."""
     places = [[f"{x:.1f} {y:.1f}" for x, y in run] for run in runs]
     sparse = not joined or sum(map(len, runs)) <= _MOST_MARKS_ON_A_LINE
     marked = dict.fromkeys(place for run in places if sparse or len(run) == 1 for place in run)

@@ -28,7 +28,7 @@ class Printing(NamedTuple):
     batch: int  # which of the given lists holds it
 
 
-class Sought:
+class SupersededIndex:
     """Superseded numbers, in one list for each change or erratum, found by their size."""
 
     def __init__(self, batches: Sequence[Sequence[Superseded]], vocabulary: Vocabulary) -> None:
@@ -38,7 +38,10 @@ class Sought:
         self._sizes = [abs(one.old.value) for one, _ in self._numbers]
 
     def find(self, prose: str, is_named: Callable[[int, int], bool]) -> Iterator[Printing]:
-        """`is_named` says whether a line relies on the entry of a list."""
+        """Yield where the prose prints a superseded number.
+
+        `is_named` says whether a line relies on the entry of a list.
+        """
         lines, offset = prose.split("\n"), 0
         for index, line in enumerate(lines):
             printed = list(numerals(line))
@@ -68,7 +71,7 @@ class Sought:
     def _agrees(
         self, printed: Numeral, setting: Setting, number: Superseded, batch: int, named: bool
     ) -> bool:
-        """The fewer the digits and the more values changed, the more must agree."""
+        """Return whether enough agrees. Fewer digits, or more changed values, need more."""
         apart = {abs(one.value) for one in (printed, number.old, number.new) if one}
         points = agreement(setting, number.setting, self._vocabulary, apart) + 2 * named
         if points < _needed(printed, number, self._vocabulary.is_large):
@@ -96,7 +99,7 @@ def _needed(printed: Numeral, number: Superseded, is_large: bool) -> int:
 def _singles_out(
     setting: Setting, number: Superseded, others: Sequence[Superseded], apart: set[Decimal]
 ) -> bool:
-    """Whether what agrees is the value's own, as its row's name is and its column's is not."""
+    """Return whether what agrees belongs to few values, as a row's name does."""
     words = setting.near & number.setting.near
     beside = (setting.neighbours & number.setting.neighbours) - apart
     alike = sum(words <= one.setting.near and beside <= one.setting.neighbours for one in others)
@@ -131,13 +134,13 @@ def _gives_new_value(printed: Numeral, line: list[Numeral], number: Superseded) 
 
 
 def _sentence_gives_new_value(printed: Numeral, setting: Setting, number: Superseded) -> bool:
-    """A wrapped sentence may give it on another line."""
+    """Return whether the number's sentence gives the new value, perhaps on another line."""
     others = setting.neighbours - {abs(printed.value)}
     return number.new is not None and abs(number.new.value) in others
 
 
 def _setting(prose: str, lines: list[str], index: int, offset: int, one: Numeral) -> Setting:
-    """Its sentence, or its row of a table with that row's name and the table's header."""
+    """Return a number's setting: its sentence, or its row with the row's name and the header."""
     if _ROW.match(line := lines[index]):
         setting, top = setting_in(line, one.start, one.end), index
         while top and (

@@ -20,7 +20,7 @@ class Setting(NamedTuple):
     neighbours: frozenset[Decimal]
 
     def with_names(self, words: Iterable[str]) -> "Setting":
-        """With the words of a row's or a column's name."""
+        """Return the setting with the words of a row's or a column's name as close words."""
         names = frozenset(words)
         return Setting(self.close | names, self.near | names, self.neighbours)
 
@@ -29,7 +29,7 @@ class Setting(NamedTuple):
 
 
 def setting_in(text: str, start: int, end: int) -> Setting:
-    """Of the number that stands between these offsets."""
+    """Return the words and numbers around the number that stands between two offsets."""
     before, after = text[max(start - REACH, 0) : start], text[end : end + REACH]
     if start > REACH:
         before = before.partition(" ")[2]
@@ -41,12 +41,12 @@ def setting_in(text: str, start: int, end: int) -> Setting:
 
 
 def neighbours(numbers: Iterable[Numeral]) -> frozenset[Decimal]:
-    """Those with enough digits to tell anything."""
+    """Return the sizes of the numbers that have enough digits to be evidence."""
     return frozenset(abs(one.value) for one in numbers if one.digits >= 2)
 
 
 class Vocabulary:
-    """What is so common in the prose that it agrees by chance."""
+    """Knows which words are so common in the prose that they agree by chance."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._text = "\n".join(texts).casefold()
@@ -63,9 +63,10 @@ class Vocabulary:
 def agreement(
     one: Setting, other: Setting, vocabulary: Vocabulary, apart: Iterable[Decimal]
 ) -> int:
-    """Two points for a close word or a neighbouring number, and one for any other word.
+    """Return the points for what two settings share.
 
-    A common one earns a point less.
+    A close word or a neighbouring number earns two, any other word one, and a common one a
+    point less.
     """
     close = one.close & other.close
     points = dict.fromkeys(map(str, (one.neighbours & other.neighbours).difference(apart)), 2)

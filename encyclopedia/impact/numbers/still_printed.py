@@ -8,7 +8,7 @@ from typing import NamedTuple
 from encyclopedia.errors import ReadError
 from encyclopedia.impact.errata import Erratum, words_key
 from encyclopedia.impact.numbers.earlier_text import was_there
-from encyclopedia.impact.numbers.matching_lines import Sought
+from encyclopedia.impact.numbers.matching_lines import SupersededIndex
 from encyclopedia.impact.numbers.setting import Vocabulary
 from encyclopedia.impact.numbers.superseded import Superseded
 from encyclopedia.impact.usage import Usage
@@ -43,10 +43,10 @@ class StillPrinted(NamedTuple):
 def still_printed(
     usage: Usage, causes: Sequence[Cause], errata: Iterable[tuple[File, Span]]
 ) -> list[StillPrinted]:
-    """In reading order, and one for each line and number. Lines within `errata` do not count."""
+    """Return each line and superseded number, in reading order, outside the `errata`."""
     if not (causes := [one._replace(landed=cache(one.landed)) for one in causes if one.numbers]):
         return []
-    sought = Sought(
+    index = SupersededIndex(
         [cause.numbers for cause in causes],
         Vocabulary(usage.files.document(file).prose.with_code for file in usage.scans),
     )
@@ -59,7 +59,7 @@ def still_printed(
     for file in usage.scans:
         own = (
             one
-            for one in _in_file(usage, file, sought, causes, relying)
+            for one in _in_file(usage, file, index, causes, relying)
             if (file[1:3], one.line) not in spared
         )
         # Of two causes, that which knows the most.
@@ -74,7 +74,7 @@ def still_printed(
 def _in_file(
     usage: Usage,
     file: File,
-    sought: Sought,
+    index: SupersededIndex,
     causes: Sequence[Cause],
     relying: Collection[tuple[File, int, str]],
 ) -> Iterator[StillPrinted]:
@@ -82,7 +82,7 @@ def _in_file(
         return any((file, line, entry) in relying for entry in causes[batch].concerns)
 
     document = usage.files.document(file)
-    for line, printed, number, batch in sought.find(document.prose.with_code, is_named):
+    for line, printed, number, batch in index.find(document.prose.with_code, is_named):
         written = document.lines[line - 1]
         text, at = " ".join(written.split()), len(" ".join(written[: printed.start].split()))
         yield StillPrinted(file, line, text, printed.written, at, number, causes[batch])

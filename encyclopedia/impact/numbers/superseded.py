@@ -29,7 +29,7 @@ def by_erratum(text: str, *, outright: bool) -> list[Superseded]:
 
 
 def by_changes(changes: Sequence[Change], now: Content) -> list[list[Superseded]]:
-    """Those of each change to one entry."""
+    """Return the numbers that each change to one entry supersedes."""
     lost_a_file = any((one.kind, one.change) == ("measurement", "removed") for one in changes)
     files = (record for record in now.records if lost_a_file and record.kind == "measurement")
     held = {part for record in files for part in kind_of(record).compared(record).items()}
@@ -37,7 +37,7 @@ def by_changes(changes: Sequence[Change], now: Content) -> list[list[Superseded]
 
 
 def _by_change(change: Change, now: Content, held: Set[tuple[str, str]]) -> list[Superseded]:
-    """An erratum that is reworded or dropped supersedes nothing: its old numbers were old."""
+    """Return the numbers that a change supersedes. Editing an erratum supersedes none."""
     if change.severity == "editorial" or change.kind in ("curated", "entry", "erratum", "lean"):
         return []
     topic = words_of(now.curated.title)
@@ -99,7 +99,7 @@ def _in_data(change: Change, now: Content, held: Set[tuple[str, str]]) -> Iterat
 
 
 def _about(name: str, now: Content) -> Setting:
-    """What the author says of a value where the text prints it, or of a data file in its note."""
+    """Return the author's words around a printed value, or those of a data file's note."""
     records = [record for record in now.records if record.name == name]
     if name not in now.values:
         return _NOTHING.with_topic(words_of(" ".join(record.note for record in records)))
@@ -119,7 +119,7 @@ def _curated_texts(content: Content) -> Iterable[str]:
 
 
 def _alone(value: str | None) -> Numeral | None:
-    """The number that a value of data is, if it is one."""
+    """Return the number that a value of data is, or None if it is anything else."""
     text = (value or "").strip('"')
     first = next(numerals(text), None) if len(text) < 40 else None
     return first if first and first.start <= 1 and first.end == len(text) else None

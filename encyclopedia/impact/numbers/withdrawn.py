@@ -62,7 +62,10 @@ _OF_A_CORRECTION = re.compile(r"errat|corrigend|corrected|correction", re.IGNORE
 
 
 def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
-    """`outright` takes only those that the words beside them call wrong."""
+    """Return the numbers that an erratum withdraws, each with its replacement if that is told.
+
+    `outright` takes only those that the words beside them call wrong.
+    """
     found: dict[int, Replacement] = {}
     given: list[Numeral] = []
     ends = [0, *(end.end() for end in _CLAUSE_END.finditer(text)), len(text)]
@@ -91,7 +94,7 @@ def withdrawn(text: str, *, outright: bool = False) -> list[Replacement]:
 
 
 def is_disowned(number: Numeral, line: str, above: str) -> bool:
-    """Whether the line that prints a number says itself that it is wrong."""
+    """Return whether the line that prints a number says itself that the number is wrong."""
     if _DENIED.search(_plain(f"{above}\n{line[: number.start]}"[-40:])):
         return True
     told = withdrawn(line, outright=True) if _OF_A_CORRECTION.search(line) else []
@@ -103,7 +106,7 @@ def _plain(gap: str) -> str:
 
 
 def _side_by_side(numbers: list[Numeral], gaps: list[str]) -> Iterator[Replacement]:
-    """Each number stands between the gap of its index and the next."""
+    """Yield the numbers that the words beside them withdraw. Gap i precedes number i."""
     arrows = [False, *(bool(_ARROW.fullmatch(gap[:200])) for gap in gaps[1:-1]), False]
     for at, number in enumerate(numbers):
         before, after = gaps[at][-200:], gaps[at + 1][:200]
@@ -122,7 +125,7 @@ def _side_by_side(numbers: list[Numeral], gaps: list[str]) -> Iterator[Replaceme
 
 
 def _by_turns(numbers: list[Numeral], gaps: list[str]) -> Iterator[tuple[Numeral, bool]]:
-    """Each measured number that follows words such as "we reported", or "it is in fact"."""
+    """Yield each number after words like "we reported" or "in fact", and whether it is old."""
     if any(map(_KEEPS.search, gaps)):
         return
     states = [""]  # one for each open bracket
@@ -139,7 +142,7 @@ def _by_turns(numbers: list[Numeral], gaps: list[str]) -> Iterator[tuple[Numeral
 
 
 def _equated_later(old: Numeral, text: str) -> Numeral | None:
-    """As in "we gave k = 1.2, and find k = 1.3"."""
+    """Return a later value of the same variable, as in "we gave k = 1.2, and find k = 1.3"."""
 
     def name(number: Numeral) -> str:
         found = _EQUATED.search(text[max(number.start - 60, 0) : number.start])
@@ -152,7 +155,7 @@ def _equated_later(old: Numeral, text: str) -> Numeral | None:
 
 
 def _completed(found: list[Replacement], given: list[Numeral]) -> list[Replacement]:
-    """With the new value of a number that is told at another mention, or in another sentence."""
+    """Add the replacements that are told at another mention, or in another sentence."""
     news = {old.value: new for old, new in found if new}
     if len({old.value for old, _ in found}) == 1 == len({new.value for new in given}) and not news:
         news = {found[0][0].value: given[0]}
