@@ -7,6 +7,7 @@ from encyclopedia.commands import options
 from encyclopedia.commands.options import Output
 from encyclopedia.errors import Report
 from encyclopedia.page.article import Article, compose
+from encyclopedia.page.corrected import listed_entries
 from encyclopedia.pipeline import Gathered, read_edition
 from encyclopedia.project import Project, open_project
 from encyclopedia.selection.drafts import select_entries
@@ -36,7 +37,11 @@ def run(arguments: Namespace, report: Report) -> Output:
         pages = (
             p for p in alphabetical(edition.pages) if not picked or p.content.curated.id in picked
         )
-        entries = [_with_diagram(compose(edition.site, page)) for page in pages]
+        listed = listed_entries(edition)
+        entries = [
+            _with_diagram(compose(edition.site, page, is_listed=page.content.curated.id in listed))
+            for page in pages
+        ]
         shown_images = {path for e in entries for r in e.content.records for _, path in r.images}
         images = dict(read_assets(project.files, assets, sorted(shown_images)))
         book = make_pdf(edition, entries, images, report, project.catalog.folder / "templates")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from encyclopedia.formats.markdown.curated import title_nodes
-from encyclopedia.model import Record, Stamp
+from encyclopedia.model import Link, Record, Stamp
 from encyclopedia.support.strings import short_commit
 from encyclopedia.tree import Node, Nodes
 
@@ -39,6 +39,10 @@ def title(text: str) -> Node:
     if "$" not in text and "\\" not in text:
         return literal(text)
     return Node("phrase", title_nodes(" ".join(text.split())))
+
+
+def entry_link(entry: Link) -> Node:
+    return Node("entry", [title(entry.title)], entry.id)
 
 
 def bullets(items: Iterable[Sequence[Node | str]]) -> Nodes:

@@ -1,8 +1,10 @@
-"""An entry, sorted into the sections of its page. Every writer starts from it."""
+"""All that an entry's page says. Templates and writers only lay it out."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
+from urllib.parse import quote
 
 from msgspec.structs import replace
 
@@ -11,14 +13,28 @@ from encyclopedia.catalog.headings import HEADINGS, page_headings
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.kinds import BY_NAME, kind_of
 from encyclopedia.kinds.kind import Kind
+from encyclopedia.markup.blocks import code, joined, literal
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import Chapter, Curated, FrozenPage, Page, Pairs, Record, Site
-from encyclopedia.page import wording
-from encyclopedia.page.history_blocks import is_corrected
+from encyclopedia.model import (
+    Change,
+    Chapter,
+    Curated,
+    FrozenPage,
+    Neighbour,
+    Page,
+    Pairs,
+    Record,
+    Site,
+)
+from encyclopedia.page import notices, wording
+from encyclopedia.page.corrected import history_has_correction, is_corrected
+from encyclopedia.page.history_steps import histories
+from encyclopedia.page.notices import Notice
+from encyclopedia.page.shown_changes import ShownChanges, shown_changes
 from encyclopedia.paths import stem
 from encyclopedia.support.strings import counted
 from encyclopedia.support.svg import safe_svg
-from encyclopedia.tree import Nodes
+from encyclopedia.tree import Node, Nodes, words
 
 _MOST_BACKLINKS = 40
 _NOT_FROZEN = ("used-in", "related", "see-also")
@@ -27,6 +43,8 @@ _KINDS_IN: dict[str, list[Kind]] = {
     section: sorted((k for k in BY_NAME.values() if k.section == section), key=lambda k: k.rank)
     for section in ("", *HEADINGS)
 }
+
+Fact = tuple[str, Nodes]  # a label, and the words after it
 
 
 class Section(NamedTuple):
@@ -39,8 +57,14 @@ class Section(NamedTuple):
         return f"sections/{self.id}.html"
 
 
+class Notices(NamedTuple):
+    corrections: list[Notice]
+    impact: list[Notice]  # of open corrections, and of corrected entries below this one
+    gaps: list[Notice]
+
+
 class Article:
-    """docs/templates.md describes the attributes, which users' templates read."""
+    """An entry, sorted into sections. Templates get it as `entry`: see docs/templates.md."""
 
     def __init__(self, site: Site, shown: Page | FrozenPage, composer: Composer) -> None:
         self.site, self.composer = site, composer
@@ -63,13 +87,26 @@ class Article:
         self.aside: list[Record] = []
         self.anchors: dict[int, str] = {}
         self.sections: tuple[Section, ...] = ()
+        self.facts: list[Fact] = []
+        self.status = self._status()
+        self.histories = histories(self.page)
+        self.frozen_notice = self.frozen and notices.of_frozen(self.frozen, self.release_state)
+        self.notices = Notices(
+            [notices.of_corrections(self.corrections)] if self.corrections else [],
+            ([notices.of_open_corrections(self.open_corrections)] if self.open_corrections else [])
+            + [notices.of_chain(chain) for chain in self.page.impact.chains],
+            [notices.of_gap(gap) for gap in self.content.gaps],
+        )
+        self._shown: dict[tuple[tuple[Change, ...], bool], ShownChanges] = {}
 
     def anchor(self, record: Record) -> str:
-        """The id of the block that shows a record, or "" if only Status names it."""
+        """Return the id of the block that shows a record, or "" if only Status names it."""
         return self.anchors.get(id(record), "")
 
-    def heading(self, section: str) -> str:
-        return page_headings(self.site.headings)[section]
+    def shown_changes(self, changes: Sequence[Change], brief: bool) -> ShownChanges:
+        if (key := (tuple(changes), brief)) not in self._shown:
+            self._shown[key] = shown_changes(changes, self.composer, brief=brief)
+        return self._shown[key]
 
     def records_in(self, section: str) -> Nodes:
         kinds = (kind for kind in _KINDS_IN[section] if self.placed[kind.name])
@@ -77,7 +114,7 @@ class Article:
 
     @property
     def standing(self) -> str:
-        """Curated: that of the entry's volume, then its own."""
+        """The curated standing of the entry's volume, followed by the entry's own."""
         volume = self.curated.volume.standing if self.curated.volume else ""
         return " ".join(dict.fromkeys([volume, self.curated.standing])).strip()
 
@@ -92,17 +129,36 @@ class Article:
 
     @property
     def evidence(self) -> list[tuple[str, str]]:
-        """How one knows, in a few words for each section that tells it: (its id, the words)."""
+        """The id of each section that holds evidence, with a few words that count it."""
         found = []
         for kind in (kind for kinds in _KINDS_IN.values() for kind in kinds):
             number, what, remark = kind.evidence(self.placed)
             if number:
-                words = counted(number, what).replace(" ", "\u00a0", 1)
-                found.append((kind.section, f"{words} ({remark})" if remark else words))
+                count = counted(number, what).replace(" ", "\u00a0", 1)
+                found.append((kind.section, f"{count} ({remark})" if remark else count))
         return found
 
+    @property
+    def neighbours(self) -> list[tuple[str, tuple[Neighbour, ...]]]:
+        """The entries below this one and those above it, each group under its heading."""
+        impact = self.page.impact
+        groups = ("Rests on", impact.rests_on), ("Resting on it", impact.supports)
+        return [group for group in groups if group[1]]
 
-def compose(site: Site, shown: Page | FrozenPage) -> Article:
+    def _status(self) -> list[Fact]:
+        facts: list[Fact] = [("Revision", [code(self.content.revision), f", {self.release_state}"])]
+        if stamp := self.newest_stamp:
+            facts.append(("Newest stamp", [stamp.date if stamp.commit else "uncommitted"]))
+        if self.curated.reviewed:
+            facts.append(("Reviewed", [literal(self.curated.reviewed)]))
+        if online := self.curated.online_page:
+            link = Node("link", [online.strip()], quote(self.online_page, safe=":/?#&=%@+,;~"))
+            facts.append(("Online page", [link if self.online_page else literal(online)]))
+        return facts
+
+
+def compose(site: Site, shown: Page | FrozenPage, *, is_listed: bool = False) -> Article:
+    """Compose a page. `is_listed` says whether the list of corrections names its entry."""
     content, name = shown.content, stem(shown.content.curated.id)
     if isinstance(shown, FrozenPage):
         entry = Article(site, shown, Composer(content, "../", f"{name}.{content.revision}"))
@@ -115,24 +171,44 @@ def compose(site: Site, shown: Page | FrozenPage) -> Article:
             entry.anchors[id(record)] = taken.claim(wording.record_anchor(record.kind, record.name))
     for kind in BY_NAME.values():
         setattr(entry, kind.variable, kind.arrange(entry.placed[kind.name], entry.composer))
+    see = _where_corrected(entry, is_listed=is_listed)
+    entry.facts = _facts(entry, see)
     entry.sections = _sections(
-        _filled(entry), content.incomplete, bool(entry.frozen), site.headings
+        _filled(entry), content.incomplete, bool(entry.frozen), site.headings, words(see)
     )
-    if entry.frozen and is_corrected(entry.frozen):
-        later = "corrected after this revision: see the notice at the top"
-        entry.sections = tuple(
-            one._replace(empty=later) if one.empty and one.id == "failures-and-corrections" else one
-            for one in entry.sections
-        )
     if not site.empty_sections:
         kept = (one for one in entry.sections if not one.empty or one.id in content.incomplete)
         entry.sections = tuple(kept)
     return entry
 
 
+def _where_corrected(entry: Article, *, is_listed: bool) -> Nodes:
+    """Name the place that tells of corrections which the page does not quote, if there are any."""
+    if entry.frozen:
+        return ["the notice at the top"] if is_corrected(entry.frozen) else []
+    if history_has_correction(entry.page):
+        return [Node("ref", ["History"], "history")]
+    return ["the list of corrections"] if is_listed else []
+
+
+def _facts(entry: Article, see: Nodes) -> list[Fact]:
+    """Return the lines on evidence and corrections that follow the notices."""
+    facts: list[Fact] = []
+    if evidence := entry.evidence:
+        links = joined(([Node("ref", [count], section)] for section, count in evidence), ", ")
+        facts.append(("Evidence", links))
+    elif entry.site.empty_sections and not entry.content.gaps:
+        facts.append(("Evidence", ["No ledger row, measurement, test or proof is on record."]))
+    if see and not (entry.frozen or entry.corrections):
+        facts.append((wording.Words.corrections, ["On record: see ", *see, "."]))
+    elif not (entry.frozen or any(entry.notices)):
+        facts.append((wording.Words.corrections, ["None on record."]))
+    return facts
+
+
 @lru_cache(maxsize=1024)
 def _chapters(chapters: tuple[Chapter, ...]) -> str:
-    """Many titles are only counted, since the list below them gives each."""
+    """Name the chapters in a phrase, or count them if their titles would make it long."""
     is_long = sum(not chapter.number for chapter in chapters) > 2
     return counted(len(chapters), "chapter") if is_long else chapters_phrase(chapters)
 
@@ -154,9 +230,12 @@ def _filled(entry: Article) -> frozenset[str]:
 
 @cache
 def _sections(
-    filled: frozenset[str], incomplete: tuple[str, ...], frozen: bool, headings: Pairs
+    filled: frozenset[str], incomplete: tuple[str, ...], frozen: bool, headings: Pairs, see: str
 ) -> tuple[Section, ...]:
     empty = {"invariance-envelope": "none declared"}
+    if see:
+        why = "corrected after this revision" if frozen else "none quoted here"
+        empty["failures-and-corrections"] = f"{why}: see {see}"
     empty |= dict.fromkeys(_NOT_FROZEN if frozen else (), "not kept with a revision")
     empty |= dict.fromkeys(incomplete, "not available in this build")
     return tuple(
@@ -167,7 +246,7 @@ def _sections(
 
 
 def _figure(curated: Curated, composer: Composer) -> str:
-    """The path of the entry's figure, or "" if it has none that can be shown."""
+    """Return the path of the entry's figure, or "" if it has none that can be shown."""
     try:
         svg = curated.figure and safe_svg(curated.figure)
     except ReadError as error:

@@ -1,15 +1,19 @@
-"""The definition of an entry, as lists, search and the page's description take it."""
+"""An entry's definition and a row's claim, as lists, search and summaries show them."""
 
 import re
 
 from encyclopedia.formats.markdown.curated import ENTRY_LINK, VALUE
-from encyclopedia.model import Content, Link
+from encyclopedia.kinds.ledger import claim_of
+from encyclopedia.markup.composer import Composer
+from encyclopedia.markup.plain import opening
+from encyclopedia.model import Content, Link, Record
+from encyclopedia.tree import Nodes
 
 _HEADWORD = re.compile(r"\A\s*(\*\*|__).+?\1[\s.:]*")
 
 
 def definition_of(content: Content) -> str:
-    """As Markdown, with its values and the titles of its links filled in."""
+    """Return an entry's definition as Markdown, with its values and link titles filled in."""
     text = content.curated.definition
     if not text:
         if not (quoted := next((one for one in content.records if one.kind == "definition"), None)):
@@ -22,8 +26,13 @@ def definition_of(content: Content) -> str:
     return with_titles(text, content.links) if "[[" in text else text
 
 
+def claim_opening(row: Record) -> Nodes:
+    """Return the opening words of what a ledger row claims."""
+    return opening(Composer(None).curated(claim_of(row.fields)))
+
+
 def with_titles(text: str, links: dict[str, Link]) -> str:
-    """Each `[[id]]` as the words that a page shows for it."""
+    """Replace each `[[id]]` by the words that a page shows for it."""
 
     def words(found: re.Match[str]) -> str:
         return found[2] or (links[found[1]].title if found[1] in links else found[1])

@@ -1,22 +1,28 @@
-"""The sections of a page, and the blocks in them that come from the catalogue and not a record."""
+"""A page laid out as one block after another, for Markdown and the PDF.
 
-from collections.abc import Iterable
+It follows `templates/entry.html`, and like that takes its words from the `Article`.
+"""
+
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
-from urllib.parse import quote
 
 from encyclopedia.kinds import kind_of
 from encyclopedia.markup import blocks
 from encyclopedia.markup.blocks import bullets, joined, line, literal, paragraph, strong, title
-from encyclopedia.model import Link, Record
-from encyclopedia.page import impact_blocks, wording
+from encyclopedia.model import Link, Record, Use
+from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
-from encyclopedia.page.history_blocks import history_blocks
+from encyclopedia.page.definitions import claim_opening
+from encyclopedia.page.history_steps import Step
+from encyclopedia.page.notices import Notice
+from encyclopedia.page.shown_changes import ShownChange, marked
+from encyclopedia.page.wording import Words
 from encyclopedia.tree import Node, Nodes, led_by
+
+_CURATED = Node("source", [Node("em", [f"{Words.curated}."])])
 
 
 class Blocks(NamedTuple):
-    """A whole page, for the writers that set one block after another."""
-
     heading: Nodes  # one line
     kicker: Nodes  # one line: the kind and the volume
     opening: Nodes  # all up to the first section
@@ -27,122 +33,164 @@ def page_blocks(entry: Article) -> Blocks:
     curated = entry.curated
     volume: Nodes = [" · ", title(wording.volume_name(curated.volume))] if curated.volume else []
     kicker = [Node("em", [curated.kind.capitalize()]), *volume]
-    sections = [(one, [] if one.empty else _section(entry, one)) for one in entry.sections]
+    sections = [(one, [] if one.empty else _section(entry, one.id)) for one in entry.sections]
     return Blocks([title(curated.title)], kicker, _opening(entry), sections)
+
+
+def notice_block(notice: Notice) -> Node:
+    items = [*map(_correction, notice.records)]
+    items += [[notice.more]] if notice.more else []
+    stamps = [Node("source", blocks.stamps(notice.stamps))] if notice.stamps else []
+    words = paragraph(strong(notice.lead), " ", *notice.words)
+    return Node("notice", [words, *bullets([line(*one)] for one in items), *stamps])
+
+
+def verdict_line(record: Record) -> Node:
+    """Return a line that names a correction, with the claim of a row, and says where it stands."""
+    claim = [": ", *claim_opening(record)] if record.kind == "ledger" else []
+    return line(*_named(record), *claim, " · ", *blocks.stamps(record.stamps))
+
+
+def step_line(step: Step) -> Node:
+    return line(strong(literal(step.when)), " ", *step.words)
 
 
 def _opening(entry: Article) -> Nodes:
     curated, read = entry.curated, entry.composer.curated
-    shown = [*entry.records_in(""), *read(curated.definition)]
-    shown += led_by(["Also known as"], read(curated.known_as))
-    if entry.corrections:
-        names = joined(map(_named, entry.corrections))
-        section = literal(entry.heading("failures-and-corrections"))
-        shown.append(_notice("Corrected.", "See ", section, ": ", *names, "."))
-    shown += impact_blocks.notices(entry)
-    shown += led_by([strong("Standing.")], read(entry.standing))
-    shown += [_notice("Missing from this page.", literal(gap)) for gap in entry.content.gaps]
-    if entry.figure:
-        shown.append(paragraph(Node("image", [curated.title], entry.figure)))
-    shown += read(curated.caption)
+    shown = led_by([Words.known_as], read(curated.known_as))
+    shown += entry.records_in("") + _curated(read(curated.definition))
+    shown += [notice_block(one) for group in entry.notices for one in group]
+    standing = entry.composer.curated_inline(entry.standing) if entry.standing else []
+    facts = [(Words.standing, standing), *entry.facts]
+    shown += [Node("field", [strong(f"{label}:"), " ", *words]) for label, words in facts if words]
+    figure = [paragraph(Node("image", [curated.title], entry.figure))] if entry.figure else []
+    shown += _curated([*figure, *read(curated.caption)])
     if curated.example:
-        shown += paragraph(strong("Worked example.")), *read(curated.example)
+        shown += paragraph(strong(f"{Words.example}.")), *_curated(read(curated.example))
     return shown
 
 
-def _section(entry: Article, section: Section) -> Nodes:
-    own = _OWN_BLOCKS.get(section.id)
-    return own(entry) if own else entry.records_in(section.id)
+def _section(entry: Article, section: str) -> Nodes:
+    own = _OWN_BLOCKS.get(section)
+    return own(entry) if own else entry.records_in(section)
 
 
 def _conditions(entry: Article) -> Nodes:
-    items = map(entry.composer.curated, entry.curated.conditions)
-    return [
-        *bullets(map(_tight, items)),
-        Node("source", [Node("em", ["Curated in the catalogue."])]),
-    ]
+    return _curated(bullets(map(_tight, map(entry.composer.curated, entry.curated.conditions))))
 
 
 def _first_stated(entry: Article) -> Nodes:
-    return [*entry.composer.curated(entry.curated.first_stated), *entry.records_in("first-stated")]
+    stated = entry.composer.curated(entry.curated.first_stated)
+    return _curated(stated) + entry.records_in("first-stated")
 
 
 def _corrections(entry: Article) -> Nodes:
-    pointers = ([line(*_named(row), " is shown in full above.")] for row in entry.refuting)
-    quoted = entry.records_in("failures-and-corrections")
-    return [*quoted, *bullets(pointers), *impact_blocks.open_corrections(entry)]
+    rows = [line(*_correction(row), ": ", *claim_opening(row)) for row in entry.refuting]
+    rows += [line(Words.not_quoted, " ", *blocks.stamps([at])) for at in entry.open_corrections]
+    return entry.records_in("failures-and-corrections") + bullets([row] for row in rows)
+
+
+def _dependencies(entry: Article) -> Nodes:
+    shown: Nodes = []
+    if entry.diagram:
+        shown.append(paragraph(Node("image", ["What rests on what"], entry.diagram)))
+    for heading, neighbours in entry.neighbours:
+        shown.append(blocks.heading(1, heading))
+        shown += bullets(
+            [line(blocks.entry_link(one.entry), f" ({Words.corrected})" * one.corrected)]
+            for one in neighbours
+        )
+    return shown
 
 
 def _used_in(entry: Article) -> Nodes:
-    volume = entry.curated.volume
+    volume, page = entry.curated.volume, entry.page
     shown: Nodes = [paragraph(title(wording.volume_name(volume)), ".")] if volume else []
-    if not entry.page.used_in:
-        return shown
-    book = Node("em", [title(entry.site.book_title)]) if entry.site.book_title else "The book"
-    uses = (
-        [
-            line(title(wording.chapter_name(use.chapter)), " (cites this entry)" * use.cites),
-            *bullets([line(title(heading))] for heading in use.sections),
-        ]
-        for use in entry.page.used_in
-    )
-    return [*shown, paragraph(book, ", ", title(entry.chapters), "."), *bullets(uses)]
+    if page.used_in:
+        book = Node("em", [title(entry.site.book_title)]) if entry.site.book_title else Words.book
+        shown.append(paragraph(book, ", ", title(entry.chapters), "."))
+        shown += bullets(_use(title(wording.chapter_name(u.chapter)), u) for u in page.used_in)
+    if page.impact.watched_in:
+        shown.append(paragraph(f"{Words.watched}:"))
+        shown += bullets(_use(blocks.code(u.chapter.path), u) for u in page.impact.watched_in)
+    return shown
 
 
-def _related(entry: Article) -> Nodes:
-    return [paragraph(*_links(entry.page.related), ".")]
+def _use(name: Node, use: Use) -> Nodes:
+    sections = bullets([line(title(heading))] for heading in use.sections)
+    return [line(name, f" ({Words.cites})" * use.cites), *sections]
 
 
 def _see_also(entry: Article) -> Nodes:
     shown: Nodes = []
     if entry.backlinks:
-        more = f", and {entry.more_backlinks:,} more" if entry.more_backlinks else ""
-        shown.append(paragraph("Entries that link here: ", *_links(entry.backlinks), f"{more}."))
+        more = f", {wording.and_more(entry.more_backlinks)}" if entry.more_backlinks else ""
+        shown.append(paragraph(f"{Words.backlinks}: ", *_links(entry.backlinks), f"{more}."))
     if entry.aside:
-        shown.append(blocks.heading(1, "Records that do not name this entry"))
+        shown.append(blocks.heading(1, Words.aside))
     for record in entry.aside:
         shown += kind_of(record).show_one(record, entry.composer)
     return shown
 
 
 def _status(entry: Article) -> Nodes:
-    content, page = entry.content, entry.page
-    facts: Nodes = ["Revision ", blocks.code(content.revision), f", {entry.release_state}."]
-    if entry.newest_stamp and entry.newest_stamp.date:
-        facts.append(f" Newest stamp: {entry.newest_stamp.date}.")
-    if entry.curated.reviewed:
-        facts += " Reviewed: ", literal(entry.curated.reviewed), "."
-    if entry.online_page:
-        address = quote(entry.online_page, safe=":/?#&=%@+,;~")
-        facts += " ", Node("link", ["Online page"], address), "."
-    elif entry.curated.online_page:
-        facts += " Online page: ", literal(entry.curated.online_page), "."
-    records = ([line(*_named(one), ": ", *blocks.stamps(one.stamps))] for one in content.records)
-    return [paragraph(*facts), *bullets(records), *history_blocks(page)]
+    facts = joined(([f"{label}: ", *words] for label, words in entry.status), ". ")
+    records = entry.content.records
+    shown: Nodes = [paragraph(*facts, ".")]
+    shown += bullets([line(*_named(one), ": ", *blocks.stamps(one.stamps))] for one in records)
+    for heading, steps in entry.histories:
+        shown.append(blocks.heading(1, *heading))
+        shown += bullets([step_line(step), *_changes(entry, step)] for step in steps)
+    return shown
 
 
-_OWN_BLOCKS = {
+def _changes(entry: Article, step: Step) -> Nodes:
+    if not step.changes:
+        return []
+    shown = entry.shown_changes(step.changes, step.brief)
+    lines = [*map(_change, shown.changes)]
+    if shown.download:
+        link = Node("link", [Words.all_differences], shown.download)
+        lines.append(line(shown.remark, " ", link))
+    return bullets([one] for one in lines)
+
+
+def _change(shown: ShownChange) -> Node:
+    change, grade = shown.change, shown.grade and f" ({shown.grade})"
+    parts: list[Nodes] = [[title(wording.change_heading(change)), grade]]
+    parts += [[literal(name), ": ", Node("phrase", marked(one))] for name, one in shown.differences]
+    parts += [[shown.remark]] if shown.more else []
+    parts += [blocks.stamps([change.stamp])] if change.stamp else []
+    return line(*joined(parts, " · "))
+
+
+_OWN_BLOCKS: dict[str, Callable[[Article], Nodes]] = {
     "conditions": _conditions,
     "first-stated": _first_stated,
     "failures-and-corrections": _corrections,
-    "dependencies": impact_blocks.dependencies,
-    "used-in": lambda entry: _used_in(entry) + impact_blocks.watched(entry.page.impact.watched_in),
-    "related": _related,
+    "dependencies": _dependencies,
+    "used-in": _used_in,
+    "related": lambda entry: [paragraph(*_links(entry.page.related), ".")],
     "see-also": _see_also,
     "status": _status,
 }
 
 
-def _notice(lead: str, *inline: Node | str) -> Node:
-    return Node("notice", [paragraph(strong(lead), " ", *inline)])
+def _curated(shown: Nodes) -> Nodes:
+    return [*shown, _CURATED] if shown else []
 
 
 def _named(record: Record) -> Nodes:
     return [literal(wording.record_label(record)), " ", title(record.name), *blocks.classes(record)]
 
 
+def _correction(record: Record) -> Nodes:
+    date = wording.correction_date(record)
+    return [*_named(record), date and f", {date}"]
+
+
 def _links(entries: Iterable[Link]) -> Nodes:
-    return joined([Node("entry", [title(entry.title)], entry.id)] for entry in entries)
+    return joined([blocks.entry_link(entry)] for entry in entries)
 
 
 def _tight(item: Nodes) -> Nodes:

@@ -8,14 +8,16 @@ from encyclopedia.data.table import Row, Table
 from encyclopedia.markup.composer import Composer
 from encyclopedia.markup.plain import flattened
 from encyclopedia.model import Change, Difference, Record
-from encyclopedia.page.history_blocks import MOST_CHANGES
-from encyclopedia.support.strings import digest
+from encyclopedia.support.strings import counted, digest
 from encyclopedia.text.word_diff import How, diff
-from encyclopedia.tree import Node, Nodes
+from encyclopedia.tree import Kind, Node, Nodes, append, stripped
 
+_MOST_CHANGES = 12  # of one step
 _MOST_DIFFERENCES = 8
 _WORD = re.compile(r"\s*\S+\s*|\s+")
+_SPACE = re.compile(r"\s+")
 _LONGEST_WORD = 200
+_MARKS: dict[How, Kind] = {"removed": "del", "added": "ins"}
 _AS_WRITTEN = ("data", "value", "lean")
 
 Pieces = list[tuple[How, Nodes]]  # of text and formulas
@@ -26,17 +28,30 @@ class ShownChange(NamedTuple):
     differences: list[tuple[str, Pieces]]  # by field
     more: int  # differences that are left out
 
+    @property
+    def grade(self) -> str:
+        """The severity to show beside its heading. That of a plain revision goes unsaid."""
+        return "" if self.change.severity == "revision" else self.change.severity
+
+    @property
+    def remark(self) -> str:
+        return f"And {counted(self.more, 'more difference')}." if self.more else ""
+
 
 class ShownChanges(NamedTuple):
     changes: list[ShownChange]
     more: int  # changes that are left out
     download: str  # a path in the site, if anything is left out
 
+    @property
+    def remark(self) -> str:
+        return f"And {counted(self.more, 'more change')}." if self.more else ""
+
 
 def shown_changes(changes: Sequence[Change], composer: Composer, *, brief: bool) -> ShownChanges:
-    """A brief list only names them."""
-    shown, is_whole = [], len(changes) <= MOST_CHANGES
-    for change in changes[:MOST_CHANGES]:
+    """Choose the changes and differences to show. A brief list only names the changes."""
+    shown, is_whole = [], len(changes) <= _MOST_CHANGES
+    for change in changes[:_MOST_CHANGES]:
         rows = []
         for difference in () if brief else change.differences[:_MOST_DIFFERENCES]:
             pieces, whole = pieces_of(change, difference, composer)
@@ -50,7 +65,7 @@ def shown_changes(changes: Sequence[Change], composer: Composer, *, brief: bool)
 
 
 def pieces_of(change: Change, difference: Difference, composer: Composer) -> tuple[Pieces, bool]:
-    """None at all where both sides read the same; and whether they hold all that differs."""
+    """Return a difference's pieces, none if both sides read alike, and whether that is all."""
     before, after = (
         _words(change, difference, t, composer) for t in (difference.old, difference.new)
     )
@@ -68,8 +83,20 @@ def pieces_of(change: Change, difference: Difference, composer: Composer) -> tup
     return pieces, is_whole
 
 
+def marked(pieces: Pieces) -> Nodes:
+    """Join the pieces of a difference, with removed words struck out and added ones underlined."""
+    shown: Nodes = []
+    for how, nodes in pieces:
+        words: Nodes = []
+        for one in nodes:
+            append(words, _SPACE.sub(" ", one) if isinstance(one, str) else one)
+        words = stripped(words)
+        shown += " ", *(words if how == "same" else [Node(_MARKS[how], words)])
+    return shown[1:]
+
+
 def _words(change: Change, difference: Difference, text: str | None, composer: Composer) -> Nodes:
-    """Words with the space around them, and formulas with the space after them as `title`."""
+    """Split a text into words with their spaces, and formulas with theirs as `title`."""
     words: Nodes = []
     for piece in flattened(_tree(change, difference.field, text, composer)) if text else ():
         if not isinstance(piece, str):

@@ -10,6 +10,7 @@ from encyclopedia.impact.errata import find_corrections, stamps_of
 from encyclopedia.impact.unclaimed import open_corrections
 from encyclopedia.impact.usage import Usage
 from encyclopedia.model import Edition, Impact, Link, Neighbour, Page, Stamp
+from encyclopedia.page.corrected import is_corrected
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.steps import steps
 
@@ -22,7 +23,7 @@ def with_impact(edition: Edition, usage: Usage, archive: Archive) -> Edition:
     naming, below = _open_corrections(usage, archive), dependencies.bases(usage)
     above, chains = dependencies.dependants(below), _chains(usage, archive, below)
     neighbours = {
-        name: Neighbour(links[name], _is_corrected(page))
+        name: Neighbour(links[name], is_corrected(page))
         for page in edition.pages
         if (name := page.content.curated.id) in below or name in above
     }
@@ -51,7 +52,7 @@ def with_impact(edition: Edition, usage: Usage, archive: Archive) -> Edition:
 
 
 def _open_corrections(usage: Usage, archive: Archive) -> dict[str, list[Stamp]]:
-    """By the entry that they name, newest first."""
+    """Return the stamps of the open corrections that name each entry, newest first."""
     files, dismissed = usage.files, archive.lock.dismissed if archive.lock else {}
     found = open_corrections(usage, find_corrections(files, usage.entries), dismissed)
     found = [one for one in found if one.concerns]
@@ -80,11 +81,6 @@ def _chains(
     for entry, through in found:
         chains.setdefault(entry, []).append(tuple([links[name] for name in through]))
     return chains
-
-
-def _is_corrected(page: Page) -> bool:
-    changes = [*page.unreleased, *(change for one in page.releases for change in one.changes)]
-    return bool(page.content.corrections) or any(one.severity == "correction" for one in changes)
 
 
 def _linked_labels(usage: Usage, entry: str) -> dict[str, Link]:

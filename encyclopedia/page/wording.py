@@ -1,4 +1,4 @@
-"""The names and anchors that an entry's page, its Markdown and the lists share."""
+"""The labels, names and anchors that every form of a page shares with the lists."""
 
 import re
 from functools import lru_cache
@@ -8,6 +8,27 @@ from encyclopedia.kinds import BY_NAME, kind_of
 from encyclopedia.model import Change, Chapter, Record, RecordKind, Volume
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9]+")
+
+
+class Words:
+    """The fixed words of a page. Templates get them as `words`."""
+
+    all_differences = "All differences, as CSV"
+    aside = "Records that do not name this entry"
+    backlinks = "Entries that link here"
+    book = "The book"
+    changed_since = "What changed since"
+    cites = "cites this entry"
+    corrected = "corrected"
+    corrections = "Corrections"
+    curated = "Curated"
+    example = "Worked example"
+    known_as = "Also known as"
+    not_quoted = "A correction that names this entry is not yet quoted here."
+    refuted_since = "Refuted or corrected since"
+    revisions = "Revisions"
+    standing = "Standing"
+    watched = "Other texts"
 
 
 class Anchors:
@@ -32,15 +53,25 @@ def record_anchor(kind: RecordKind, name: str) -> str:
 
 
 def record_label(record: Record) -> str:
-    """As in "Ledger row", or "Lemma" where its document calls it so."""
+    """Return a label such as "Ledger row", or "Lemma" where the record's document calls it so."""
     return (record.kind == "equation" and record.environment) or kind_of(record).label
 
 
 def change_heading(change: Change) -> str:
-    """As in "Ledger row GO-5 changed"."""
+    """Return a heading such as "Ledger row GO-5 changed"."""
     if kind := BY_NAME.get(change.kind):
         return " ".join(filter(None, (kind.label, change.record, change.change)))
     return f"{'Curated text' if change.kind == 'curated' else 'Entry'} {change.change}"
+
+
+def correction_date(record: Record) -> str:
+    """Return the date to print after a correction's name, or "" if the name already holds it."""
+    date = max([stamp.date for stamp in record.stamps], default="")
+    return "" if date in record.name else date
+
+
+def and_more(count: int) -> str:
+    return f"and {count:,} more" if count else ""
 
 
 def volume_name(volume: Volume) -> str:

@@ -19,8 +19,9 @@ from encyclopedia.writers.search_document import search_document
 _CITATION_FORMS = ("text", "bibtex", "markdown", "latex")
 
 
-def of_entry(theme: Theme, page: Page) -> Made:
-    entry, path = compose(theme.site, page), paths.page_path(page.content.curated.id)
+def of_entry(theme: Theme, page: Page, is_listed: bool) -> Made:
+    entry = compose(theme.site, page, is_listed=is_listed)
+    path = paths.page_path(entry.curated.id)
     html = _html(theme, entry, path, *citations.citations_on_page(theme.site, page))
     markdown = _markdown(theme, entry)
     files = {path: on_own_page(html).encode(), paths.markdown_path(entry.curated.id): markdown}

@@ -11,6 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from encyclopedia.errors import EncyclopediaError, ReadError, nearest, refusal
+from encyclopedia.page.wording import Words
 from encyclopedia.site.filters import FILTERS
 from encyclopedia.support.strings import decode
 from encyclopedia.writers.markdown import Markdown, escape_md
@@ -41,7 +42,7 @@ class Templates:
             optimized=False,  # there are no constants to fold
         )
         self._environment.filters.update(FILTERS, once=cache(self._frame))
-        self._environment.globals.update(shared)
+        self._environment.globals.update(shared, words=Words)
         self._markdown = self._environment.overlay(autoescape=False, finalize=_as_markdown)
 
     def compile(self, names: Iterable[str]) -> None:

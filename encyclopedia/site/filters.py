@@ -12,14 +12,16 @@ from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.invariance import fields_of_test
 from encyclopedia.kinds.lean_proof import PROOF_STATUSES
-from encyclopedia.kinds.ledger import claim_of, further_cells
+from encyclopedia.kinds.ledger import further_cells
 from encyclopedia.markup.composer import Composer
 from encyclopedia.markup.plain import opening
 from encyclopedia.model import Change, Difference, Item, Link, Record, Stamp
 from encyclopedia.page import wording
-from encyclopedia.page.article import Article, Section
+from encyclopedia.page.article import Article, Fact, Section
+from encyclopedia.page.corrected import is_corrected
+from encyclopedia.page.definitions import claim_opening
+from encyclopedia.page.shown_changes import Pieces, marked
 from encyclopedia.paths import frozen_path, markdown_path
-from encyclopedia.site.change_filters import CHANGE_FILTERS
 from encyclopedia.site.data_tables import table_rows
 from encyclopedia.support.strings import counted, listed, short_commit
 from encyclopedia.text.word_diff import word_diff
@@ -106,11 +108,9 @@ def _badges(record: Record) -> str:
 
 
 def _correction(record: Record, anchor: str) -> str:
-    date = max([stamp.date for stamp in record.stamps], default="")
+    date = wording.correction_date(record)
     link = f'{kind_of(record).label} <a href="#{ID}{anchor}">{_title(record.name)}</a>'
-    # An erratum's heading often has its own date.
-    when = "" if date in record.name else f" <time>{escape(date)}</time>"
-    return f"{link} {_badges(record)}".rstrip() + when
+    return f"{link} {_badges(record)}".rstrip() + (date and f" <time>{escape(date)}</time>")
 
 
 def _records(entry: Article) -> str:
@@ -118,6 +118,7 @@ def _records(entry: Article) -> str:
     for record in entry.content.records:
         name, anchor = _title(record.name), entry.anchor(record)
         name = f'<a href="#{ID}{anchor}">{name}</a>' if anchor and name else name
+        name += f" ({escape(', '.join(record.classes))})" if record.classes else ""
         what = f"<span>{escape(wording.record_label(record))}</span> <span>{name}</span>"
         items.append(f"<li>{what} <span>{_stamps(record.stamps)}</span></li>")
     return "\n".join(items)
@@ -138,6 +139,14 @@ def _section_start(section: Section) -> str:
 
 def _section_links(links: Iterable[tuple[str, str]]) -> str:
     return ",\n".join([f'<a href="#{ID}{section}">{escape(words)}</a>' for section, words in links])
+
+
+def _facts(facts: Iterable[Fact]) -> str:
+    return "\n".join([f"<dt>{label}</dt><dd>{inline_html(words)}</dd>" for label, words in facts])
+
+
+def _marked(pieces: Pieces) -> str:
+    return str(inline_html(marked(pieces))).replace("</del> <ins>", "</del><ins>")
 
 
 def _is_brief(change: Change) -> bool:
@@ -168,7 +177,12 @@ def _html(make: Callable[..., str]) -> Callable[..., Markup]:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    **CHANGE_FILTERS,
+    "and_more": wording.and_more,
+    "facts": _html(_facts),
+    "inline": inline_html,
+    "is_corrected": is_corrected,
+    "marked": _html(_marked),
+    "shown": lambda changes, entry, brief=False: entry.shown_changes(changes, brief),
     "badges": _html(_badges),
     "commit": _html(_commit),
     "correction": _html(_correction),
@@ -177,7 +191,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "records": _html(_records),
     "section_links": _html(_section_links),
     "is_brief": _is_brief,
-    "claim": lambda record: gloss(claim_of(record.fields)),
+    "claim": lambda record: gloss_html(claim_opening(record)),
     "diagram": _html(lambda entry: diagram(entry.curated.title, entry.page.impact)),
     "diff": _html(_diff),
     "link": _html(_link),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 
 from encyclopedia.model import Edition, FrozenPage, Page
+from encyclopedia.page.corrected import listed_entries
 from encyclopedia.site import bibliography, other_files, provenance, search
 from encyclopedia.site.jobs import Job, Made, Parts
 from encyclopedia.site.lists import all_entries, corrections, entries, listing, records
@@ -23,12 +24,13 @@ _MAKERS: dict[str, listing.Maker] = {
 
 
 def entry_jobs(edition: Edition) -> Iterator[Job]:
+    listed = listed_entries(edition)
     for page in edition.pages:
         entry_id = page.content.curated.id
-        yield Job(f"entry:{entry_id}", _make_entry, page, entry_id)
+        yield Job(f"entry:{entry_id}", _make_entry, (page, entry_id in listed), entry_id)
     for frozen in edition.frozen:
         entry_id, revision = frozen.content.curated.id, frozen.content.revision
-        yield Job(f"frozen:{entry_id}/{revision}", _make_entry, frozen, entry_id)
+        yield Job(f"frozen:{entry_id}/{revision}", _make_entry, (frozen, False), entry_id)
 
 
 def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> Iterator[Job]:
@@ -58,8 +60,9 @@ def warm_up(theme: Theme) -> None:
     import_module("encyclopedia.site.entry_files")
 
 
-def _make_entry(theme: Theme, page: Page | FrozenPage) -> Made:
+def _make_entry(theme: Theme, payload: tuple[Page | FrozenPage, bool]) -> Made:
     # The writers load only in a process that has a page to write.
     from encyclopedia.site.entry_files import of_entry, of_frozen
 
-    return of_entry(theme, page) if isinstance(page, Page) else of_frozen(theme, page)
+    page, is_listed = payload
+    return of_entry(theme, page, is_listed) if isinstance(page, Page) else of_frozen(theme, page)

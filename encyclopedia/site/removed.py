@@ -1,22 +1,17 @@
 """The addresses of entries that have moved or left the catalogue."""
 
-from encyclopedia.formats.markdown.curated import title_nodes
-from encyclopedia.markup.blocks import bullets, code, heading, line, literal, paragraph, title
-from encyclopedia.model import Edition, Frozen, Link, Record, Release
-from encyclopedia.paths import frozen_path, markdown_path, page_path
+from encyclopedia.markup.blocks import bullets, entry_link, heading, paragraph, title
+from encyclopedia.model import Edition, Link
+from encyclopedia.page.removed_entry import Removed, removed_entries
+from encyclopedia.page.wording import Words
+from encyclopedia.paths import markdown_path, page_path
 from encyclopedia.site.jobs import Job, Made
 from encyclopedia.site.theme import Theme
-from encyclopedia.tree import Node, Nodes
-
-
-class Removed(Frozen):
-    entry: Link
-    releases: tuple[Release, ...]  # newest first
-    corrections: tuple[Record, ...]  # those of its last revision, and rows refuted since
+from encyclopedia.tree import Nodes
 
 
 def jobs(edition: Edition, theme: Theme) -> list[Job]:
-    """A list keeps its own address, if an entry that has left had the same name."""
+    """Return the jobs for redirects and removed entries. A list keeps its address against both."""
     taken = set(theme.pages.values())
     entries = [page.content.curated for page in (*edition.pages, *edition.removed)]
     aliases = {
@@ -25,17 +20,7 @@ def jobs(edition: Edition, theme: Theme) -> list[Job]:
         for alias in one.aliases
         if page_path(alias) not in taken
     }
-    refuted = {(it.content.curated.id, it.content.revision): it.refuted for it in edition.frozen}
-    removed = []
-    for page in edition.removed:
-        curated = page.content.curated
-        if page_path(curated.id) not in taken:
-            every = (one for releases in (*page.merged, page.releases) for one in releases)
-            releases = [Release(one.entry, one.revision, one.date) for one in every]
-            later = (row for one in releases for row in refuted[one.entry.id, one.revision])
-            records = {(one.kind, one.name): one for one in (*page.content.corrections, *later)}
-            link = Link(curated.id, curated.title)
-            removed.append(Removed(link, tuple(releases[::-1]), tuple(records.values())))
+    removed = [one for one in removed_entries(edition) if page_path(one.entry.id) not in taken]
     return [Job("aliases", make_redirects, aliases), Job("removed", make_notices, removed)]
 
 
@@ -45,9 +30,8 @@ def make_redirects(theme: Theme, aliases: dict[str, Link]) -> Made:
         files[page_path(alias)] = theme.render(
             "alias.html", target=page_path(to.id), title=to.title
         )
-        link = Node("link", title_nodes(to.title), markdown_path(to.id))
         files[markdown_path(alias)] = _markdown(
-            [heading(1, "This entry has moved"), paragraph("It is now ", link, ".")]
+            [heading(1, "This entry has moved"), paragraph("It is now ", entry_link(to), ".")]
         )
     return Made(files)
 
@@ -57,26 +41,20 @@ def make_notices(theme: Theme, removed: list[Removed]) -> Made:
     for one in removed:
         variables = {"root": "", "title": one.entry.title, "removed": one}
         files[page_path(one.entry.id)] = theme.render("removed.html", **variables)
-        files[markdown_path(one.entry.id)] = _markdown(_notice(one))
+        files[markdown_path(one.entry.id)] = _markdown(_blocks(one))
     return Made(files)
 
 
-def _notice(removed: Removed) -> Nodes:
-    revisions = (
-        [line(Node("link", [code(one.revision)], path), ", released ", literal(one.date))]
-        for one in removed.releases
-        for path in [frozen_path(one.entry.id, one.revision)]
-    )
-    corrections = (
-        [line(title(one.name), " (", literal(", ".join(one.classes) or "erratum"), ")")]
-        for one in removed.corrections
-    )
+def _blocks(removed: Removed) -> Nodes:
+    from encyclopedia.page.sections import notice_block, step_line, verdict_line
+
+    corrections = bullets([verdict_line(one)] for one in removed.corrections)
     return [
         heading(1, title(removed.entry.title)),
-        paragraph("This entry was removed from the encyclopedia. Its revisions are kept."),
-        *([heading(2, "Corrections"), *bullets(corrections)] if removed.corrections else []),
-        heading(2, "Revisions"),
-        *bullets(revisions),
+        notice_block(removed.notice),
+        *([heading(2, Words.corrections), *corrections] if corrections else []),
+        heading(2, Words.revisions),
+        *bullets([step_line(step)] for step in removed.steps),
     ]
 
 

@@ -17,6 +17,7 @@ _AROUND = {
     "note": ('<div class="footnote">\n', "</div>\n"),
     "bullets": ("<ul>\n", "</ul>\n"),
     "rule": ("<hr>", "\n"),
+    "phrase": ("", ""),
     "break": ("<br>", ""),
     **{tag: (f"<{tag}>", f"</{tag}>") for tag in ("strong", "em", "s", "del", "ins", "sub", "sup")},
 }
@@ -133,6 +134,12 @@ class HtmlWriter:
 
     def _code(self, node: Node) -> str:
         return f"<code>{escape(node.text, quote=False)}</code>"
+
+    def _literal(self, node: Node) -> str:
+        return escape(node.text)
+
+    def _ref(self, node: Node) -> str:
+        return f'<a href="#{ID}{node.text}">{self._write(node.children)}</a>'
 
     def _footnote(self, node: Node) -> str:
         return f"<sup>{escape(node.text)}</sup>"

@@ -56,9 +56,9 @@ class Renderer:
         self.composer.warn(record, tex.strip().partition("\n")[0], cause, fix)
 
 
-def inline_html(nodes: Nodes) -> Markup:
-    """For a title. A formula that cannot be typeset shows its source."""
-    return as_markup(HtmlWriter("", lambda _tex, _error: None).write(nodes))
+def inline_html(nodes: Nodes, root: str = "") -> Markup:
+    """Write a title or a page's own words. A faulty formula shows its source, with no warning."""
+    return as_markup(HtmlWriter(root, lambda _tex, _error: None).write(nodes))
 
 
 def gloss_html(flat: Nodes) -> Markup:

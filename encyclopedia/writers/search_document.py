@@ -11,6 +11,7 @@ from encyclopedia.kinds import kind_of
 from encyclopedia.markup.plain import flattened
 from encyclopedia.model import Record
 from encyclopedia.page.article import Article
+from encyclopedia.page.corrected import is_corrected
 from encyclopedia.page.definitions import definition_of
 from encyclopedia.paths import page_path
 from encyclopedia.tree import Nodes
@@ -39,7 +40,7 @@ def search_document(entry: Article) -> SearchDocument:
     # A title is not Markdown: the star of "A* search" stays.
     title, shown_title = _with_formulas(title_nodes(curated.title))
     definition, defined = _with_formulas(composer.curated(definition_of(entry.content)))
-    path, corrected = page_path(curated.id), bool(entry.corrections)
+    path, corrected = page_path(curated.id), is_corrected(entry.page)
     shown = Shown(curated.id, path, shown_title, curated.kind, corrected, names, defined, passages)
     return SearchDocument(shown, title, definition, labels)
 

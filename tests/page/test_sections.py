@@ -149,3 +149,30 @@ def test_a_pdf_of_some_entries_needs_only_their_repositories(lab):
     hide_book(lab)
     lab.call("pdf", "--entries", "gauge", expect=1)
     assert "with 1 entry" in lab.call("pdf", "--entries", "weir").stdout
+
+
+def test_a_corrected_number_is_on_record_before_and_after_its_release(lab):
+    lab.catalog(entry('results = [{ repo = "study", file = "runs/a.csv" }]'))
+    lab.call("release")
+    lab.repos["study"].replace("runs/a.csv", "4", "5")
+    for _ in range(2):
+        lab.call("build")
+        assert 'On record: see <a href="#history">History</a>.' in lab.read("gauge.html")
+        assert "**Corrections:** On record: see History." in lab.read("gauge.md")
+        assert "see History" in section(lab, "failures-and-corrections")
+        assert 'Gauge</a> <span class="badge corrects">corrected' in lab.read("kinds.html")
+        lab.call("release")
+
+
+def test_a_correction_that_only_the_list_shows_is_on_record(lab):
+    lab.catalog(entry('ledger = ["R-1"]'))
+    lab.call("release")
+    lab.catalog(entry())
+    lab.call("release")
+    lab.call("build")
+    assert "None on record" in lab.read("gauge.html")
+    lab.repos["study"].replace("claims/LEDGER.md", "proved", "refuted")
+    lab.call("build")
+    assert 'data-entry="gauge"' in lab.read("corrections.html")
+    for name in ("gauge.html", "gauge.md"):
+        assert "On record: see the list of corrections." in lab.read(name)

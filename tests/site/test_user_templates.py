@@ -2,9 +2,9 @@
 
 import re
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
+from corrected_example import corrected_example
 from support import CHECKOUT, read_tree, write_files
 
 MANUAL = (CHECKOUT / "docs" / "templates.md").read_text(encoding="utf-8")
@@ -69,21 +69,9 @@ def test_notes_beside_the_templates_get_no_warning(lab):
     assert lab.call("build", "--strict").stderr == ""
 
 
-def test_a_copy_of_the_released_sections_builds_the_same_pages(example, tmp_path):
-    example.call("release")
-    example.call("build", "--out", tmp_path / "shipped")
-    copies = read_tree(Path(__file__).with_name("released_sections"))
-    write_files(example.path / "templates" / "sections", copies)
-    example.call("build", "--strict")
-    shipped, built = read_tree(tmp_path / "shipped"), read_tree(example.site)
-    pages = [name for name in shipped if name.endswith(".html")]
-    assert len(copies) == 12 and len(pages) > 2 * 19
-    assert [name for name in pages if built[name] != shipped[name]] == []
-
-
 def rows_under(header):
     """The cells of each row of the manual's table that has this header."""
-    lines = MANUAL.partition(f"{header}\n")[2].partition("\n\n")[0].split("\n")[1:]
+    lines = MANUAL.partition(f"{header}\n")[2].partition("\n\n")[0].splitlines()[1:]
     assert lines
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
 
@@ -109,7 +97,7 @@ def variables_of_an_entry():
         "entry.content.records": between("A record has", ". "),
         "entry.newest_stamp": between("A stamp has", ". "),
         "cited": ["text", "bibtex", "markdown", "latex"],
-        **{name: [] for name in ("custom_style", "pages.about", "title", "root")},
+        **{name: [] for name in ("custom_style", "words.curated", "pages.about", "title", "root")},
     }
     for variables, meaning in rows_under("gets:\n\n| Variable | Is |"):
         names = names_in(variables)
@@ -133,22 +121,121 @@ def probe(template, variables):
             lines.append("{% set one = (dict(repos).values()|first)[0] %}")
         else:
             is_list = f"{name} is sequence and {name} is not mapping"
+            is_list += f" and {name}._fields is undefined"
             lines.append(f"{{% set one = {name}[0] if {is_list} else {name} %}}")
         lines += [f"{{% if one.{attribute} %}}{{% endif %}}" for attribute in attributes]
         lines.append("{% endif %}")
-    return "\n".join([*lines, f'{{% include "default/{template}" %}}Probed'])
+    return "\n".join([*lines, f'{{% include "default/{template}" %}}Probed {template}.'])
 
 
-def test_the_variables_in_the_manual_are_there(example):
-    wanted = {"entry.html": variables_of_an_entry()}
+@pytest.fixture
+def corrected(tmp_path):
+    return corrected_example(tmp_path)
+
+
+def test_each_template_in_the_manual_is_used_and_gets_its_variables(corrected):
+    parts = re.findall(r"`((?:parts|sections)/[a-z-]+\.html)`", MANUAL)
+    wanted = {name: {} for name in parts} | {"entry.html": variables_of_an_entry()}
     for templates, _, cell in rows_under("| Template | Makes | Further variables |"):
         for template in re.findall("`(.+?)`", templates):
             if template not in ("base.html", "list.html", "entry.html"):
                 wanted[template] = variables_of(cell)
     wanted["lists/index.html"] |= {"name": [], "browse": [], "title": [], "root": []}
-    assert len(wanted) > 14 and len(wanted["entry.html"]) > 50
-    write_files(example.path / "templates", {name: probe(name, wanted[name]) for name in wanted})
-    example.call("release")
-    example.call("build", "--strict")
-    for name in ("youden-f1-bound.html", "index.html", "ledger.html", "corrections.xml"):
-        assert example.read(name).endswith("Probed")
+    wanted["entry.md"] = {name: [] for name in between("`entry.md` gets", "writes one text")}
+    wanted["entry.md"]["render"] = between("as Markdown with", "Any other")
+    wanted["parts/notice.html"] = {"notice": between("it shows `notice`, with", "|")}
+    assert len(wanted) > 40 and len(wanted["entry.html"]) > 50 and len(wanted["entry.md"]) == 7
+    extra = '\n[[entry]]\nid = "gone"\nkind = "concept"\ntitle = "Gone"\n'
+    volume = (corrected.path / "volumes/search.toml").read_text(encoding="utf-8")
+    write_files(corrected.path, {"volumes/search.toml": volume + extra})
+    corrected.call("release")
+    write_files(corrected.path, {"volumes/search.toml": volume})
+    write_files(corrected.path / "templates", {name: probe(name, wanted[name]) for name in wanted})
+    corrected.call("build", "--strict")
+    built = b"".join(read_tree(corrected.site).values()).decode(errors="replace")
+    assert set(re.findall(r"Probed (\S+\.(?:html|md|xml))\.", built)) == set(wanted)
+
+
+# Each filter, with what it is applied to on the Youden page, and a piece of what it must give.
+FILTERS = {
+    "source": ("row|source", "<b>Quoted</b> <span"),
+    "badges": ("row|badges", '<span class="badge corrects">refuted</span>'),
+    "kind": ("row|kind", "Ledger row"),
+    "claim": ("row|claim", "The AUROC form: for every score"),
+    "correction": ("row|correction('there')", 'Ledger row <a href="#there">CE-5</a>'),
+    "further_cells": ("row|further_cells|map('first')|join(' ')", "Claim Evidence"),
+    "fields_of_test": ("(entry.envelope[0].records[0]|fields_of_test)[0][0]", "Claim"),
+    "stamp": ("row.stamps[0]|stamp", "LEDGER.md:18"),
+    "commit": ("row.stamps[0]|commit", "<time>2026-09-03</time> <code>4e2512d</code>"),
+    "stamps": ("row.stamps|stamps", "LEDGER.md:18"),
+    "link": ("entry.page.related[1]|link('../')", 'href="../auroc.html">AUROC</a>'),
+    "links": ("entry.page.related|links('../')", 'href="../auroc.html">AUROC</a>'),
+    "markdown_path": ("'f1'|markdown_path", "f1.md"),
+    "revision_path": ("'f1'|revision_path('abc')", "f1/abc.html"),
+    "records": ("entry|records", '<a href="#ledger-ce-5">CE-5</a>'),
+    "contents": ("entry.sections|contents", '<a href="#ledger">Ledger</a>'),
+    "section_start": ("entry.sections[0]|section_start", '<section id="equation">'),
+    "section_links": ("entry.evidence|section_links", '<a href="#measurements">2\u00a0data files'),
+    "rows": ("entry.measurements[0][1][0].table|rows", ">Items flagged</th>"),
+    "proof_badge": ("entry.proofs[0][1].status|proof_badge", ">checked</span>"),
+    "diagram": ("entry|diagram", ">Safe pruning<"),
+    "meta_tags": ("meta_tags|meta_tags", '<meta name="citation_title" content="Youden F1 bound">'),
+    "facts": ("entry.status|facts", "<dt>Reviewed</dt><dd>2026-09-10</dd>"),
+    "inline": ("entry.notices.corrections[0].words|inline(root)", "3 records refute"),
+    "change_heading": ("changes[0]|change_heading", "Measurement auroc_fails changed"),
+    "is_brief": ("changes[0]|is_brief", "True"),
+    "diff": ("changes[0].differences[0]|diff", "<del>2171</del><ins>2168</ins>"),
+    "shown": ("(changes|shown(entry)).changes[0].change.record", "auroc_fails"),
+    "marked": ("(changes|shown(entry)).changes[0].differences[0][1]|marked", "<ins>2168</ins>"),
+    "chapter_name": ("chapter|chapter_name", "Chapter 5: A ceiling on F1"),
+    "chapter_anchor": ("chapter|chapter_anchor", "in-chapters-ch05-ceilings-md"),
+    "title_html": ("'<a> $x$'|title_html", "&lt;a&gt; <span"),
+    "gloss": ("'One *word*.\\n\\nTwo.'|gloss", "One word. …"),
+    "direction": ("'he'|direction", "rtl"),
+    "counted": ("1200|counted('row')", "1,200 rows"),
+    "and_more": ("3|and_more", "and 3 more"),
+    "listed": ("['a', 'b', 'c']|listed", "a, b and c"),
+}
+ON_YOUDEN = """\
+{% if curated.id == "youden-f1-bound" and not entry.frozen %}
+{% set row, chapter = entry.refuting[0], entry.page.used_in[0].chapter %}
+{% set changes = entry.page.releases[-1].changes %}
+FILTERS
+{% endif %}"""
+# The filters whose values that page lacks: a template, its text, a page, and what that must hold.
+ELSEWHERE = {
+    "listed_link": (
+        "lists/index.html",
+        "{% for group in groups %}{{ group.items|map('listed_link')|join }}{% endfor %}",
+        "index.html",
+        'F1</a> <span class="badge corrects">corrected</span>',
+    ),
+    "volume_name": (
+        "parts/uses.html",
+        "{{ curated.volume and curated.volume|volume_name }}!",
+        "safe-pruning.html",
+        "Volume 2: Searching for formulas!",
+    ),
+    "is_corrected": (
+        "parts/frozen.html",
+        "Corrected: {{ entry.frozen|is_corrected }}",
+        "youden-f1-bound/448d241d7fa9.html",
+        "Corrected: True",
+    ),
+}
+
+
+def test_each_filter_in_the_manual_works_in_a_users_template(corrected):
+    cells = (re.sub(r"\([^()]*\)", "", cell) for _, cell in rows_under("| Applied to | Filters |"))
+    assert {name for cell in cells for name in names_in(cell)} == {*FILTERS, *ELSEWHERE}
+    uses = "".join(f"@{name}@{{{{ {use} }}}}" for name, (use, _) in FILTERS.items())
+    own = {template: text for template, text, _, _ in ELSEWHERE.values()}
+    own["parts/cite.html"] = ON_YOUDEN.replace("FILTERS", uses)
+    write_files(corrected.path / "templates", own)
+    corrected.call("build", "--strict")
+    pieces = re.split(r"@(\w+)@", corrected.read("youden-f1-bound.html"))
+    given = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+    for name, (_, wanted) in FILTERS.items():
+        assert wanted in given[name], name
+    for name, (_, _, page, wanted) in ELSEWHERE.items():
+        assert wanted in corrected.read(page), name

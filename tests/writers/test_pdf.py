@@ -155,7 +155,7 @@ def test_every_cell_is_on_the_page(columns, rows):
     assert all(cell in text for line in cells for cell in line)
     starts = []
     for page in reader(pdf).pages:
-        page.extract_text(visitor_text=lambda _, cm, tm, *__: starts.append(cm[4] + tm[4]))
+        page.extract_text(visitor_text=lambda t, cm, tm, *_: t and starts.append(cm[4] + tm[4]))
     assert min(starts) >= 0 and max(starts) < page.mediabox.width - 55
 
 

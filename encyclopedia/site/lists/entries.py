@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from encyclopedia.markup.plain import opening, plain, spoken
 from encyclopedia.model import Edition, EntryKind, Item, Page, Volume
+from encyclopedia.page.corrected import is_corrected
 from encyclopedia.page.definitions import definition_of, with_titles
 from encyclopedia.page.wording import chapter_anchor, chapter_name, volume_name
 from encyclopedia.site.jobs import Made
@@ -49,7 +50,7 @@ def gather(edition: Edition, pages: list[Page]) -> dict[str, list[Item] | list[G
     chapters: dict[str, list[Item]] = defaultdict(list)
     for page in pages:
         content, curated = page.content, page.content.curated
-        item = Item(curated.id, curated.title, bool(content.corrections))
+        item = Item(curated.id, curated.title, is_corrected(page))
         index.append(
             Item(item.id, item.title, item.corrected, definition_of(content)) if glossed else item
         )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from encyclopedia import paths
 from encyclopedia.model import Change, Content, Curated, Frozen, FrozenPage, Link, Page, Site
+from encyclopedia.page.corrected import has_correction
 
 
 class Citation(Frozen):
@@ -72,8 +73,7 @@ def frozen_citation(site: Site, frozen: FrozenPage) -> Citation:
 
 
 def _superseded(changes: Iterable[Change]) -> str:
-    corrected = any(change.severity == "correction" for change in changes)
-    return "superseded and corrected" if corrected else "superseded"
+    return "superseded and corrected" if has_correction(changes) else "superseded"
 
 
 def _as_it_stands(site: Site, content: Content) -> Citation:

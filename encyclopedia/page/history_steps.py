@@ -1,0 +1,45 @@
+"""An entry's History: its releases, newest first, each with what it changed."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from encyclopedia.markup.blocks import code, title
+from encyclopedia.model import Change, Page, Release
+from encyclopedia.paths import frozen_path
+from encyclopedia.tree import Node, Nodes
+
+_MOST_DETAILED = 3  # older steps only name their changes, or a page would grow with each release
+
+
+class Step(NamedTuple):
+    when: str
+    words: Nodes
+    changes: Sequence[Change] = ()
+    brief: bool = False  # its changes are only named
+
+
+def histories(page: Page) -> list[tuple[Nodes, list[Step]]]:
+    """Return the heading and the steps of the entry's History, then of each entry it took in."""
+    if not page.releases:
+        return []
+    unreleased = [Step("Not yet released", [], page.unreleased)] if page.unreleased else []
+    found: list[tuple[Nodes, list[Step]]] = [(["History"], [*unreleased, *_steps(page.releases)])]
+    for releases in page.merged:
+        name = title(releases[-1].entry.title)
+        found.append((["History of ", name, ", now part of this entry"], [*_steps(releases)]))
+    return found
+
+
+def revision_link(release: Release) -> Node:
+    path = frozen_path(release.entry.id, release.revision)
+    return Node("link", ["revision ", code(release.revision)], path)
+
+
+def _steps(releases: Sequence[Release]) -> Iterator[Step]:
+    for index, one in reversed(list(enumerate(releases))):
+        words: Nodes = [revision_link(one)]
+        if not index:
+            words.append(", the first release")
+        elif (former := releases[index - 1].entry.id) != one.entry.id:
+            words += ", renamed from ", code(former)
+        yield Step(one.date, words, one.changes, len(releases) - index > _MOST_DETAILED)
