@@ -105,6 +105,12 @@ def _paragraph(inline: Nodes, kind: Kind) -> Nodes:
     return [Node(kind, inline)] if (inline := stripped(inline)) else []
 
 
+def padded_table(rows: list[Nodes]) -> Node:
+    """Return a table of these cells, with empty ones to make its rows equally long."""
+    width = max(map(len, rows), default=0)
+    return Node("table", [Node("row", row + [Node("cell")] * (width - len(row))) for row in rows])
+
+
 def led_by(lead: Nodes, blocks: Nodes) -> Nodes:
     """The blocks, with words put before the first."""
     match blocks:

@@ -18,12 +18,12 @@ def book_table(files: Files) -> BookTable:
 
 
 def book_repo(files: Files) -> str | None:
-    """None if the catalogue has no book."""
+    """Return the name of the book's repository, or None if the catalogue has no book."""
     return book_table(files).repo or files.once(("book",), _find_repo)
 
 
 def book_is_absent(files: Files) -> bool:
-    """Whether it is, or may be, in an optional repository that is not here."""
+    """Return whether the book is, or may be, in an optional repository that is not here."""
     with suppress(ReadError):  # the book's scan reports it
         repo = book_repo(files)
         return repo in files.sources.absent if repo else bool(files.sources.absent)
@@ -39,12 +39,12 @@ def book_snapshot(files: Files) -> Snapshot:
 
 
 def chapters(files: Files) -> list[File]:
-    """In reading order."""
+    """Return the book's chapters in reading order."""
     return files.once(("chapters",), _find_chapters)
 
 
 def in_the_chapters(files: Files) -> str:
-    """For a message that says where nothing was found."""
+    """Return the words by which a message says that the book was searched."""
     book = book_snapshot(files)
     return f"in the chapters of {book.name} at {short_commit(book.commit)}"
 

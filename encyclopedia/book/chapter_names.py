@@ -9,14 +9,14 @@ _PLURALS = {"primer": "primers", "chapter": "chapters", "appendix": "appendices"
 
 
 def chapter_label(chapter: Chapter) -> str:
-    """As in "Chapter 5" or "Appendix F". A chapter with no number goes by its title."""
+    """Return a name such as "Chapter 5" or "Appendix F", or an unnumbered chapter's title."""
     if _is_numbered(chapter):
         return f"{chapter.kind.capitalize()} {chapter.number}"
     return chapter.title
 
 
 def chapters_phrase(chapters: Sequence[Chapter]) -> str:
-    """As in "chapters 2, 5 and 7" or "chapter 5 and appendix F"."""
+    """Return a phrase such as "chapters 2, 5 and 7" or "chapter 5 and appendix F"."""
     groups = []
     for kind, plural in _PLURALS.items():
         numbers = {each.number for each in chapters if each.kind == kind and each.number}

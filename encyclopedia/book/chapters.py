@@ -25,7 +25,7 @@ _FILE_NAME = re.compile(
 
 
 def chapter_of(path: str, headings: list[Heading]) -> tuple[Chapter, list[Heading]]:
-    """The chapter, and its headings but for its own title."""
+    """Return a file's chapter, and its headings other than the chapter's title."""
     levels = [heading.level for heading in headings]
     if headings and (levels[0] <= 1 or levels[0] < min(levels[1:], default=9)):
         return _chapter(path, headings[0]), headings[1:]

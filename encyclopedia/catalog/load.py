@@ -71,7 +71,7 @@ class Catalog:
         return Problem(severity, self.main.name, self.main.line(*key), cause, fix)
 
     def warning(self, entry_id: str, note: Note) -> Problem:
-        """A note about a page, at the entry's own line unless it names a file."""
+        """Return a note about a page as a warning, at the entry's line unless it names a file."""
         if not note.file and (listing := self.listings.get(entry_id)):
             return listing.problem("warning", (), note.cause, note.fix)
         return Problem("warning", note.file or self.main.name, note.line, note.cause, note.fix)
@@ -97,7 +97,7 @@ class Catalog:
         )
 
     def curated_texts(self, listing: Listing) -> Iterator[tuple[KeyPath, str]]:
-        """All the Markdown that the author wrote for an entry, after its place in the entry."""
+        """Yield all the Markdown that the author wrote for an entry, each with its key."""
         curated = self.curated(listing)
         for name in ("definition", "known_as", "first_stated", "standing", "example", "caption"):
             if text := getattr(curated, name):
@@ -108,14 +108,14 @@ class Catalog:
             yield ("results", index, "note"), result.note
 
     def find(self, written: str) -> Listing:
-        """The entry that a command line names."""
+        """Return the entry that a command line names."""
         if link := self.links.get(written.removeprefix("enc:")):
             return self.listings[link.id]
         raise refusal(self.main.name, f'no entry "{written}"', nearest(written, self.links, "ids"))
 
 
 def load_catalog(path: Path, cache: Cache, report: Report) -> Catalog:
-    """Faults go to the report. Only a catalogue that cannot be read at all raises."""
+    """Load the catalogue and report its faults. Raises only if it cannot be read at all."""
     if not path.is_file():
         raise no_catalog(path)
     return _Loader(path.absolute(), cache, report).load()
@@ -130,11 +130,8 @@ def _left_empty(listing: Listing) -> Iterator[Problem]:
     entry = listing.entry
     if not entry.title.strip():
         yield listing.problem("error", ("title",), "its title is empty", "write one")
-    for key, matches in (
-        ("errata", entry.errata),
-        ("quotes", entry.quotes),
-        ("cells", entry.cells),
-    ):
+    for key in ("errata", "quotes", "cells"):
+        matches: tuple[keys.Match, ...] = getattr(entry, key)
         for index in (index for index, match in enumerate(matches) if not match.match):
             cause, fix = "its match is empty", "write words of the record, or '.' for all"
             yield listing.problem("error", (key, index, "match"), cause, fix)

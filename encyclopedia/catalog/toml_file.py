@@ -26,12 +26,12 @@ class TomlFile:
         self._entry_positions: list[int] | None = None
 
     def line(self, *path: str | int) -> int | None:
-        """The line of a key, or else of the nearest thing that holds it."""
+        """Return the line of a key, or else of the nearest thing that holds it."""
         found = (self._lines.get(path[:length]) for length in range(len(path), 0, -1))
         return next(filter(None, found), None)
 
     def position(self, index: int) -> int:
-        """Where the entry that was loaded as `index` stands in the file, faulty ones counted."""
+        """Return the place in the file of the entry loaded as `index`, counting faulty ones."""
         return self._entry_positions[index] if self._entry_positions else index
 
     def load(self, kind: type[T], cache: Cache, report: Report) -> T | None:
@@ -63,12 +63,8 @@ class TomlFile:
         value, faults = validate(raw, kind)
         for fault in faults:
             say = report.error if fault.severity == "error" else report.warn
-            say(
-                self.name,
-                self.line(*fault.path),
-                _whose(tables, fault.path) + fault.cause,
-                _misplaced(fault) or fault.fix,
-            )
+            cause = _whose(tables, fault.path) + fault.cause
+            say(self.name, self.line(*fault.path), cause, _misplaced(fault) or fault.fix)
         if len(getattr(value, "entry", tables)) != len(tables):
             self._entry_positions = [i for i, x in enumerate(tables) if validate(x, Entry)[0]]
         return value
@@ -80,7 +76,7 @@ def too_many_entries(file: str, count: int) -> EncyclopediaError:
 
 
 def _misplaced(fault: Fault) -> str:
-    """TOML gives a key to the last table above it, which is easy to overlook."""
+    """Return advice for an entry's key that TOML gave to another table, or else ""."""
     path = fault.path
     if fault.severity != "warning" or path[-1] not in Entry.__struct_fields__:
         return ""

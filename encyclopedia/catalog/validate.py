@@ -29,7 +29,7 @@ class Fault(NamedTuple):
 
 
 def validate(raw: object, kind: type[T]) -> tuple[T | None, list[Fault]]:
-    """A faulty item is left out of its list, so that the rest can still be checked."""
+    """Return the value and its faults. A faulty item is left out, so that the rest is checked."""
     faults: list[Fault] = []
     value = _conform(raw, kind, (), faults)
     return None if value is _INVALID else value, faults
@@ -79,7 +79,7 @@ def _conform_table(raw: dict[str, Any], kind: Any, path: KeyPath, faults: list[F
 
 
 def _likeliest(kind: Any, raw: object) -> Any:
-    """The type without its description; of a union, the member shaped like the value."""
+    """Return a type without its description, and of a union the member shaped like the value."""
     if get_origin(kind) is Annotated:
         return _likeliest(get_args(kind)[0], raw)
     if get_origin(kind) in (Union, types.UnionType):
@@ -89,7 +89,7 @@ def _likeliest(kind: Any, raw: object) -> Any:
 
 
 def _shape(kind: Any) -> Any:
-    """What TOML gives for this type."""
+    """Return the type that the TOML parser gives for a type of the schema."""
     origin = get_origin(kind)
     if origin is dict or (isinstance(kind, type) and issubclass(kind, msgspec.Struct)):
         return dict

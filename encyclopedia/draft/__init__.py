@@ -49,7 +49,7 @@ def start(folder: Path, source: Path | None, example: bool, report: Report) -> l
     """Write a starting point into `folder`, whole or not at all. Returns what to say of a draft."""
     if example and source:
         raise refusal("", "--example brings its own ledger", "give either --from or --example")
-    catalog, files, bundles, told = _EMPTY, {}, {}, []
+    catalog, files, bundles, told = _EMPTY, {}, {}, list[str]()
     if example:
         catalog, files = shipped_example.catalog(), shipped_example.side_files()
         bundles = shipped_example.BUNDLES
@@ -59,8 +59,7 @@ def start(folder: Path, source: Path | None, example: bool, report: Report) -> l
         # A book's own figures/ would be taken for the figures of entries.
         is_crowded = any(any(folder.glob(pattern)) for pattern in shipped_example.SIDE_FILES)
         files = {f"{_SIDE_FOLDER}/.gitkeep": b""} if is_crowded else {}
-        catalog, found, left = draft_catalog(source, folder, _SIDE_FOLDER * is_crowded, report)
-        told = [*(f"Found {one}" for one in found), *(f"Left out {one}" for one in left)]
+        catalog, told = draft_catalog(source, folder, _SIDE_FOLDER * is_crowded, report)
     ignored = "".join(f"/{name}/\n" for name in (*_IGNORED, *bundles))
     conveniences = {".gitignore": ignored.encode(), _SCHEMA: json_schema().encode()}
     # The catalogue goes last: where it stands, the rest does.

@@ -47,7 +47,7 @@ def attach_errata(repository: RepositoryFiles, sketches: Sequence[Sketch]) -> No
 def _subjects(
     errata: Iterable[Erratum], document: Document, lines: Sequence[str], known: Container[str]
 ) -> dict[str, dict[Erratum, int]]:
-    """By what they name first: the errata, each with a line that selects it."""
+    """Group errata by the label or id that they name first, each with a line that selects it."""
     referred: dict[int, list[str]] = defaultdict(list)
     for label in document.references:
         referred[label.line].append(label.name)
@@ -66,7 +66,7 @@ def _subjects(
 
 
 def _matches(name: str, numbers: list[int], lines: Sequence[str]) -> Iterator[str]:
-    """The name alone if it can be, so that a later erratum about it is taken in too."""
+    """Yield expressions for these lines: the name alone if possible, to take in later errata."""
     holding = [(at, line) for at, line in enumerate(lines, 1) if name in line]
     for alone in (_escaped(f"{{{name}}}"), rf"(?<![\w:-]){_escaped(name)}{_END}"):
         if {at for at, line in holding if re.search(alone, line)} == set(numbers):
@@ -76,7 +76,7 @@ def _matches(name: str, numbers: list[int], lines: Sequence[str]) -> Iterator[st
 
 
 def _opening(line: str, name: str) -> str:
-    """A line up to the name, so that the rest may be reworded. A heading may not hold it."""
+    """Return an expression for a line up to the name, if it has it, so the rest may change."""
     before, found, _ = line.partition(name)
     return rf"^\s*{_escaped(before + found)}" + (_END if found else r"\s*$")
 

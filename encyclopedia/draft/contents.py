@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
@@ -31,22 +31,20 @@ class Book(NamedTuple):
 
 
 def find_book(repository: RepositoryFiles) -> Book | None:
-    """Of all that could be one, that with the most statements, and then the most chapters."""
+    """Return the candidate for the book with the most statements, and then the most chapters."""
 
     def size(book: Book) -> tuple[int, int]:
-        return sum(len(repository.document(path).statements) for path in book.chapters), len(
-            book.chapters
-        )
+        statements = sum(len(repository.document(path).statements) for path in book.chapters)
+        return statements, len(book.chapters)
 
     finders = (_listed, _summarized, _with_toctrees, _with_main_file)
     books = [book for finder in finders for book in finder(repository) if book.chapters]
     ordered = {path for book in books for path in book.chapters}
     books += [book for book in _in_folders(repository) if ordered.isdisjoint(book.chapters)]
     if not books:
-        papers = [
-            _book(repository, main, _parts(repository, main)) for main in main_files(repository)
-        ]
-        books = [paper for paper in papers if paper.chapters and len(papers) == 1]
+        mains = main_files(repository)
+        papers = (_book(repository, one, _parts(repository, one)) for one in mains if not mains[1:])
+        books = [paper for paper in papers if paper.chapters]
     return max(books, key=size, default=None)
 
 
@@ -54,9 +52,9 @@ def main_files(repository: RepositoryFiles) -> list[str]:
     return [path for path in repository.prose if repository.document(path).is_main]
 
 
-def _book(repository: RepositoryFiles, source: str, paths: list[str]) -> Book:
+def _book(repository: RepositoryFiles, source: str, paths: Iterable[str]) -> Book:
     def is_chapter(path: str) -> bool:
-        """A main file that has only the book's title is none."""
+        """Return whether a file has a statement, or a heading that is not the book's title."""
         document = repository.document(path)
         has_heading = any(one.level or path != source for one in document.headings)
         return has_heading or bool(document.statements)
@@ -73,20 +71,17 @@ def _listed(repository: RepositoryFiles) -> Iterator[Book]:
                 listing = listing.get(key) if isinstance(listing, dict) else None
             base = path
             if keys == ("nav",):
-                base = posixpath.join(
-                    posixpath.dirname(path), f"{settings.get('docs_dir', 'docs')}/"
-                )
+                folder = f"{settings.get('docs_dir', 'docs')}/"
+                base = posixpath.join(posixpath.dirname(path), folder)
             names = list(_texts(listing, set()))
             if keys == ("rmd_files",) and not names:
                 names = ["index", "[!_]*.Rmd"]
             chapters = [chapter for one in names for chapter in _meant(repository, base, one)]
-            yield _book(
-                repository, path, [part for one in chapters for part in _parts(repository, one)]
-            )
+            yield _book(repository, path, (p for one in chapters for p in _parts(repository, one)))
 
 
 def _texts(value: Any, seen: set[int]) -> Iterator[str]:
-    """In order. What an alias repeats is read once."""
+    """Yield the strings of a YAML value in order. What an alias repeats is read once."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list) and id(value) not in seen:
@@ -97,7 +92,7 @@ def _texts(value: Any, seen: set[int]) -> Iterator[str]:
 
 
 def _meant(repository: RepositoryFiles, base: str, name: str) -> list[str]:
-    """The chapters that a name or a pattern stands for, with or without their suffix."""
+    """Return the chapters that a name or a pattern stands for, with or without their suffix."""
     if re.search(r"[*?[]", name):
         pattern = posixpath.normpath(posixpath.join(posixpath.dirname(base), name))
         stems = ((path, posixpath.splitext(path)[0]) for path in repository.prose)
@@ -108,7 +103,7 @@ def _meant(repository: RepositoryFiles, base: str, name: str) -> list[str]:
 
 
 def _summarized(repository: RepositoryFiles) -> Iterator[Book]:
-    """As mdBook and GitBook list chapters."""
+    """Yield the book of each SUMMARY.md, in which mdBook and GitBook list chapters."""
     for path in (path for path in repository.named(r"SUMMARY\.md") if path.endswith("SUMMARY.md")):
         parse = format_of(path).parse
         nodes = descendants(
@@ -120,14 +115,13 @@ def _summarized(repository: RepositoryFiles) -> Iterator[Book]:
 
 def _with_toctrees(repository: RepositoryFiles) -> Iterator[Book]:
     for settings in repository.named(r"conf\.py"):
-        for root in _meant(repository, settings, "index") or _meant(
-            repository, settings, "contents"
-        ):
+        roots = (p for name in ("index", "contents") for p in _meant(repository, settings, name))
+        if root := next(roots, None):
             yield _book(repository, root, _parts(repository, root))
 
 
 def _with_main_file(repository: RepositoryFiles) -> Iterator[Book]:
-    """A document with chapters, or documents that a shared preamble lists as one another's."""
+    """Yield each main file with chapters, and each set of documents that a preamble lists."""
     for main in main_files(repository):
         book = _book(repository, main, _parts(repository, main))
         headings = (one for path in book.chapters for one in repository.document(path).headings)
@@ -136,13 +130,12 @@ def _with_main_file(repository: RepositoryFiles) -> Iterator[Book]:
     for path in repository.prose:
         names = repository.document(path).external_prefixes.values()
         if len(names) > 2:
-            yield _book(
-                repository, path, [p for one in names for p in _meant(repository, path, one)]
-            )
+            listed = (one for name in names for one in _meant(repository, path, name))
+            yield _book(repository, path, listed)
 
 
 def _parts(repository: RepositoryFiles, main: str) -> list[str]:
-    """A file, and after it all that it includes, depth first."""
+    """Return a file, and after it all that it includes, depth first."""
     parts: dict[str, None] = {}
     waiting = [main]
     while waiting:
@@ -158,7 +151,7 @@ def _parts(repository: RepositoryFiles, main: str) -> list[str]:
 
 
 def _in_folders(repository: RepositoryFiles) -> Iterator[Book]:
-    """With nothing to order them, a pattern also takes in the chapters still to be written."""
+    """Yield each folder of chapters as a book, whose patterns take in later chapters too."""
     patterns: dict[str, set[str]] = {}
     for path in filter(_CHAPTER_FOLDER.fullmatch, repository.prose):
         folder, suffix = posixpath.dirname(path), posixpath.splitext(path)[1]
@@ -170,7 +163,6 @@ def _in_folders(repository: RepositoryFiles) -> Iterator[Book]:
         early = [f"{folder}/ch*{one.rpartition('*')[2]}" for one in sorted(wanted)]
         early = [one for one in early if 0 < len(repository.snapshot.glob(one)) < len(paths)]
         first = [*front, *early] if early else []
-        ordered = [
-            path for one in (*first, *sorted(wanted)) for path in repository.snapshot.glob(one)
-        ]
-        yield Book(f"{folder}/", list(dict.fromkeys(ordered)), [*first, *sorted(wanted)])
+        chosen = [*first, *sorted(wanted)]
+        ordered = (path for one in chosen for path in repository.snapshot.glob(one))
+        yield Book(f"{folder}/", list(dict.fromkeys(ordered)), chosen)

@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from encyclopedia.draft import attaching, labelled, ledger_rows, naming, result_files
 from encyclopedia.draft.contents import Book, find_book
@@ -30,19 +29,14 @@ _NOTHING_FIX = (
 _PAPERS = re.compile(r"(?:papers?|articles?|manuscripts?|\w*docs?|notes|reports?)/", re.IGNORECASE)
 
 
-class Drafted(NamedTuple):
-    catalog: str
-    found: list[str]  # phrases for the summary
-    left: list[str]
-
-
-def draft_catalog(source: Path, folder: Path, side_files: str, report: Report) -> Drafted:
-    """From a folder, or from one ledger and what surrounds it. It will stand in `folder`."""
+def draft_catalog(
+    source: Path, folder: Path, side_files: str, report: Report
+) -> tuple[str, list[str]]:
+    """Draft a catalogue for `folder` from a repository or a ledger. Return it and a summary."""
     origin = locate(source, report)
-    with open_repository_files(
-        naming.slug(origin.folder.name) or "study", origin.folder, report
-    ) as repository:
-        name, book = repository.name, find_book(repository)
+    name = naming.slug(origin.folder.name) or "study"
+    with open_repository_files(name, origin.folder, report) as repository:
+        book = find_book(repository)
         ledger = origin.ledger or ledger_rows.find_ledger(repository, book.chapters if book else [])
         glossary = None if origin.ledger else labelled.find_glossary(repository)
         sketches = _sketches(repository, origin, book, ledger, glossary)
@@ -66,19 +60,16 @@ def draft_catalog(source: Path, folder: Path, side_files: str, report: Report) -
         tables = [_ADVICE, table("[site]", site) + _URL]
         tables.append(table("[repos]", {name: _way_to(origin.folder, folder)}))
         if book or glossary:
-            patterns: list[Value] = [*book.patterns] if book else []
-            own: dict[str, Value] = {
-                "title": front.title,
-                "chapters": patterns,
-                "glossary": glossary or "",
-            }
-            tables.append(table("[book]", {"repo": name, **own}))
+            own: dict[str, Value] = {"repo": name, "title": front.title}
+            own |= {"chapters": [*book.patterns] if book else [], "glossary": glossary or ""}
+            tables.append(table("[book]", own))
         if ledger:
             tables.append(table("[ledger]", {"repo": name, "file": ledger}))
         if watched:
             tables.append(table("[[watch]]", {"repo": name, "files": [*watched]}))
-        found = list(_found(sketches, book, ledger, glossary))
-        return Drafted("\n".join([*tables, *_entries(sketches)]), found, repository.left)
+        told = [f"Found {one}" for one in _found(sketches, book, ledger, glossary)]
+        told += [f"Left out {one}" for one in repository.left]
+        return "\n".join([*tables, *_entries(sketches)]), told
 
 
 def _sketches(
@@ -101,7 +92,7 @@ def _sketches(
 
 
 def _papers(repository: RepositoryFiles, chapters: list[str]) -> list[str]:
-    """The other files with statements. One that lies among the chapters is unpublished."""
+    """Return the other files with statements, except unpublished ones among the chapters."""
     folders, papers = {posixpath.dirname(path) for path in chapters}, []
     for path in repository.prose:
         if path not in chapters and (count := len(repository.document(path).statements)):
@@ -115,7 +106,7 @@ def _papers(repository: RepositoryFiles, chapters: list[str]) -> list[str]:
 
 
 def _watched(repository: RepositoryFiles, book: Book | None) -> list[str]:
-    """The README, and the folders of papers and manuals that hold no chapter."""
+    """Return patterns for the README, and for folders of papers or manuals without a chapter."""
     chapters = book.chapters if book else []
     taken, patterns = {path.partition("/")[0] for path in chapters}, []
     for path in repository.prose:

@@ -9,7 +9,7 @@ BUNDLES = {name: _EXAMPLE / f"{name}.bundle" for name in ("study", "book")}
 
 
 def catalog() -> str:
-    """With its side files beside it, and work trees in place of the bundles."""
+    """Return the example's catalogue, for side files beside it and work trees for its bundles."""
     text = read_text(SHIPPED / "entries.toml")
     for name in BUNDLES:
         text = text.replace(f'"example/{name}.bundle"', f'"{name}"')

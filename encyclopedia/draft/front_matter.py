@@ -21,7 +21,7 @@ class FrontMatter(NamedTuple):
 
 
 def front_matter(repository: RepositoryFiles, book: Book | None) -> FrontMatter:
-    """The book's own title, unless it is a mere abbreviation and the README has a longer one."""
+    """Return the work's front matter. The README's title wins over a mere abbreviation."""
     own, cited = _of_book(repository, book) if book else FrontMatter(), _cited(repository)
     readme = _readme_title(repository)
     titles = [own.title] if len(own.title.split()) > 2 else []
@@ -74,7 +74,7 @@ def _project_name(repository: RepositoryFiles) -> str:
 
 
 def _text(values: dict[str, Any], *keys: str) -> str:
-    """The first paragraph of the first of these that is given."""
+    """Return the first paragraph of the first of these keys that has any text."""
     texts = (one for key in keys if isinstance(one := values.get(key), str) and one.strip())
     return " ".join(next(texts, "").strip().split("\n\n")[0].split())
 

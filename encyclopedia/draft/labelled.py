@@ -31,7 +31,7 @@ _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split
 def statement_sketches(
     repository: RepositoryFiles, chapters: Sequence[str], papers: Sequence[str]
 ) -> Iterator[Sketch]:
-    """A paper's copy of a statement is left out."""
+    """Yield an entry for each labelled statement, except a paper's copy of an earlier one."""
     paths = [*chapters, *papers]
     referred = {one.name for path in paths for one in repository.document(path).references}
     declared = cache(lambda: _declarations(repository))
@@ -65,14 +65,11 @@ def statement_sketches(
 
 
 def find_glossary(repository: RepositoryFiles) -> str | None:
-    """Any file may open paragraphs in bold, so it takes a name or a directive to be one."""
+    """Return the file with the most terms, of those that are named or marked as a glossary."""
     named = set(repository.named(r".*(gloss?ar|terminology).*|terms\.\w+"))
-    marked = (
-        path
-        for path in repository.prose
-        if path in named
-        or any(mark in repository.text(path) for mark in format_of(path).scan.glossary_marks)
-    )
+    marks = ((one, mark) for one in repository.prose for mark in format_of(one).scan.glossary_marks)
+    named |= {path for path, mark in marks if mark in repository.text(path)}
+    marked = filter(named.__contains__, repository.prose)
     counts = {path: len(repository.document(path).terms) for path in marked}
     found = sorted(filter(counts.__getitem__, counts), key=lambda path: -counts[path])
     repository.left += [f"the terms of {path}, a second glossary" for path in found[1:]]
@@ -82,7 +79,7 @@ def find_glossary(repository: RepositoryFiles) -> str | None:
 def term_sketches(
     repository: RepositoryFiles, path: str, others: Sequence[Sketch]
 ) -> Iterator[Sketch]:
-    """A term that a definition is named for joins that entry."""
+    """Yield an entry for each term, or add the term to a definition of the same name."""
     concepts = {one.titles[0].casefold(): one for one in reversed(others) if one.kind == "concept"}
     for name in dict.fromkeys(term.name for term in repository.document(path).terms if term.name):
         if twin := concepts.pop(name.casefold(), None):
@@ -93,7 +90,7 @@ def term_sketches(
 
 
 def _with_labels(document: Document, referred: Container[str]) -> list[tuple[Statement, list[str]]]:
-    """Each statement, with its labels and those of the equations inside it.
+    """Return each statement, with its labels and those of the equations inside it.
 
     Such an equation also stands by itself if the text refers to it.
     """
@@ -111,12 +108,12 @@ def _with_labels(document: Document, referred: Container[str]) -> list[tuple[Sta
 
 
 def _is_copy(text: str, other: str) -> bool:
-    """A paper is often kept in a version for each journal, which differ a little."""
+    """Return whether two statements differ little, as in the versions of a paper for journals."""
     return SequenceMatcher(None, text.split(), other.split()).quick_ratio() > 0.7
 
 
 def _ids(statement: Statement, path: str) -> list[str]:
-    """From its label, which outlasts its wording."""
+    """Return the candidates for an id. They come from the label, which outlasts the wording."""
     bare, whole = " ".join(bare_label(statement.label)), " ".join(label_words(statement.label))
     stem = posixpath.splitext(posixpath.basename(path))[0]
     is_telling = len(bare) > 2 and bare[0].isalpha()
@@ -124,7 +121,7 @@ def _ids(statement: Statement, path: str) -> list[str]:
 
 
 def _declarations(repository: RepositoryFiles) -> dict[str, str]:
-    """The selector of each Lean declaration, by its full name."""
+    """Return the selector of each Lean declaration, by its full name."""
     return {
         one.name: f"{repository.name}:{path}#{one.name}"
         for path in reversed(repository.named(r".*\.lean"))

@@ -26,7 +26,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f]")
 
 
 def find_ledger(repository: RepositoryFiles, chapters: list[str]) -> str | None:
-    """Of the files that are named like one, that with the most claims."""
+    """Return the file with the most claims, of those that are named like a ledger."""
 
     def claims(path: str) -> int:
         rows = read_ledger(repository.document(path).tables).rows
@@ -66,7 +66,7 @@ def claim_sketches(repository: RepositoryFiles, path: str) -> Iterator[Sketch]:
 
 
 def claim_titles(row: Claim) -> list[str]:
-    """The row's code and what it claims; and the same with the rest of its id."""
+    """Return a row's title, its code and claim, and a longer one with the rest of its id."""
     code = _code(row.id)
     rest = row.id.removeprefix(code).strip(" :.,")
     rest = rest[1:-1] if rest.startswith("(") and rest.endswith(")") else rest
@@ -105,7 +105,7 @@ def _ids(row_id: str, selector: str, title: str) -> list[str]:
 
 
 def _selector(row_id: str, ledger: Ledger) -> str:
-    """The fewest first words that choose just this row, so that the rest may be reworded."""
+    """Return the fewest first words that choose just this row, so the rest may be reworded."""
     ends = [found.end() for found in re.finditer(r"[^\W_](?=[^\w\s]*\s)", row_id[:200])]
     for end in ends if _code(row_id) else ends[2:]:
         start = row_id[:end]
@@ -115,7 +115,7 @@ def _selector(row_id: str, ledger: Ledger) -> str:
 
 
 def _opening(cell: str, longest: int = phrases.LONGEST) -> str:
-    """The emphasised phrase or the clause that opens a cell."""
+    """Return the emphasised phrase or the clause that opens a cell."""
     text = _LEADING_ASIDE.sub("", _CONTROL.sub(" ", cell[:1000]).strip())
     lead = _LEADING_EMPHASIS.match(text)
     stressed = [lead[2]] if lead and len(lead[2].split()) > 2 else []

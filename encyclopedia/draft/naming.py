@@ -20,7 +20,7 @@ def slug(words: str) -> str:
 
 
 def label_words(label: str) -> list[str]:
-    """As in "Eckmann", "Hilton" for "EckmannHilton"."""
+    """Split a label into words, as "EckmannHilton" into "Eckmann" and "Hilton"."""
     return re.findall(r"[^\W_]+", _CAMEL.sub(" ", label).replace("'", " prime "))
 
 
@@ -34,7 +34,7 @@ def distinct_titles(choices: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _distinct(choices: Sequence[Sequence[str]], numbered: Callable[[str, int], str]) -> list[str]:
-    """For each, the first of its choices that no other wants, or else its last with a number."""
+    """Give each entry its first choice that no other wants, or else its last with a number."""
     given: dict[int, str] = {}
     taken: set[str] = set()
     for rank in range(max(map(len, choices), default=0)):

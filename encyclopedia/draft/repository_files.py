@@ -23,7 +23,7 @@ _NOT_THEIR_OWN = re.compile(
 
 
 class RepositoryFiles:
-    """Files are named by their path as a catalogue writes it."""
+    """The committed files of a repository, by their paths as a catalogue writes them."""
 
     def __init__(self, name: str, files: Files, report: Report) -> None:
         self.name, self.files, self.report = name, files, report
@@ -32,7 +32,7 @@ class RepositoryFiles:
 
     @cached_property
     def paths(self) -> list[str]:
-        """The shallowest first."""
+        """The repository's own files, the shallowest first."""
         own = (path for path in self.snapshot.glob("**") if not _NOT_THEIR_OWN.search(path))
         return sorted(own, key=lambda path: path.count("/"))
 
@@ -49,12 +49,12 @@ class RepositoryFiles:
         return list(distinct.values())
 
     def named(self, pattern: str) -> list[str]:
-        """The paths whose last part matches a regular expression, in any letter case."""
+        """Return the paths whose last part matches a regular expression, in any letter case."""
         matches = re.compile(pattern, re.IGNORECASE).fullmatch
         return [path for path in self.paths if matches(posixpath.basename(path))]
 
     def beside(self, path: str, target: str) -> str | None:
-        """The committed file that one file names from its own folder."""
+        """Return the committed file that one file names from its own folder, or None."""
         found = posixpath.normpath(posixpath.join(posixpath.dirname(path), target)).lstrip("/")
         with suppress(ReadError):
             return found if self.snapshot.has(found) else None
@@ -64,7 +64,7 @@ class RepositoryFiles:
         return self.files.file(self.name, path)
 
     def document(self, path: str) -> Document:
-        """Empty, with a note, if the file cannot be read."""
+        """Return a scanned file. One that cannot be read is empty, and gets a note."""
         try:
             return self.files.document(self.file(path))
         except ReadError as error:
@@ -75,7 +75,7 @@ class RepositoryFiles:
         return "\n".join(self.document(path).lines)
 
     def settings(self, path: str | None) -> dict[str, Any]:
-        """A YAML file with every value as text, whatever tags it uses. A list is under ""."""
+        """Read a YAML file with every value as text, whatever its tags. A list is under ""."""
         from ruamel.yaml import YAML
         from ruamel.yaml.error import YAMLError
 
@@ -95,7 +95,7 @@ class RepositoryFiles:
 
 @contextmanager
 def open_repository_files(name: str, folder: Path, report: Report) -> Iterator[RepositoryFiles]:
-    """Through a catalogue that lists only this folder, so that it is read as a build reads it."""
+    """Open a folder's committed files as a build would, through a catalogue of it alone."""
     with TemporaryDirectory(prefix="encyclopedia-") as scratch:
         catalog = Path(scratch, "entries.toml")
         catalog.write_text(table("[repos]", {name: str(folder.resolve())}), encoding="utf-8")

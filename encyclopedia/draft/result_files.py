@@ -21,7 +21,7 @@ _RESULTS = re.compile(r"(?:^|/)(?:results?|measurements|metrics)(?:/|[-_.][^/]*$
 
 
 def linked_results(repository: RepositoryFiles, ledger: str, rows: Iterable[Claim]) -> list[Value]:
-    """A link starts from the ledger's folder. A path in code may also start from the top."""
+    """Return the data files that rows name, from the ledger's folder or else from the top."""
     paths = []
     for cell in (cell for row in rows for _, cell in row.fields if "." in cell):
         for node in descendants(inline_nodes(cell)):
@@ -33,7 +33,7 @@ def linked_results(repository: RepositoryFiles, ledger: str, rows: Iterable[Clai
 
 
 def result_sketches(repository: RepositoryFiles) -> Iterator[Sketch]:
-    """An entry for each file, for a repository that has nothing else."""
+    """Yield an entry for each result file, for a repository that has nothing else."""
     for path in (path for path in _results(repository) if _is_readable(repository, path)):
         name = posixpath.splitext(path)[0]
         stem = posixpath.basename(name)

@@ -24,7 +24,7 @@ class Sketch:
 
 
 def table(header: str, values: Mapping[str, Value]) -> str:
-    """Without the values that are empty."""
+    """Return a table as TOML, without its empty values."""
     lines = [header]
     for key, value in values.items():
         line = f"{key} = {_written(value)}"

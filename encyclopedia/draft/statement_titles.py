@@ -53,13 +53,13 @@ _LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420
 
 
 def bare_label(label: str) -> list[str]:
-    """Its words, without a prefix such as "thm:"."""
+    """Return the words of a label, without a prefix such as "thm:"."""
     words = label_words(label)
     return words[1:] if words[1:] and words[0].lower() in _KIND_WORDS else words
 
 
 class Titles:
-    """For the statements of one file."""
+    """Finds titles for the statements of one file."""
 
     def __init__(self, repository: RepositoryFiles, path: str) -> None:
         self._files, self._file, self._path = repository.files, repository.file(path), path
@@ -70,7 +70,7 @@ class Titles:
         self._chapter = next(short, "") or chapter_of(path, [])[0].title or path
 
     def kind(self, statement: Statement) -> str:
-        """Such as "Lemma": what its document declares, or else what its name suggests."""
+        """Return a word such as "Lemma", as the document declares it or the name suggests."""
         if statement.kind == "equation":
             return "Equation"
         name, files, file = statement.environment, self._files, self._file
@@ -79,7 +79,7 @@ class Titles:
         return word if word.isalpha() else THEOREMS.get(name) or name.capitalize()
 
     def of(self, statement: Statement) -> list[str]:
-        """The best, and then longer forms of it in case another statement has it too."""
+        """Return a statement's best title, and then longer ones in case another has it too."""
         kind, label = self.kind(statement), "-".join(bare_label(statement.label))
         # Exercises close a chapter, and so stand under a heading that is not about them.
         topic = self._chapter if kind == "Exercise" else self._topic(statement)
@@ -125,12 +125,12 @@ class Titles:
         return term if re.search(r"[^\W\d_]{3}", re.sub(r"\$.*?\$", "", term)) else ""
 
     def _lead_in(self, statement: Statement) -> str:
-        """The last line of text above it."""
+        """Return the last sentence of the line of text above a statement."""
         above = self._document.lines[max(statement.span[0] - 3, 0) : statement.span[0] - 1]
         return next((line for line in reversed(above) if line.strip()), "").rpartition(". ")[2]
 
     def _sentence(self, statement: Statement, source: str) -> str:
-        """All that it says, if that is one short sentence of mostly words."""
+        """Return a statement's text if it is one short sentence of mostly words, or else ""."""
         if _MORE_THAN_A_SENTENCE.search(source):  # which spares reading most
             return ""
         text = phrases.as_title(self._parsed(statement, source)).rstrip(".")
@@ -140,7 +140,7 @@ class Titles:
         return text if is_whole and len(words.split()) > 2 and text.count("$") <= 6 else ""
 
     def _formula(self, statement: Statement) -> str:
-        """The equation itself if it is short, or else what it is an equation for."""
+        """Return an equation if it is short, or else "equation for" its left side, or ""."""
         source = cut(self._document.lines, statement.span)
         if len(source) > 2 * _LONGEST_SOURCE:
             return ""
@@ -158,7 +158,7 @@ class Titles:
         return ""
 
     def _topic(self, statement: Statement) -> str:
-        """The nearest heading above it that is short and says something."""
+        """Return the nearest heading above a statement that is short and says something."""
         level = 99
         above = bisect_left(self._headings, statement.span[0], key=lambda one: one.line)
         for heading in reversed(self._headings[:above]):
@@ -176,7 +176,7 @@ class Titles:
 
     @cached_property
     def _vocabulary(self) -> dict[str, str]:
-        """The words of its running text as it writes them, in lower case if it ever does."""
+        """The words of the file's prose as it spells them, in lower case if it ever does."""
         text = self._document.prose.words.replace("-", " ").replace("–", " ")
         said = sorted({word.strip(".,;:()") for word in set(text.split())})
         return {word.lower(): word for word in said if word.isalpha()}
@@ -185,7 +185,7 @@ class Titles:
         return phrases.as_title(self._parsed(statement, source)) if source.strip() else ""
 
     def _parsed(self, statement: Statement, source: str) -> Nodes:
-        """Nothing, if it uses a command that is not known."""
+        """Return a part of a statement as the tree, or nothing if it uses an unknown command."""
         if not re.search(r"[^\w ,.()]|_", source):
             return [source]
         own, unknown = self._format(statement), list[str]()

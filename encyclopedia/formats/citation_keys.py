@@ -22,7 +22,7 @@ _MACRO_ARGUMENT = re.compile(r"#\d")
 
 
 def take_citations(document: Document) -> tuple[list[tuple[str, int]], str]:
-    """Each key without its "enc:" and with its line, and the prose that is left without them."""
+    """Return each cited key with its line, and the prose without those keys."""
     prose = document.prose.words
     if "enc:" not in prose:
         return [], prose

@@ -22,12 +22,8 @@ class Scan(source_code.DataScan):
         csv.field_size_limit(limits.FILE_BYTES)
         records = list(_records(self.lines, max("\t;,|", key=self._agreement)))
         # A title or a comment may stand above the header.
-        filled = (
-            at
-            for at, (_, cells) in enumerate(records)
-            if any(cells[1:]) and not cells[0].startswith("# ")
-        )
-        place = next(filled, 0)
+        are_filled = (any(cells[1:]) and not cells[0].startswith("# ") for _, cells in records)
+        place = next((at for at, is_filled in enumerate(are_filled) if is_filled), 0)
         header = tuple(records[place][1]) if records else ()
         rows = []
         for span, cells in records[place + 1 :]:
@@ -49,7 +45,7 @@ class Scan(source_code.DataScan):
 
 
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[Span, list[str]]]:
-    """A quote that is left open spoils only its own line."""
+    """Yield the lines and cells of each row. A quote that is left open spoils only its own line."""
     index = 0
     while index < len(lines):
         following = (
@@ -60,10 +56,8 @@ def _records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[Span, list[
         try:
             cells, count = next(reader), reader.line_num
         except csv.Error:
-            cells, count = (
-                next(csv.reader([lines[index].replace("\r", " ")], delimiter=delimiter)),
-                1,
-            )
+            alone = lines[index].replace("\r", " ")
+            cells, count = next(csv.reader([alone], delimiter=delimiter)), 1
         if any(cells := [cell.strip() for cell in cells]):
             yield (index + 1, index + count), cells
         index += count

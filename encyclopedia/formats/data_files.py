@@ -17,7 +17,7 @@ _CALLS_ITSELF_ONE = re.compile(r"errat|corrigend|retract", re.IGNORECASE)
 
 
 class JsonScan(source_code.DataScan):
-    """A row is a mapping that holds no other rows. Outside rows, each value stands alone."""
+    """Scans JSON as rows: mappings that hold no other rows. Any other value stands alone."""
 
     syntax = "json"
     is_a_list = False  # whether the values at the top are rows, even if there is only one
@@ -42,7 +42,7 @@ class JsonScan(source_code.DataScan):
 
     @cached_property
     def items(self) -> list[Item]:
-        """Values at the top, such as a title, introduce the errata below them."""
+        """The single errata, without values at the top that introduce them, such as a title."""
         top = {id(one) for one in self._root.children if one.key is not None and not one.children}
         below = [unit for unit in self._units if id(unit[0]) not in top]
         has_list = any(
@@ -106,7 +106,7 @@ class YamlScan(JsonScan):
         return self._read[1]
 
     def _blocks_at(self, number: int) -> Sequence[Item]:
-        """An erratum may also stand in a comment."""
+        """Return the rows at a line, or else its comment, in which an erratum may stand."""
         if (found := super()._blocks_at(number)) or not self.lines[number - 1].strip("-. \t"):
             return found
         first = last = number
@@ -123,7 +123,7 @@ class YamlScan(JsonScan):
 
 
 def _units(parent: Member, heading: str) -> Iterator[tuple[Member, str]]:
-    """Each row, and each value that is in no row, with the key that it stands under."""
+    """Yield each row, and each value that is in no row, with the key that it stands under."""
     for member in parent.children:
         if member.value is not None or _is_row(member):
             yield member, heading

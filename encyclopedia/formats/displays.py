@@ -47,7 +47,7 @@ def formula_comments(text: str, start: int, end: int, *, is_display: bool) -> It
 
 
 def dollar_displays(text: str) -> Iterator[tuple[int, int]]:
-    """Where each `$$ ... $$` starts and ends. A stray `$` or `$$` upsets no other."""
+    """Yield the offsets of each `$$ ... $$`. A stray `$` or `$$` upsets no other."""
     marks = list(_double_dollars(text)) if "$$" in text else []
     left = Counter(paragraph for _, paragraph in marks)
     opening: tuple[int, int] | None = None
@@ -67,7 +67,7 @@ def dollar_displays(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _double_dollars(text: str) -> Iterator[tuple[int, int]]:
-    """The offset of each, and the number of its paragraph."""
+    """Yield the offset of each `$$`, and the number of its paragraph."""
     paragraph, inline = 0, False
     for found in _DOLLARS.finditer(text):
         mark, at = found[0], found.start()
@@ -84,7 +84,7 @@ def _double_dollars(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_formula(between: str, in_one_paragraph: bool, needs_a_pair: bool) -> bool:
-    """`needs_a_pair` says that the second `$$` would be left over in its paragraph."""
+    """Return whether two `$$` enclose a formula. With `needs_a_pair`, the second has no other."""
     if in_one_paragraph and needs_a_pair:
         return True
     bare = _TEXT.sub("", between)
@@ -98,17 +98,17 @@ def _is_formula(between: str, in_one_paragraph: bool, needs_a_pair: bool) -> boo
 
 
 def _stands_alone(between: str) -> bool:
-    """Whether the formula starts on a line of its own, and so may hold blank lines."""
+    """Return whether a formula starts on a line of its own, and so may hold blank lines."""
     return not between.partition("\n")[0].strip() and "$" not in _TEXT.sub("", between)
 
 
 def is_prose(text: str) -> bool:
-    """Whether it holds words and the end of a paragraph, as no formula does."""
+    """Return whether a text holds words and the end of a paragraph, as no formula does."""
     return bool(_BLANK_LINE.search(text) and _WORDS.search(_TEXT.sub("", text)))
 
 
 def display_offsets(text: str) -> Iterator[tuple[int, int]]:
-    """Where each displayed formula starts and ends, but for one inside another."""
+    """Yield the offsets of each displayed formula that is inside no other."""
     found = [match.span() for match in _DISPLAY.finditer(text) if match["display"]]
     for start, end in dollar_displays(text):
         if not _BLANK_LINE.search(text, start, end) or _stands_alone(text[start + 2 : end - 2]):
@@ -120,10 +120,6 @@ def display_offsets(text: str) -> Iterator[tuple[int, int]]:
 
 
 def displays(text: str) -> Iterator[tuple[str, Span]]:
-    """Each displayed formula, with its lines."""
+    """Yield each displayed formula, with its lines."""
     lines = LineNumbers(text)
     return ((text[start:end], lines.span(start, end)) for start, end in display_offsets(text))
-
-
-def tagged(text: str) -> list[tuple[str, Span]]:
-    return [(tag.strip(), span) for tex, span in displays(text) for tag in TAG.findall(tex)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from encyclopedia.formats.displays import tagged
+from encyclopedia.formats.displays import TAG, displays
 from encyclopedia.formats.lines import Label
 from encyclopedia.formats.plain_words import escaped
 from encyclopedia.formats.quick_checks import QuickChecks
@@ -30,11 +30,8 @@ _BOLD = re.compile(r"\*\*([^*\n]{3,80})\*\*")
 _BOLD_LINE = re.compile(r"\A.*\n(?:[ \t]*+(?::.*)?\n)*+ *\*\*([^*\n]{8,})\*\*")
 
 
-class Named(NamedTuple):
-    """A block, under its heading, label, tag, headword or first words."""
-
-    name: str
-    shape: str  # as `Document.spans` takes it
+class Tag(NamedTuple):
+    name: str  # the number that a displayed formula prints
     span: Span
 
 
@@ -81,7 +78,7 @@ class Document(Structure):
 
     @cached_property
     def includes(self) -> list[str]:
-        """The files that it takes in, in order, as it names them. Suffixes may be left out."""
+        """The files that this one includes, in order, named with or without their suffix."""
         return []
 
     @property
@@ -155,7 +152,7 @@ class Document(Structure):
 
     @cached_property
     def external_prefixes(self) -> dict[str, str]:
-        """The other document whose labels each prefix stands for, as it is named here."""
+        """The name of the other document that each prefix of a label stands for."""
         return {}
 
     def proofs_of(self, statement: Span) -> list[Span]:
@@ -166,10 +163,14 @@ class Document(Structure):
         return proofs_by_statement(self.environments)
 
     @cached_property
-    def tags(self) -> list[Named]:
+    def tags(self) -> list[Tag]:
         """Displayed formulas, by the number that each prints."""
-        found = tagged(self.prose.with_code) if any("\\tag" in line for line in self.lines) else []
-        return [Named(tag, "tag", span) for tag, span in found]
+        formulas = self._displays() if any("\\tag" in line for line in self.lines) else ()
+        found = (Tag(name.strip(), span) for tex, span in formulas for name in TAG.findall(tex))
+        return sorted(found, key=lambda tag: tag.span)
+
+    def _displays(self) -> Iterable[tuple[str, Span]]:
+        return displays(self.prose.with_code)
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -179,11 +180,8 @@ class Document(Structure):
     def printed_headings(self) -> list[Heading]:
         """The headings that are sure to be in the book, without what they hide."""
         titles = ((one, self.printed_part(one.text, one.line)) for one in self.headings)
-        return [
-            one._replace(text=" ".join(text.split()))
-            for one, text in titles
-            if text or not one.text
-        ]
+        left = ((one, text) for one, text in titles if text or not one.text)
+        return [one._replace(text=" ".join(text.split())) for one, text in left]
 
     @cached_property
     def prose(self) -> Prose:
@@ -239,5 +237,5 @@ class Format(NamedTuple):
 
     @property
     def markup(self) -> str:
-        """The syntax of its labelled blocks and terms, which is Markdown if it has no parser."""
+        """The syntax of labelled blocks and terms: this format, or Markdown if it has no parser."""
         return self.name if self.parse else "markdown"

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from encyclopedia.formats.lines import Item, paragraphs
 from encyclopedia.model import Span
@@ -14,35 +13,32 @@ _SINGULAR = re.compile(
     r"\b(?:erratum|corrigendum|correction|retraction|retracted)\b", re.IGNORECASE
 )
 _ONLY_A_TITLE = re.compile(r"(?:list of |known )?" + PLURAL.pattern + r"\W*", re.IGNORECASE)
-
-
-class Outline(NamedTuple):
-    text: Sequence[str]  # the lines, blank where they hold no running text
-    headings: Sequence[tuple[int, int, str]]  # each line, level and plain title
-    listed: Sequence[Item]  # list items and rows
+_Heading = tuple[int, int, str]  # its line, level and plain title
 
 
 def is_only_a_title(heading: str) -> bool:
-    """Whether it says no more than that errata follow."""
+    """Return whether a heading says no more than that errata follow."""
     return bool(_ONLY_A_TITLE.fullmatch(heading))
 
 
-def single_errata(outline: Outline) -> Iterator[Item]:
-    """The list items and rows, and what is left of each section. A paragraph has no name yet."""
-    yield from outline.listed
-    text, headings = list(outline.text), list(outline.headings)
-    for first, last in (item.span for item in outline.listed):
+def single_errata(text: list[str], headings: list[_Heading], listed: list[Item]) -> Iterator[Item]:
+    """Yield the list items, the rows, and the rest of each section. Paragraphs come unnamed.
+
+    `text` has the lines, blank where they hold no running text. It is used up, as are `headings`.
+    """
+    yield from listed
+    for first, last in (item.span for item in listed):
         text[first - 1 : last] = [""] * (last - first + 1)
     title = headings.pop(0)[2] if _has_title(headings) else ""
     starts = [line for line, _, _ in headings]
-    firsts = {item.span[0] for item in outline.listed}
+    firsts = {item.span[0] for item in listed}
     runs = [run for run in paragraphs(text) if not _leads_in(text, run, firsts)]
     for number, own in groupby(runs, lambda run: bisect_right(starts, run[0])):
         spans = tuple(own)
         if number:
             yield _remaining(headings[number - 1][2], spans)
         elif _SINGULAR.search(title) or (
-            title and not PLURAL.search(title) and not headings and not outline.listed
+            title and not PLURAL.search(title) and not headings and not listed
         ):
             yield _remaining(title, spans)
         else:
@@ -54,7 +50,7 @@ def single_errata(outline: Outline) -> Iterator[Item]:
             yield from (Item("", "passage", span) for span in spans if span[0] > end)
 
 
-def _has_title(headings: Sequence[tuple[int, int, str]]) -> bool:
+def _has_title(headings: Sequence[_Heading]) -> bool:
     if not headings:
         return False
     (_, level, words), *others = headings
@@ -63,7 +59,7 @@ def _has_title(headings: Sequence[tuple[int, int, str]]) -> bool:
 
 
 def _leads_in(text: Sequence[str], run: Span, firsts: set[int]) -> bool:
-    """Such as "In the second printing:", above a list."""
+    """Return whether a line only introduces a list, as "In the second printing:" does."""
     ends_open = text[run[1] - 1].rstrip().endswith(":")
     return ends_open and run[0] == run[1] and not firsts.isdisjoint(range(run[1], run[1] + 5))
 

@@ -50,7 +50,7 @@ class LineNumbers:
 def nested_sections(
     lines: Sequence[str], headings: Sequence[tuple[int, str, int]]
 ) -> list[Section]:
-    """Each (level, title, line), with all up to the next of the same or a higher level."""
+    """Return a section for each (level, title, line), up to the next that is no deeper."""
     ends = [len(lines)] * len(headings)
     still_open: list[int] = []
     for number, (level, _, line) in enumerate(headings):
@@ -74,9 +74,9 @@ def indent_of(line: str) -> int:
     return len(spaced) - len(spaced.lstrip())
 
 
-def indented_end(lines: Sequence[str], number: int) -> int:
-    """The last line of all that is indented under line `number`."""
-    indent, last = indent_of(lines[number - 1]), number
+def indented_end(lines: Sequence[str], number: int, margin: int = 0) -> int:
+    """Return the last line of all that is indented under line `number`, and past `margin`."""
+    indent, last = margin or indent_of(lines[number - 1]), number
     for index in range(number, len(lines)):
         if lines[index].strip():
             if indent_of(lines[index]) <= indent:
@@ -90,7 +90,7 @@ def cut(lines: Sequence[str], span: Span) -> str:
 
 
 def paragraphs(lines: Sequence[str]) -> list[Span]:
-    """Each run of lines that are not blank."""
+    """Return each run of lines that are not blank."""
     spans, first = [], 0
     for number, line in enumerate([*lines, ""], 1):
         if line.strip():
@@ -102,7 +102,7 @@ def paragraphs(lines: Sequence[str]) -> list[Span]:
 
 
 def with_neighbours(lines: Sequence[str], span: Span) -> str:
-    """A block with the paragraph before it and the one after."""
+    """Return a block with the paragraph before it and the one after."""
     before = paragraphs(lines[: span[0] - 1])
     after = paragraphs(lines[span[1] :])
     first = before[-1][0] if before else span[0]

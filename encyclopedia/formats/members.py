@@ -30,7 +30,7 @@ class Member:
 
     @property
     def span(self) -> Span:
-        """Without the lines that hold only a bracket, whose comma depends on what follows."""
+        """The member's lines, without lone brackets, whose comma depends on what follows."""
         if not self.children:
             return self.first, self.last
         first = self.children[0].span[0] if self.key is None else self.first
@@ -47,7 +47,7 @@ class Member:
 
 
 def json_members(text: str) -> list[Member]:
-    """Each value at the top: JSON Lines has many."""
+    """Return each value at the top of a JSON text. JSON Lines has many."""
     lines, stack = LineNumbers(text), [Member(None, 1, 1)]
     key: tuple[str, int] | None = None
     for token in _JSON.finditer(text):
@@ -78,7 +78,7 @@ def _string(written: str) -> str:
 
 
 def yaml_members(lines: Sequence[str]) -> tuple[list[Member], list[Note]]:
-    """Each document. A line that is not valid is passed over, with a note."""
+    """Return each document of a YAML file. An invalid line is passed over, with a note."""
     from ruamel.yaml.error import YAMLError
 
     lines = list(lines)
@@ -101,7 +101,7 @@ def yaml_members(lines: Sequence[str]) -> tuple[list[Member], list[Note]]:
 
 
 def _offset_of(error: Any) -> int:
-    """What is left open is the fault, and not the place where that shows."""
+    """Return the offset of a YAML error: where something was left open, not where that shows."""
     is_open = re.search("quoted|flow|simple key", getattr(error, "context", None) or "")
     mark = getattr(error, "context_mark" if is_open else "problem_mark", None)
     return int(mark.index if mark else getattr(error, "position", 0))

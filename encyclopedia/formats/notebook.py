@@ -68,7 +68,7 @@ class Scan(Document):
 
     @cached_property
     def hidden_spans(self) -> list[Span]:
-        """All of it, since any line may hold the code and the output of other cells."""
+        """The whole file, since any line may hold the code and the output of other cells."""
         return [(1, len(self.lines))]
 
     def title_of(self, section: Section) -> str:
@@ -100,7 +100,7 @@ class Scan(Document):
 
     @cached_property
     def sections(self) -> list[Section]:
-        """Each ends with its cell, at the latest."""
+        """The sections of the Markdown cells. Each ends with its cell, at the latest."""
         return [
             one._replace(span=_moved(one.span, at))
             for cell, at in self._cells
@@ -159,7 +159,7 @@ def _markdown_sources(top: list[Member], *, all_cells: bool) -> Iterator[list[Me
 
 
 def markdown_of(excerpt: str, *, all_cells: bool = True) -> str:
-    """The text of some lines of a notebook. They are JSON, but need not be whole."""
+    """Return the Markdown in some lines of a notebook. They are JSON, but need not be whole."""
     members = json_members(excerpt)
     if sources := list(_markdown_sources(members, all_cells=all_cells)):
         return "\n\n".join("".join(one.value or "" for one in source) for source in sources)

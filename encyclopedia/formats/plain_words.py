@@ -22,7 +22,7 @@ _PARTS = {"sec": "Section", "cha": "Chapter", "chap": "Chapter", "eq": "Equation
 
 
 def around_math(text: str, without_markup: Callable[[str], str]) -> str:
-    """Each formula as one line of text, and the rest as `without_markup` gives it."""
+    """Return a text with its formulas spelled out, and `without_markup` applied to the rest."""
     formulas: list[str] = []
 
     def held(found: re.Match[str]) -> str:
@@ -37,7 +37,7 @@ def around_math(text: str, without_markup: Callable[[str], str]) -> str:
 
 
 def _linear(tex: str) -> str:
-    """A formula in its document's own commands cannot be read without them."""
+    """Return a formula as one line of text, or "…" if it uses its document's own commands."""
     from encyclopedia.formulas.linear import linear
 
     return linear(tex) if all(map(_is_known, _COMMAND.findall(tex))) else "…"
@@ -57,14 +57,14 @@ def escaped(words: str) -> str:
 
 
 def label_words(label: str) -> str:
-    """Such as "Theorem main" for `thm:main`. `ex:` may be an example or an exercise."""
+    """Return a label in words, as "Theorem main" for `thm:main`. `ex:` is ambiguous and stays."""
     prefix, colon, name = label.strip().partition(":")
     title = colon and prefix != "ex" and (THEOREMS.get(prefix) or _PARTS.get(prefix))
     return f"{title} {name}" if title else label.strip()
 
 
 def shortened(words: str) -> str:
-    """It stops at a formula that cannot be spelled, if enough is said by then."""
+    """Cut words to the length of a name, or at a formula that cannot be spelled, if it is late."""
     words = _UNPRINTED.sub("", words[:LONGEST_READ])
     if (gap := words.find("…", _ENOUGH)) > 0:
         words = words[:gap].rstrip(" ,:;(“") + " …"
@@ -75,7 +75,7 @@ def shortened(words: str) -> str:
 
 
 def row_name(fields: Pairs, plain: Callable[[str], str]) -> str:
-    """Its first cell, which says where, and then its longest, which says what."""
+    """Name a row by its first cell, which says where, and its longest, which says what."""
     # A bare number says little without its header, as in "Page 3".
     cells = [f"{name} {cell}" if cell.isdigit() else cell for name, cell in fields if cell.strip()]
     cells = cells or [""]

@@ -11,7 +11,7 @@ from encyclopedia.model import Span
 
 
 class Scan(markdown.Scan):
-    """Pipe tables and labels are found in any file. But `#` starts a comment, not a heading."""
+    """Finds pipe tables and labels in any file, but takes `#` for a comment and not a heading."""
 
     @classmethod
     def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
@@ -31,14 +31,14 @@ class Scan(markdown.Scan):
 
 
 class DataScan(Scan):
-    """Its cells hold no markup."""
+    """The scanner of a data file, whose cells hold no markup."""
 
     plain = staticmethod(Document.plain)
 
 
 class TomlScan(Scan):
     def spans(self, shape: str) -> Iterable[Span]:
-        """The tables of an array have its header as their shape, such as "[[test]]"."""
+        """Return every block of a shape. That of an array's tables is its header: "[[test]]"."""
         from encyclopedia.formats.toml import table_spans
 
         return table_spans(self.lines, shape[2:-2]) if shape[0] == "[" else super().spans(shape)
@@ -47,7 +47,7 @@ class TomlScan(Scan):
 class LeanScan(Scan):
     @classmethod
     def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
-        """Return its comments, but for documentation. Lines stay, since a page names them."""
+        """Return the comments, except documentation. Lines stay, since a page names them."""
         from encyclopedia.lean.lean_tokens import tokens
 
         found = []

@@ -49,7 +49,7 @@ class Statement(NamedTuple):
 
 
 def directive_kind(name: str) -> tuple[StatementKind, str] | None:
-    """The kind and environment of a MyST or Sphinx directive, if it is a statement."""
+    """Return the kind and environment of a MyST or Sphinx directive, if it is a statement."""
     domain, _, bare = name.lower().rpartition(":")
     if bare in ("math", "proof"):
         return ("equation" if bare == "math" else "proof"), bare
@@ -58,7 +58,7 @@ def directive_kind(name: str) -> tuple[StatementKind, str] | None:
 
 
 def by_label(blocks: Iterable[Statement]) -> dict[str, Statement]:
-    """Of two blocks with one label, the one that ends first."""
+    """Return the block of each label. Of two blocks with one label, the first to end wins."""
     found: dict[str, Statement] = {}
     for block in sorted(blocks, key=lambda block: (block.span[1], -block.span[0])):
         for label in block.labels:
@@ -67,7 +67,7 @@ def by_label(blocks: Iterable[Statement]) -> dict[str, Statement]:
 
 
 def proofs_by_statement(blocks: Sequence[Statement]) -> dict[Span, list[Span]]:
-    """A proof is of what it names, or else of the last theorem above it."""
+    """Return each statement's proofs. A proof that names none is of the last theorem above."""
     labelled = by_label(blocks)
     theorems = sorted((one for one in blocks if one.kind == "theorem"), key=lambda one: one.span[1])
     ends = [one.span[1] for one in theorems]

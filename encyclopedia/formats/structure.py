@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from encyclopedia.errors import Note
-from encyclopedia.formats.errata_files import Outline, is_only_a_title, single_errata
+from encyclopedia.formats.errata_files import is_only_a_title, single_errata
 from encyclopedia.formats.hiding import Conditions
 from encyclopedia.formats.lines import Item, Section, paragraphs
 from encyclopedia.formats.plain_words import LONGEST_READ, row_name, shortened
@@ -69,7 +69,7 @@ class Structure(Source):
 
     @staticmethod
     def plain(text: str) -> str:
-        """The start of a text or a title in plain words, with its formulas spelled out."""
+        """Return the start of a text or a title in plain words, with its formulas spelled out."""
         return " ".join(text[:LONGEST_READ].split())
 
     @classmethod
@@ -83,18 +83,12 @@ class Structure(Source):
         return []
 
     def blocks_at(self, numbers: Iterable[int]) -> list[Item]:
-        """The section, passage or row of each line, but for one that another of them contains."""
+        """Return the section, passage or row of each line, unless another of them contains it."""
         found = dict.fromkeys(block for number in numbers for block in self._blocks_at(number))
         outermost: list[Item] = []
-        for block in sorted(
-            found, key=lambda block: (block.span[0], -block.span[1], bool(block.fields))
-        ):
-            # Rows may share a line.
-            if (
-                not outermost
-                or block.span[1] > outermost[-1].span[1]
-                or (block.fields and outermost[-1].fields)
-            ):
+        for block in sorted(found, key=lambda one: (one.span[0], -one.span[1], bool(one.fields))):
+            are_rows = block.fields and outermost and outermost[-1].fields  # which may share a line
+            if not outermost or block.span[1] > outermost[-1].span[1] or are_rows:
                 outermost.append(block)
         return outermost
 
@@ -111,23 +105,23 @@ class Structure(Source):
         ]
         titles = [self._passage_by_line[one.span[0] - 1] for one in self.sections]
         tables = [self._passage_by_line[row.spans[0][0] - 1] for row in self.tables.rows]
-        for first, last in {
-            *self.tables.extents,
-            *self._whole_blocks(titles + tables),
-            *self._groups,
-        }:
+        frames = {*self.tables.extents, *self._whole_blocks(titles + tables), *self._groups}
+        for first, last in frames:
             text[first - 1 : last] = [""] * (last - first + 1)
         headings = [(one.span[0], one.level, self.title_of(one)) for one in self.sections]
-        found = single_errata(Outline(text, headings, listed))
+        found = single_errata(text, headings, listed)
         named = (one._replace(name=one.name or self.first_words(one.span)) for one in found)
         return sorted(named, key=lambda one: one.span)
 
     def title_of(self, section: Section) -> str:
         """Return a section's title in plain words."""
-        return self.plain(self.printed_part(section.title, section.span[0]))
+        return self._printed_words(section.span[0], section.title)
+
+    def _printed_words(self, line: int, text: str) -> str:
+        return self.plain(self.printed_part(text, line))
 
     def first_words(self, span: Span) -> str:
-        """Its bold lead, or else as many words as make a name."""
+        """Return a name for a block: its bold lead, or else its first words."""
         lines = self._source_lines[span[0] - 1 : span[1]]
         words = " ".join(" ".join(_LEADING_MARKS.sub("", line, 1) for line in lines).split())
         lead = _BOLD_LEAD.match(words[:LONGEST_READ])
@@ -144,7 +138,7 @@ class Structure(Source):
         return [line if any(map(str.isalnum, line)) else "" for line in self.searchable]
 
     def _whole_blocks(self, passages: Iterable[Span | None]) -> Iterable[Span]:
-        """Of the passages that hold a heading or a table, those that hold nothing else."""
+        """Return those of the passages with a heading or a table that hold nothing else."""
         return filter(None, passages)
 
     @cached_property
@@ -153,7 +147,7 @@ class Structure(Source):
 
     @cached_property
     def _passage_by_line(self) -> list[Span | None]:
-        """The innermost, by the index of the line."""
+        """The innermost passage of each line, by the line's index."""
         found: list[Span | None] = [None] * len(self.lines)
         for first, last in self.passages:
             found[first - 1 : last] = [(first, last)] * (last - first + 1)
@@ -168,16 +162,14 @@ class Structure(Source):
         return found
 
     def _is_item(self, number: int) -> bool:
-        """Whether the line is in a list item."""
+        """Return whether the line is in a list item."""
         span = self._passage_by_line[number - 1]
         return bool(span and _ITEM.match(self._source_lines[span[0] - 1]))
 
     @cached_property
     def _list_items(self) -> list[Span]:
-        return sorted(
-            {span for span in self.passages if self._is_item(span[0])},
-            key=lambda span: (span[0], -span[1]),
-        )
+        items = {span for span in self.passages if self._is_item(span[0])}
+        return sorted(items, key=lambda span: (span[0], -span[1]))
 
     @cached_property
     def _groups(self) -> set[Span]:
@@ -207,10 +199,9 @@ class Structure(Source):
 
     def _row_item(self, row: Row) -> Item:
         span = row.spans[0][0], row.spans[-1][1]
-        name = row_name(row.fields, lambda cell: self.plain(self.printed_part(cell, span[0])))
-        heading = self.plain(self.printed_part(row.heading, span[0])) or self._heading_above(
-            span[0]
-        )
+        plain = partial(self._printed_words, span[0])
+        name = row_name(row.fields, plain)
+        heading = plain(row.heading) or self._heading_above(span[0])
         return Item(name, "row", span, heading, row.fields, tuple(row.spans), row.syntax)
 
     def _heading_above(self, number: int) -> str:

@@ -11,7 +11,7 @@ from encyclopedia.support.strings import composed
 def indented_terms(
     lines: Sequence[str], visible: Sequence[str], body: range, plain: Callable[[str], str]
 ) -> Iterator[Term]:
-    """One or more terms, each on its line, and then their meaning, indented."""
+    """Yield the entries of a glossary: terms on lines of their own, then an indented meaning."""
     names: list[str] = []
     index = body.start
     while index < body.stop:

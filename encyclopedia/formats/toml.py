@@ -18,7 +18,7 @@ _MATH_WORDS = re.compile(r"t\w+|n(u|e|i|eg|ot|mid|leq|geq|onumber|orm)")
 
 
 def parse(text: str, parse_float: Callable[[str], Any] = str) -> dict[str, Any]:
-    """By default a float stays as it was typed: equation 5.10 is not 5.1."""
+    """Parse TOML. By default a float stays as it was typed: equation 5.10 is not 5.1."""
     try:
         document = tomli.loads(text, parse_float=parse_float)
     except tomli.TOMLDecodeError as error:
@@ -49,7 +49,7 @@ def _too_deep() -> ReadError:
 
 
 def accidental_escapes(text: str) -> Iterator[Note]:
-    """Places where a LaTeX command or a path parses as a control character."""
+    """Yield a note wherever a LaTeX command or a path parses as a control character."""
     suspect = re.search(r"\\[bfretn]", text.replace("\\\\", ""))
     for token in STRING_OR_COMMENT.finditer(text) if suspect else ():
         if not token[0].startswith('"') or "\\" not in token[0]:
@@ -70,12 +70,12 @@ def _is_accident(escape: re.Match[str]) -> bool:
 
 
 def key_lines(text: str) -> dict[KeyPath, int]:
-    """The line of every table, key and array item of a text that tomli accepts."""
+    """Return the line of every table, key and array item of a text that tomli accepts."""
     return _Locator(text).locate()
 
 
 def table_spans(lines: Sequence[str], name: str) -> list[Span]:
-    """Each `[[name]]` table, without the blank lines and comments after it."""
+    """Return the lines of each `[[name]]` table, without the blanks and comments after it."""
     locator = _Locator("\n".join(lines))
     located = locator.locate()
     return [

@@ -97,7 +97,7 @@ def _quotes(scene: _Scene) -> Iterator[Slip]:
 
 
 def _unclosed_text(scene: _Scene) -> Slip:
-    """All that comes before the text is sound, so its quote is the first that starts no token."""
+    """Explain a string that is left open. Its quote is the first that starts no token."""
     start = 0
     for token in TOKEN.finditer(scene.text, 0, scene.at):
         skipped = scene.text[start : token.start()].strip()

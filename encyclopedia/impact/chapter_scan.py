@@ -86,7 +86,7 @@ def scan_chapters(
 def _read_chapter(
     path: str, text: str, rows: RowNames, conditions: Conditions
 ) -> tuple[ChapterScan, list[tuple[str, list[str]]]]:
-    """A scan that has no mentions yet, and each section's heading and paragraphs."""
+    """Return a chapter's scan without its mentions, and each section's heading and blocks."""
     # A line goes stale in whichever edition it is printed.
     conditions = conditions._replace(every_edition=True)
     document = format_of(path).scan(composed(text).split("\n"), conditions)

@@ -40,7 +40,7 @@ class CrossReferences:
         self._referrals: dict[File, list[Referral]] = {}
 
     def in_file(self, file: File) -> list[Referral]:
-        """Its references that lead to an entry, by line."""
+        """Return a file's references that lead to an entry, in the order of their lines."""
         if file not in self._referrals:
             references = self._labels_of(file).references if self.holders else ()
             found = (Referral(line, name, self._target(file, name)) for name, line in references)
@@ -54,14 +54,14 @@ class CrossReferences:
             yield from referrals[start : bisect_right(referrals, last, key=_line)]
 
     def from_statement(self, location: Location) -> Iterator[Referral]:
-        """Those of a statement and of its proofs."""
+        """Yield the references in a statement and in its proofs."""
         if location.spans and self.in_file(location.file):
             proofs = self._labels_of(location.file).proofs.get(location.spans[0][0], [])
             yield from self.within(location.file, [*location.spans, *proofs])
 
     @cached_property
     def holders(self) -> dict[str, dict[_Path, list[str]]]:
-        """By label and by the file that defines it: the entries whose records hold it."""
+        """The entries whose records hold each label, by the label and the file that defines it."""
         found: dict[str, dict[_Path, dict[str, int]]] = {}
         for entry, (_, locations) in self._entries.items():
             for kind, name, file, spans in locations:
@@ -80,7 +80,7 @@ class CrossReferences:
         }
 
     def _add_lost_labels(self, found: dict[str, dict[_Path, dict[str, int]]]) -> None:
-        """A line that refers to a statement which is gone relies on it all the more."""
+        """Add the labels of statements that are gone, since lines that refer to them are stale."""
         for entry, (content, locations) in self._entries.items():
             for selector in (
                 self._files.catalog.listings[entry].entry.equations if content.gaps else ()
@@ -92,7 +92,7 @@ class CrossReferences:
 
     @cached_property
     def _definers(self) -> dict[str, list[_Path]]:
-        """Of each label that an entry holds: every file that defines one of that name."""
+        """Every file that defines a label of the same name, for each label that an entry holds."""
         found = {label: dict.fromkeys(by_path) for label, by_path in self.holders.items()}
         for file in self._prose:
             for mark in self._labels_of(file).marks:
@@ -101,7 +101,7 @@ class CrossReferences:
         return {label: list(paths) for label, paths in found.items()}
 
     def _target(self, file: File, written: str) -> Sequence[str]:
-        """A label means the one in its own file, or else in the nearest that has it."""
+        """Return the entries that hold a label of this file, or else of the nearest that has it."""
         paths = self._definers.get(written, [])
         if file[:2] in paths:
             return self.holders[written].get(file[:2], ())

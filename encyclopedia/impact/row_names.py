@@ -20,7 +20,7 @@ _HEADS_PROSE = re.compile(
 
 
 def row_name(row_id: str, header: str = "") -> str:
-    """What a text calls a row: the id that opens its cell, or else all of that cell's words."""
+    """Return what prose calls a row: the id that opens its cell, or else all the cell's words."""
     words = _unmarked(composed(row_id)).split()
     first = words[0].strip("`*()[]").rstrip(".,:;") if words else ""
     is_code, is_set_off = bool(_CODE.search(first)), bool(_SET_OFF.match(" ".join(words)))
@@ -35,7 +35,7 @@ class RowNames:
     """Finds each row's name as whole words, where a hyphen counts as a letter."""
 
     def __init__(self, rows: Iterable[tuple[str, str]]) -> None:
-        """`rows` holds (entry id, row name)."""
+        """Index pairs of an entry's id and the name of one of its rows."""
         # A word such as "GO-2/GO-12" is filed under the run of letters that starts it.
         self._words: dict[str, dict[str, dict[str, None]]] = {}
         for entry, word in rows:
@@ -45,7 +45,7 @@ class RowNames:
         self._start = re.compile(rf"[{initials}](?<![\w-].)(?<!\d\.\d)") if initials else None
 
     def find(self, text: str) -> list[tuple[str, int, str]]:
-        """(entry id, line, word), once for each line."""
+        """Return the entry's id, the line and the word of each name, once for each line."""
         return list(dict.fromkeys(self._find(_unmarked(text), self._start))) if self._start else []
 
     def _find(self, text: str, starts: re.Pattern[str]) -> Iterator[tuple[str, int, str]]:

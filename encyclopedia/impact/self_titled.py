@@ -45,7 +45,7 @@ def calls_itself_erratum(title: str) -> bool:
 
 
 def in_prose(document: Document) -> Iterator[Item]:
-    """By a heading, by bold text that starts a line, or by the title of an environment or box."""
+    """Yield the errata that a heading, bold opening words, or the title of a box calls so."""
     for section in document.sections:
         first, last = section.span
         if calls_itself_erratum(section.title) and any(map(str.strip, document.lines[first:last])):
@@ -54,7 +54,7 @@ def in_prose(document: Document) -> Iterator[Item]:
 
 
 def in_data(document: Document) -> Iterator[tuple[Item, str]]:
-    """By a key of JSON, YAML or TOML, with its value: one line may hold a whole file."""
+    """Yield the errata under keys of JSON, YAML or TOML, with their text: lines may be shared."""
     for number, line in enumerate(document.lines, 1):
         for found in _KEY.finditer(line) if MAY_HOLD_ONE.search(line) else ():
             value, span = found["value"].strip(), (number, number)
@@ -66,7 +66,7 @@ def in_data(document: Document) -> Iterator[tuple[Item, str]]:
 
 
 def in_columns(document: Document) -> Iterator[Item]:
-    """The rows of a table that say something in a column of errata."""
+    """Yield the rows of a table that say something in a column of errata."""
     for row in document.tables.rows:
         for header, cell in row.fields:
             if (found := _KEY.match(f"{header}:")) and _says_something(found["word"], cell):
@@ -85,7 +85,7 @@ def _is_sentence(value: str) -> bool:
 
 
 def _value_end(document: Document, number: int) -> int:
-    """The last line that is indented under a key."""
+    """Return the last line that is indented under a key."""
     opening = document.lines[number - 1]
     indent, last = len(opening) - len(opening.lstrip()), number
     for at in range(number, len(document.lines)):

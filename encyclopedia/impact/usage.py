@@ -84,7 +84,7 @@ class Usage:
         return uses
 
     def reliances(self, on: Set[str]) -> list[Reliance]:
-        """In reading order, and one for each line and entry. Its own records do not count."""
+        """Return the lines that rely on these entries, in order, outside their own records."""
         found: dict[tuple[File, int, str], Reliance] = {}
         own_lines, links = cache(self._own_lines), self.files.catalog.links
         for file, scan in self.scans.items() if on else ():
@@ -118,7 +118,7 @@ class Usage:
         return expanded_title(heading, macros_for(self.files, file, heading))
 
     def _statements(self) -> dict[File, list[tuple[str, str]]]:
-        """The entry and the section of each labelled statement, by its file."""
+        """Return the entry and the section of each labelled statement, by its file."""
         found: dict[File, list[tuple[str, str]]] = {}
         for entry, (_, locations) in self.entries.items() if self.references.holders else ():
             for kind, name, file, spans in locations:
@@ -136,7 +136,7 @@ class Usage:
                     yield line, entry, label
 
     def _own_lines(self, entry: str, file: File) -> set[str]:
-        """By their text, which holds for a file that is being edited too."""
+        """Return the text of an entry's own lines, which finds them in an edited file too."""
         content, locations = self.entries[entry]
         kinds = {"ledger", *(at.kind for at in locations if at.file[:2] == file[:2])}
         return {
@@ -147,7 +147,7 @@ class Usage:
 def scan_prose(
     files: Files, entries: Mapping[str, Located], former: Iterable[Content] = ()
 ) -> Usage:
-    """The rows of `former` revisions are sought too, since a line may name one that was removed."""
+    """Scan the prose for all entries, and for removed rows that their `former` revisions had."""
     prose, scans = prose_files(files), {}
     try:
         contents = [*former, *(entry.content for entry in entries.values())]
@@ -189,7 +189,7 @@ def _scans(files: Files, prose: list[File], wanted: list[Wanted]) -> dict[File, 
 
 
 def _faulty_terms(files: Files, first: TermError) -> Iterator[Problem]:
-    """The scan stops at the first."""
+    """Yield a fault for every bad term, since the scan stops at the first."""
     listings = files.catalog.listings
     yield listings[first.entry].problem("error", ("book_terms",), first.cause, first.fix)
     for listing in listings.values():

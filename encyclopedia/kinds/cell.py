@@ -60,12 +60,12 @@ class Cell(RowKind):
 
 
 class SourceRow(Cell):
-    """The same records, chosen by their Source cell."""
+    """A row of the book's tables of sources, chosen by its Source cell."""
 
     key = "book_records"
 
     def select(self, wanted: str, listing: Listing, files: Files) -> list[Found]:
-        """One that matches nothing is a note: the book may not cite that source yet."""
+        """Return the rows that cite a source. None is only a note: the book may cite it later."""
         found = [_found(file, row) for file, _, row in _citing(wanted, files)]
         if not found:
             cause = f"no source '{wanted}' {book_files.in_the_chapters(files)}"
@@ -79,7 +79,7 @@ class SourceRow(Cell):
 
 
 def source_cells(listing: Listing, files: Files) -> Iterator[tuple[KeyPath, str]]:
-    """The Source cell of each of an entry's table rows, after its selector's place."""
+    """Yield the Source cell of each of an entry's table rows, with its selector's key."""
     for index, words in enumerate(listing.entry.book_records):
         with suppress(ReadError):  # selecting the rows reports it
             yield from (((SourceRow.key, index), cell) for _, cell, _ in _citing(words, files))

@@ -8,18 +8,17 @@ from encyclopedia.book.book_files import chapters, in_the_chapters
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats import format_of
-from encyclopedia.formats.document import Named
 from encyclopedia.formats.lines import cut, with_neighbours
 from encyclopedia.history.trail import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
-from encyclopedia.model import Record
+from encyclopedia.model import Record, Span
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 
 _IN_A_FILE = re.compile(r"([^:]+):(.+?)#(.+)")
 _A_NUMBER = re.compile(r"[A-Z]?[\d.]+[a-z]?")
-_Tagged = tuple[Named, str]  # with its text
+_Tags = list[tuple[str, Span, str]]  # each with its lines and their text
 
 
 class Equation(Kind):
@@ -32,12 +31,12 @@ class Equation(Kind):
         tagged = files.once(("tags",), _tags_of_the_book)
         if wanted not in tagged:
             return [_by_label_alone(files, wanted, tagged)]
-        (file, (block, text)), *others = tagged[wanted]
-        place = f"{file}:{block.span[0]}"
+        (file, span, text), *others = tagged[wanted]
+        place = f"{file}:{span[0]}"
         cause = f'the tag "{wanted}" is also at {place}, and that equation is the one shown'
-        for other, (twin, _) in others:
-            files.warn(other, [Note(cause, "give each equation its own tag", twin.span[0])])
-        return [_found(file, block, text)]
+        for other, twin, _ in others:
+            files.warn(other, [Note(cause, "give each equation its own tag", twin[0])])
+        return [_found(file, wanted, Block("tag", text), span)]
 
     def context(self, found: Found, files: Files) -> str | None:
         return found.file and with_neighbours(files.document(found.file).lines, found.spans[0])
@@ -67,8 +66,8 @@ def _labelled(files: Files, file: File, label: str) -> Found:
     document = files.document(file)
     if not (block := document.labelled.get(label)):
         raise _missing(files, file, label)
-    named, text = Named(label, "label", block.span), cut(document.lines, block.span)
-    return _found(file, named, text, block.syntax)
+    text = cut(document.lines, block.span)
+    return _found(file, label, Block("label", text), block.span, block.syntax)
 
 
 def _missing(files: Files, file: File, label: str) -> ReadError:
@@ -97,20 +96,20 @@ def _labels(files: Files, file: File) -> list[str]:
     return list(files.document(file).labels)
 
 
-def _found(file: File, block: Named, text: str, syntax: str = "") -> Found:
+def _found(file: File, name: str, block: Block, span: Span, syntax: str = "") -> Found:
     syntax = syntax or format_of(file.path).markup
-    record = Record("equation", block.name, text, excerpt_digest(text), syntax=syntax)
-    return Found(record, file, (Block(block.shape, text),), (block.span,))
+    record = Record("equation", name, block.text, excerpt_digest(block.text), syntax=syntax)
+    return Found(record, file, (block,), (span,))
 
 
-def _tags_of_the_book(files: Files) -> dict[str, list[tuple[File, _Tagged]]]:
-    index: dict[str, list[tuple[File, _Tagged]]] = {}
+def _tags_of_the_book(files: Files) -> dict[str, list[tuple[File, Span, str]]]:
+    index: dict[str, list[tuple[File, Span, str]]] = {}
     for file in chapters(files):
-        for tagged in files.recall("equations", list[_Tagged], file, partial(_tags, files, file)):
-            index.setdefault(tagged[0].name, []).append((file, tagged))
+        for name, span, text in files.recall("tags", _Tags, file, partial(_tags, files, file)):
+            index.setdefault(name, []).append((file, span, text))
     return index
 
 
-def _tags(files: Files, file: File) -> list[_Tagged]:
+def _tags(files: Files, file: File) -> _Tags:
     document = files.document(file)
-    return [(block, cut(document.lines, block.span)) for block in document.tags]
+    return [(name, span, cut(document.lines, span)) for name, span in document.tags]

@@ -47,7 +47,7 @@ def exhibits_of(
 
 
 def exhibit_blocks(exhibit: Exhibit) -> Iterator[Node]:
-    """For Markdown and the PDF. No value is rounded, since neither could reveal it on a tap."""
+    """Yield a table for Markdown and the PDF, unrounded, since neither can reveal a value."""
     table, missing = exhibit.table, Node("em", ["missing"])
     if table.title:
         yield blocks.paragraph(blocks.strong(blocks.title(table.title)))

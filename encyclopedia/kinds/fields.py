@@ -18,7 +18,7 @@ from encyclopedia.tree import Node, Nodes
 
 class FieldsKind(Kind):
     def show(self, arranged: Any, composer: Composer) -> Nodes:
-        """Takes groups of records, unless a kind shows them otherwise."""
+        """Show groups of records, each under its heading."""
         shown: Nodes = []
         for heading, _, records in arranged:
             shown += blocks.heading(1, blocks.literal(heading)), *super().show(records, composer)
@@ -35,7 +35,7 @@ class FieldsKind(Kind):
         return fields
 
     def labelled(self, record: Record, fields: Pairs, composer: Composer) -> Nodes:
-        """Each field as a paragraph under its name, and then their source."""
+        """Return each field as a paragraph under its name, and then their source."""
         shown: Nodes = []
         for header, cell in fields:
             value = Node("phrase", composer.cell(record, cell) or ["—"])
@@ -48,14 +48,14 @@ class FieldsKind(Kind):
 
 class RowKind(FieldsKind):
     def ordered(self, records: list[Record]) -> list[Record]:
-        """Rows of different ages go by their own words."""
+        """Sort rows by their words, or by their place if one commit wrote them all."""
         if len({record.stamps[0].commit for record in records}) == 1:
             return super().ordered(records)
         return sorted(records, key=lambda record: (natural_key(record.name), record.text))
 
 
 def _header(record: Record, header: str, composer: Composer) -> Nodes:
-    """It is set in bold, so its own emphasis goes."""
+    """Return a field's name as nodes, without its own bold, since it is set in bold."""
     if not format_named(record.syntax).scan.has_marked_headers:
         return [blocks.title(header)]
     read = composer.cell(record, header)
@@ -67,12 +67,12 @@ def _header(record: Record, header: str, composer: Composer) -> Nodes:
 
 
 def fields_digest(fields: Pairs) -> str:
-    """Of a row, without the padding, commas and quotes that hold it in its file."""
+    """Return the digest of a row, without the padding, commas and quotes of its file."""
     return excerpt_digest("\n".join(f"{header}\t{cell}" for header, cell in fields))
 
 
 def found_row(record: Record, file: File, spans: Sequence[Span]) -> Found:
-    """Each run of a broken row's lines gets a stamp of its own."""
+    """Return a row to be stamped. Each run of a broken row's lines gets a stamp of its own."""
     lines = iter(record.text.split("\n"))
     runs = ["\n".join(islice(lines, last - first + 1)) for first, last in spans]
     return Found(record, file, tuple([Block("row", run) for run in runs]), tuple(spans))

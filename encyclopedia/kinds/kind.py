@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
     @property
     def written(self) -> str:
-        """Its lines as the file has them, with what they hide."""
+        """The record's lines as the file has them, with what they hide."""
         return "\n".join(block.text for block in self.blocks) or self.record.text
 
     @property
@@ -58,11 +58,11 @@ class Kind:
 
     @property
     def noun(self) -> str:
-        """What the terminal calls it."""
+        """The word for this kind in the terminal's messages."""
         return self.label.lower()
 
     def selectors(self, listing: Listing, files: Files) -> Selectors:
-        """Each thing that an entry asks for, after its place in the entry."""
+        """Return each thing that an entry asks for, with its key in the entry."""
         wanted = as_list(getattr(listing.entry, self.key))
         return [((self.key, index), one) for index, one in enumerate(wanted)] if wanted else ()
 
@@ -70,27 +70,27 @@ class Kind:
         """Tell git which files `select` will read, so that it can fetch or unpack them together."""
 
     def select(self, wanted: Any, listing: Listing, files: Files) -> list[Found]:
-        """The records of one selector. Raises ReadError if there are none."""
+        """Return the records of one selector. Raises ReadError if there are none."""
         raise NotImplementedError
 
     def context(self, found: Found, files: Files) -> str | None:
-        """The text that must name a strict entry, or None if the record is never set aside."""
+        """Return the text that must name a strict entry, or None if no record is set aside."""
         return None
 
     def stamped(self, record: Record, file: File) -> Record:
-        """The record, with all that depends on its stamps filled in."""
+        """Return the record with all that depends on its stamps filled in."""
         return record
 
     def ordered(self, records: list[Record]) -> list[Record]:
-        """Those of one selector, in an order that moving them does not change: oldest first."""
+        """Sort one selector's records, oldest first, so that moving them changes nothing."""
         return sorted(records, key=lambda record: record.stamps[0].age)
 
     def is_shown(self, record: Record, content: Content) -> bool:
-        """False if only Status names it."""
+        """Return whether a section shows the record. If not, only Status names it."""
         return True
 
     def arrange(self, records: list[Record], composer: Composer) -> Any:
-        """A page's records, as its template and `show` take them."""
+        """Return a page's records as its template and `show` take them."""
         return records
 
     def show(self, arranged: Any, composer: Composer) -> Nodes:
@@ -100,23 +100,23 @@ class Kind:
         return [*composer.quoted(record), blocks.source(self.origin, [record])]
 
     def evidence(self, placed: Placed) -> tuple[int, str, str]:
-        """For the top of the page: how many, of what, and a remark."""
+        """Return a count, a noun and a remark for the summary at the top of the page."""
         return 0, "", ""
 
     def searched(self, record: Record, composer: Composer) -> Nodes:
-        """What a search can find in it."""
+        """Return the part of a record that a search can find."""
         return composer.quoted(record)
 
     def search_names(self, record: Record) -> list[str]:
-        """Further names by which its entry is found."""
+        """Return further names by which a search finds the record's entry."""
         return []
 
     def compared(self, record: Record) -> dict[str, str]:
-        """The parts that a change is told in."""
+        """Return the named parts of a record, in which a change is reported."""
         return {"text": tidy(record.text), **{f"\\{m.name}": m.body for m in record.macros}}
 
     def differences(self, old: Record | None, new: Record | None) -> list[Difference]:
-        """Part by part, between two states of a record. None is a state without it."""
+        """Compare two states of a record, part by part. None is a state without the record."""
         before, after = (self.compared(one) if one else {} for one in (old, new))
         found = [
             Difference(name, before.get(name), after.get(name))
@@ -130,6 +130,6 @@ class Kind:
         ] or found
 
     def is_alike(self, old: Record, new: Record) -> bool:
-        """Whether two with other names are one: reworded, renumbered or renamed."""
+        """Return whether records of two names are one that was reworded, renumbered or renamed."""
         before, after = (record.text.replace(",", " ").split() for record in (old, new))
         return SequenceMatcher(None, before, after).quick_ratio() > 0.6

@@ -33,10 +33,8 @@ class LeanFile(Kind):
         file, declaration = lean_target(files, wanted)
         if declaration:
             return [_found(files, file, declaration)]
-        text, check = (
-            "\n".join(files.document(file).lines),
-            files.catalog.lean_checks.get(file.blob),
-        )
+        text = "\n".join(files.document(file).lines)
+        check = files.catalog.lean_checks.get(file.blob)
         record = Record("lean", file.path, text, excerpt_digest(text), syntax="lean", check=check)
         return [Found(record, file, (WHOLE_FILE,))]
 
@@ -69,16 +67,13 @@ class LeanFile(Kind):
     def evidence(self, placed: Placed) -> tuple[int, str, str]:
         statuses = {verdict(record).status for record in placed[self.name]}
         worst = next((one for one in ("sorry", "unchecked", "checked") if one in statuses), "")
-        what = (
-            "Lean declaration"
-            if placed[self.name] and all(one.fields for one in placed[self.name])
-            else "Lean file"
-        )
+        are_declarations = placed[self.name] and all(one.fields for one in placed[self.name])
+        what = "Lean declaration" if are_declarations else "Lean file"
         return len(placed[self.name]), what, PROOF_STATUSES.get(worst, "")
 
 
 class LeanDeclaration(LeanFile):
-    """Selected and shown with the files. `fields` holds its keyword."""
+    """One Lean declaration, selected and shown with the files. `fields` holds its keyword."""
 
     label = "Lean declaration"
 
@@ -90,7 +85,7 @@ class LeanDeclaration(LeanFile):
 
 
 def lean_target(files: Files, written: str) -> tuple[File, Declaration | None]:
-    """A declaration may be named without its namespaces, if no other ends alike."""
+    """Return a selector's file and declaration. Namespaces may be left out if that is clear."""
     repo, colon, rest = written.partition(":")
     if not colon:
         raise ReadError(f'"{written}" names no repository', 'write it as "repo:path/File.lean"')
@@ -106,10 +101,8 @@ def lean_target(files: Files, written: str) -> tuple[File, Declaration | None]:
         raise ReadError(
             f'"{name}" could be {listed(matches)} in {files.at(file)}', "write its full name"
         )
-    fix = (
-        nearest(name, known, "names")
-        or "one that a macro or an attribute generates cannot be chosen"
-    )
+    fix = nearest(name, known, "names")
+    fix = fix or "one that a macro or an attribute generates cannot be chosen"
     raise ReadError(f'no declaration "{name}" in {files.at(file)}', fix)
 
 
@@ -119,14 +112,11 @@ def _declarations(file: File, files: Files) -> dict[str, Declaration]:
 
 
 def _found(files: Files, file: File, declaration: Declaration) -> Found:
-    """Of the file's build record, it keeps what is said of this declaration."""
+    """Return a declaration's record, with only its own part of the file's build record."""
     name, text = declaration.name, cut(files.document(file).lines, declaration.span)
     check = files.catalog.lean_checks.get(file.blob)
-    check = (
-        replace(check, axioms={name: check.axioms[name]})
-        if check and name in check.axioms
-        else None
-    )
+    is_checked = check and name in check.axioms
+    check = replace(check, axioms={name: check.axioms[name]}) if check and is_checked else None
     fields = (("keyword", declaration.keyword),)
     record = Record("lean", name, text, excerpt_digest(text), (), "lean", fields, check=check)
     return Found(record, file, (Block("declaration", text),), (declaration.span,))

@@ -37,7 +37,7 @@ _Arranged = list[tuple[Record, list[Exhibit]]]
 
 
 class Measurement(Kind):
-    """Each file of a pattern is a record of its own, whose `heading` is the pattern."""
+    """A data file. Each file of a pattern is a record, whose `heading` is the pattern."""
 
     name, key, label, origin = "measurement", "results", "Measurement", "Computed"
     section, variable = "measurements", "measurements"
@@ -79,7 +79,7 @@ class Measurement(Kind):
         return sorted(records, key=lambda record: (natural_key(record.name), record.name))
 
     def arrange(self, records: list[Record], composer: Composer) -> _Arranged:
-        """The files of a pattern share their tables, which stand with the first."""
+        """Return each record with its tables. The first file of a pattern stands for them all."""
         groups: dict[object, list[Record]] = {}
         for place, one in enumerate(records):
             repo = one.stamps[0].repo if one.stamps else ""
@@ -114,7 +114,7 @@ class Measurement(Kind):
         return data.differences(old, new) + note
 
     def is_alike(self, old: Record, new: Record) -> bool:
-        """Two files of a pattern are two rows, however much they have in common."""
+        """Return whether a file was renamed. Those of a pattern are rows, and must be equal."""
         if old.heading or new.heading:
             return old.text == new.text
         openings = (replace(record, text=record.text[:_COMPARED]) for record in (old, new))
@@ -122,7 +122,7 @@ class Measurement(Kind):
 
 
 def _matches(wanted: Result, files: Files) -> list[str]:
-    """The files of a pattern. A file's own name wins, since it may hold brackets."""
+    """Return the files of a pattern, or none if a file has that very name, brackets and all."""
     if not WILDCARD.search(wanted.file):
         return []
     snapshot = files.sources.get(wanted.repo)
@@ -150,7 +150,7 @@ def _record(wanted: Result, path: str, selection: data.Selection) -> Record:
 
 
 def _of_pattern(record: Record, wanted: Result, path: str, files: Files) -> Record:
-    """The file's name is its row's name, and so a part of the revision."""
+    """Name a record after its file. That names its row, and so is part of the revision."""
     prefix = files.sources.get(wanted.repo).repository.prefix
     pattern = posixpath.normpath(wanted.file.strip().replace("\\", "/"))
     record = replace(record, name=prefix + path, heading=prefix + pattern)

@@ -42,7 +42,7 @@ class Reference(Kind):
     def select(
         self, wanted: tuple[KeyPath, re.Match[str]], listing: Listing, files: Files
     ) -> list[Found]:
-        """One that leads nowhere is a warning."""
+        """Return the record of a reference, with a warning if it leads nowhere."""
         key, parts = wanted
         record = Record("reference", parts[0], "", "")
         if stamp := files.released_references.get(listing.entry.id, {}).get(parts[0]):
@@ -71,7 +71,7 @@ class Reference(Kind):
 
 
 def pointing_texts(listing: Listing, files: Files) -> Iterator[tuple[KeyPath, str]]:
-    """Each text that may name a file or a commit. A test's has no place in the catalogue."""
+    """Yield each text that may name a file or a commit, with its key. A test's key is empty."""
     yield from files.catalog.curated_texts(listing)
     for test in tests_of(listing.entry.id, files):
         yield from (((), text) for _, text in test.record.fields)
@@ -80,7 +80,7 @@ def pointing_texts(listing: Listing, files: Files) -> Iterator[tuple[KeyPath, st
 
 
 def dead_end(listing: Listing, key: KeyPath, cause: str, error: ReadError) -> Problem:
-    """A warning, or a note where the catalogue is not at fault."""
+    """Return a warning of a dead reference, or a note where the catalogue is not at fault."""
     excused = _is_quoted(key) or (isinstance(error, RepositoryError) and error.optional)
     return listing.problem("note" if excused else "warning", key, cause, error.fix)
 
@@ -90,7 +90,7 @@ def _is_quoted(key: KeyPath) -> bool:
 
 
 def _candidates(key: KeyPath, text: str) -> list[str]:
-    """A Source cell may also name a file without backticks."""
+    """Return what may be a reference: code spans, and in a Source cell bare words too."""
     bare = _BARE_WORD.findall(CODE_SPAN.sub(" ", text)) if _is_quoted(key) else []
     return [*CODE_SPAN.findall(text), *(_ESCAPE.sub(r"\1", word).rstrip(".:") for word in bare)]
 

@@ -19,7 +19,7 @@ from encyclopedia.tree import Nodes
 
 
 class Value(Kind):
-    """Stored as a measurement whose syntax is "value"."""
+    """One value of a data file, stored as a measurement whose syntax is "value"."""
 
     name, key, label, origin = "value", "values", "Value", "Computed"
     section, variable, rank = "measurements", "values", 2

@@ -44,12 +44,12 @@ class Draft(NamedTuple):
         return chain.from_iterable(self.groups)
 
     def paths_in(self, repo: str) -> set[str]:
-        """Those that selecting it looked for."""
+        """Return the paths in a repository that were looked for when the entry was selected."""
         return {path for paths in self.read for name, path in paths if name == repo}
 
 
 def select_entries(files: Files, listings: Collection[Listing] | None = None) -> dict[str, Draft]:
-    """These entries, or all, by id. Their faults go to the report; their notes are for `check`."""
+    """Select these entries, or all, by id. Faults are reported; notes are kept for `check`."""
     listings = files.catalog.listings.values() if listings is None else listings
     for kind in KINDS:
         kind.prefetch(listings, files)
@@ -66,16 +66,13 @@ def select_entry(files: Files, listing: Listing) -> Draft:
 
 
 def repository_faults(files: Files, drafts: Mapping[str, Draft]) -> Iterator[Problem]:
-    """One for each that does not open. It is only a warning if it is absent and not needed."""
+    """Yield a fault for each repository that does not open: a warning if absent and unneeded."""
     for error in files.sources.survey()[1]:
         needed = any(error.name in draft.unopened for draft in drafts.values())
+        severity, cause = error.severity, error.cause
         if error.absent and not (needed or error.optional):
-            cause = f"{error.cause}; any registries in it are left out"
-            yield files.catalog.problem("warning", ("repos", error.name), cause, error.fix)
-        else:
-            yield files.catalog.problem(
-                error.severity, ("repos", error.name), error.cause, error.fix
-            )
+            severity, cause = "warning", f"{cause}; any registries in it are left out"
+        yield files.catalog.problem(severity, ("repos", error.name), cause, error.fix)
 
 
 def _draft(listing: Listing, files: Files) -> Draft:
@@ -96,14 +93,8 @@ def _draft(listing: Listing, files: Files) -> Draft:
     links, commits = linked_entries(listing, files), named_commits(listing, files)
     urls = {words: url for words, url in commits.items() if url}
     macros = curated_macros(listing, files)
-    content = Content(
-        curated,
-        files.revision_of(curated, records, macros),
-        records,
-        links,
-        urls,
-        macros=macros,
-    )
+    revision = files.revision_of(curated, records, macros)
+    content = Content(curated, revision, records, links, urls, macros=macros)
     content, unopened = with_gaps(content, gaps, listing, files), {gap.repository for gap in gaps}
     content = without_curated_comments(content)
     return Draft(listing, content, groups, related_entries(listing, files), bool(commits), unopened)
@@ -116,7 +107,7 @@ def _completed(found: Found, files: Files) -> Found:
 
 
 def _placed(kind: Kind, found: Found, listing: Listing, files: Files) -> Found:
-    """A strict entry sets a record aside if it does not name the entry."""
+    """Return the record of a strict entry, set aside if it does not name the entry."""
     text = kind.context(found, files)
     if text is None or names_entry(text, listing.entry.title, listing.entry.book_terms):
         return found
@@ -138,7 +129,7 @@ def _is_strict(listing: Listing) -> bool:
 
 
 def _without_repeats(groups: Iterable[list[Found]]) -> list[list[Found]]:
-    """Two selectors of one entry may choose the same block."""
+    """Return the groups without any block that an earlier selector of the entry chose."""
     first: dict[object, tuple[int, Found]] = {}
     for index, group in enumerate(groups):
         for found in group:

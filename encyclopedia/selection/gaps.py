@@ -24,11 +24,11 @@ class Gap(NamedTuple):
 
     @property
     def repository(self) -> str:
-        """The one that did not open, if that is the cause."""
+        """The name of the repository that did not open, or "" if that is not the cause."""
         return self.error.name if isinstance(self.error, RepositoryError) else ""
 
     def __str__(self) -> str:
-        """For the page, and so without a path of this machine."""
+        """Return the words for the page, which hold no path of this machine."""
         if self.repository:
             named = getattr(self.wanted, "file", self.wanted)
             record = f'{self.kind.label} "{named}"'
@@ -38,7 +38,7 @@ class Gap(NamedTuple):
 
 
 def with_gaps(content: Content, gaps: Sequence[Gap], listing: Listing, files: Files) -> Content:
-    """Records of an absent optional repository count as released, so its absence is no change."""
+    """Return the entry with its gaps. An absent optional repository's records stay as released."""
     absent = files.sources.absent
     if not (gaps or absent):
         return content
@@ -66,7 +66,7 @@ def with_gaps(content: Content, gaps: Sequence[Gap], listing: Listing, files: Fi
 
 
 def require_every_repository(files: Files, command: str) -> None:
-    """For the commands that record what they read: they would record the gaps."""
+    """Stop if a repository is absent, since this command would record the gaps for good."""
     for name in files.sources.absent:
         cause = f'{command} needs the optional repository "{name}", which is absent'
         fix = "run it where that repository is, or give the folder that holds it with --root"

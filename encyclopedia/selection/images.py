@@ -39,7 +39,7 @@ def with_images(found: Found, files: Files) -> Found:
 
 
 def image_files(found: Found) -> dict[str, File]:
-    """By path in the site."""
+    """Return the file of each of a record's images, by its path in the site."""
     wanted = {copy for _, copy in found.record.images}
     return {copy: one.file for one in found.also if (copy := _copy(one.file)) in wanted}
 
@@ -64,7 +64,7 @@ def _targets(record: Record) -> list[str]:
 
 
 def _image(files: Files, beside: File, written: str) -> File | None:
-    """In a Sphinx book, "/" stands for its source folder, which is some folder above the file."""
+    """Return the file of an image. A leading "/" is Sphinx's source folder, somewhere above."""
     relative, folder = unquote(re.split("[?#]", written)[0]), PurePosixPath(beside.path).parent
     starts = [*reversed(folder.parents), folder] if relative.startswith("/") else [folder]
     for start in starts:

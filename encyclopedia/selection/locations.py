@@ -21,7 +21,7 @@ class Located(NamedTuple):
 
 
 def locations_of(draft: Draft) -> tuple[Location, ...]:
-    """Without ledger rows, which their text finds, and which move whenever the ledger grows."""
+    """Return where an entry's records stand, except ledger rows, which move too often."""
     return tuple(
         Location(found.record.kind, found.record.name, file, found.spans)
         for found in draft.found

@@ -25,7 +25,7 @@ _OPENING = re.compile(r"\\begin\s*\{(?:restatable\*?\}\s*(?:\[[^\]]*\])?\s*\{)?(
 
 
 def with_macros(found: Found, files: Files) -> Found:
-    """They count towards the revision. A LaTeX theorem also gets its document's word for it."""
+    """Return the record with its macros, which its revision covers, and its theorem's name."""
     record = found.record
     if "\\" not in record.text:
         return found
@@ -60,7 +60,7 @@ def curated_macros(listing: Listing, files: Files) -> tuple[Macro, ...]:
 
 
 def expand_titles(files: Files) -> None:
-    """Writes the macros of [math] out in the catalogue's titles."""
+    """Write out the macros of [math] in the catalogue's titles."""
     catalog = files.catalog
     for name, listing in catalog.listings.items():
         if "\\" in (title := listing.entry.title):

@@ -14,7 +14,7 @@ _MAY_NAME_COMMIT = re.compile(r" [0-9a-f]{7}")
 
 
 def linked_entries(listing: Listing, files: Files) -> dict[str, Link]:
-    """By the id or alias in `[[...]]`. Each `{{value}}` is checked on the way."""
+    """Return the entry of each `[[name]]`, and warn of dead links and unknown `{{values}}`."""
     known = files.catalog.links
     links: dict[str, Link] = {}
     for key, text in files.catalog.curated_texts(listing):
@@ -26,7 +26,7 @@ def linked_entries(listing: Listing, files: Files) -> dict[str, Link]:
 
 
 def related_entries(listing: Listing, files: Files) -> tuple[Link, ...]:
-    """`depends` is checked on the way."""
+    """Return the related entries, and warn of unknown ids there and in `depends`."""
     links = files.catalog.links
     for key, what in (("related", "related entry"), ("depends", "entry to depend on,")):
         for index, name in enumerate(getattr(listing.entry, key)):
@@ -38,7 +38,7 @@ def related_entries(listing: Listing, files: Files) -> tuple[Link, ...]:
 
 
 def named_commits(listing: Listing, files: Files) -> dict[str, str]:
-    """The address of each, or "", by the words "repo 1b3d105"."""
+    """Return the address, or "", of each commit that is named as in "repo 1b3d105"."""
     urls = {}
     for key, text in pointing_texts(listing, files):
         for words in (

@@ -83,7 +83,7 @@ class Scan(Document):
 
     @cached_property
     def headings(self) -> list[Heading]:
-        """From chapters down to subsubsections. A document without chapters has its title."""
+        """The headings from chapters to subsubsections, led by the title if there is no chapter."""
         found = [
             Heading(one.line, one.level - 1, self.readable(one.title), not one.starred)
             for one in outline.headings(self.prose.with_code)
@@ -95,7 +95,7 @@ class Scan(Document):
 
     @cached_property
     def includes(self) -> list[str]:
-        """The files that it takes in, outside its preamble."""
+        """The files that this one includes, outside its preamble."""
         return included_files(_BEGINNING.split(self._text, 1)[-1])
 
     @property
@@ -145,7 +145,7 @@ class Scan(Document):
         return ()
 
     def _blocks_at(self, number: int) -> Sequence[Item]:
-        """A comment between rows does not stand for their table."""
+        """Return the blocks at a line. A comment between rows does not select their table."""
         is_unprinted = number not in self._rows_by_line and not self._typeset[number - 1].strip()
         if is_unprinted and any(first < number < last for first, last in self.tables.extents):
             return ()

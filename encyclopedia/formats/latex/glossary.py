@@ -14,7 +14,7 @@ _ENTRY = re.compile(r"\\(?:(long)?(?:new|provide)glossaryentry|new(acronym|abbre
 
 
 def as_paragraph(excerpt: str) -> str:
-    """An entry of a glossary as it is printed. Any other excerpt stays as it is."""
+    """Return a glossary's entry as it is printed, and any other excerpt as it is."""
     if _ENTRY.match(excerpt.lstrip()) and (found := list(terms(typeset_text(excerpt)))):
         return "\n\n".join(f"\\textbf{{{term.written}.}} {term.meaning}" for term in found)
     return excerpt

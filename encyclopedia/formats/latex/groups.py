@@ -9,7 +9,7 @@ _BRACKET = re.compile(r"\\.|[{}\],]", re.DOTALL)
 
 
 def group_at(text: str, position: int, opening: str = "{") -> tuple[str | None, int]:
-    """What is in the `{...}` or `[...]` that comes next, and its end. Else None and `position`."""
+    """Return the inside and the end of the next `{...}` or `[...]`, or None and `position`."""
     start = space.end() if (space := _SPACE.match(text, position)) else position
     if not text.startswith(opening, start):
         return None, position
@@ -33,7 +33,7 @@ def group_ends(text: str) -> dict[int, int]:
 
 
 def key_values(text: str) -> dict[str, str]:
-    """Of `name={A, b}, sort=a`."""
+    """Return the values by their keys, from a list such as `name={A, b}, sort=a`."""
     parts, start, depth = [], 0, 0
     for found in _BRACKET.finditer(text):
         depth += (found[0] == "{") - (found[0] == "}")

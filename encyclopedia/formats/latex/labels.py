@@ -53,7 +53,7 @@ class _Open:
 
 
 def environments(text: str) -> list[Statement]:
-    """Of a text without comments. What is never closed hides nothing after it."""
+    """Return the statements of a text without comments. An unclosed one hides none after it."""
     known = {*_DISPLAYS, *THEOREMS, *_THEOREM_DECLARATION.findall(text), "restatable"}
     lines = LineNumbers(text)
     stack: list[_Open] = []
@@ -61,11 +61,8 @@ def environments(text: str) -> list[Statement]:
     spare: list[Statement] = []
     for start, action, name, end in merge(_commands(text), _dollars(text)):
         if action == "begin":
-            if (
-                stack
-                and stack[-1].name == "["
-                and is_prose(text[max(stack[-1].body, start - 2000) : start])
-            ):
+            opened = stack[-1].body if stack and stack[-1].name == "[" else 0
+            if opened and is_prose(text[max(opened, start - 2000) : start]):
                 stack.pop()
             stack.append(_Open(name, start, end, name.rstrip("*") in known))
             del stack[: -limits.NESTING]
@@ -114,7 +111,7 @@ def _attach(label: str, stack: list[_Open], text: str, at: int) -> None:
 
 
 def _unknown(stack: list[_Open]) -> _Open | None:
-    """The innermost environment that another file may have declared a theorem."""
+    """Return the innermost environment that another file may have declared a theorem."""
     for block in reversed(stack):
         name = block.name.rstrip("*")
         if name.endswith(("proof", "figure", "table")):
@@ -149,7 +146,7 @@ def _statement(block: _Open, body: str, span: Span) -> Statement | None:
 
 
 def _title(body: str) -> tuple[str, int]:
-    """The optional argument, and where the rest starts."""
+    """Return an environment's optional argument, and the offset of the rest of its body."""
     if not (option := _OPTION.match(body)):
         return "", 0
     title, end = group_at(body, option.end(), "[")

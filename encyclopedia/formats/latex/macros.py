@@ -15,8 +15,6 @@ from encyclopedia.model import Macro
 THEOREM_NAME = "@theorem"
 """The macro by which the parser is told what a document calls the quoted theorem."""
 
-_ARGUMENT_START = re.compile(r"\s*(\\[a-zA-Z]+|\\?\S)")
-_BRACE = re.compile(r"\\.|[{}]")
 _EDGE = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
 _WITH_POWER = re.compile(rf"\\(?:{'|'.join(TRIGONOMETRY)})\s*\[")
 # Classes and packages define these anew in TeX's own terms, to lay them out and no more.
@@ -50,26 +48,12 @@ def holds(step: Step, meanings: Meanings) -> bool:
 
 
 def macros(text: str) -> dict[str, Macro]:
-    """The commands that a source defines, as they stand at its end."""
+    """Return the commands that a source defines, as they stand at its end."""
     meanings = Meanings()
     for step in steps(typeset_text(text)):
         if not step.until:
             apply(step, meanings)
     return meanings.macros
-
-
-def argument_at(text: str, position: int) -> tuple[str | None, int]:
-    if not (start := _ARGUMENT_START.match(text, position)):
-        return None, len(text)
-    if start[1] != "{":
-        return start[1], start.end()
-    depth = 1
-    for brace in _BRACE.finditer(text, start.end()):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if not depth:
-            # Spaces are folded, so that wrapping a definition anew changes no revision.
-            return re.sub(r"\s+", " ", text[start.end() : brace.start()]), brace.end()
-    return None, len(text)
 
 
 def included_files(typeset: str) -> list[str]:
@@ -82,7 +66,7 @@ def needed_macros(excerpt: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...
 
 
 def used_in(text: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...]:
-    """Those that the text uses, directly or through others, by name."""
+    """Return the macros that a text uses, directly or through others, sorted by name."""
     needed: dict[str, Macro] = {}
     unread = [text]
     while unread:

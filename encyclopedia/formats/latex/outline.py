@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from encyclopedia.formats.latex.macros import argument_at
+from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.lines import Section, nested_sections, trimmed
 from encyclopedia.model import Span
 
@@ -32,8 +32,8 @@ def headings(typeset: str) -> Iterator[Sectioning]:
     for found in _ANY_HEADING.finditer(typeset):
         line += typeset.count("\n", counted, found.start())
         counted, rest = found.start(), typeset[found.end() : found.end() + _LONGEST_HEADING]
-        title = argument_at(rest, 0)[0]
-        title = rest[1:].partition("\n")[0] if title is None else title
+        title = group_at(rest, 0)[0]
+        title = rest[1:].partition("\n")[0] if title is None else " ".join(title.split())
         yield Sectioning(_LEVELS.index(found[1]) + 1, title.strip(), line, bool(found[2]))
 
 
@@ -56,7 +56,7 @@ def _depth_change(line: str) -> int:
 
 
 def _paragraphs(lines: Sequence[str], typeset: Sequence[str]) -> Iterator[Span]:
-    """A blank line inside an environment ends none, since half of one cannot be typeset."""
+    """Yield each paragraph. None ends inside an environment, since half cannot be typeset."""
     first = depth = 0
     for number, (line, shown) in enumerate(zip(lines, typeset, strict=True), 1):
         boundary = _BOUNDARY.match(shown)

@@ -10,17 +10,9 @@ from encyclopedia.formats.statements import THEOREMS
 from encyclopedia.formulas.modes import Modes
 from encyclopedia.formulas.tokens import Stream, joined, split, tokenize
 from encyclopedia.model import Macro
-from encyclopedia.tree import BLOCKS, Node, Nodes, append, paragraphs, stripped
+from encyclopedia.tree import BLOCKS, Node, Nodes, append, padded_table, paragraphs, stripped
 
-_LISTS = (
-    "itemize",
-    "enumerate",
-    "description",
-    "compactitem",
-    "compactenum",
-    "inparaenum",
-    "asparaenum",
-)
+_LISTS = re.compile(r"itemize|enumerate|description|compactitem|(?:compact|inpara|aspara)enum")
 _UNTITLED = re.compile(
     r"center|flush\w+|subequations|document|small|figure|table|minipage|multicols|samepage|sloppypar|footnotesize"
 )
@@ -28,7 +20,7 @@ _COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
 
 
 def blocks(text: str, macros: Sequence[Macro], unknown: Callable[[str], None]) -> Nodes:
-    """`unknown` is told of each command that is left as it was written."""
+    """Return an excerpt as the tree, calling `unknown` with each command that stays as written."""
     # In Markdown, as in KaTeX, \empty is the empty set.
     modes = Modes({macro.name: macro for macro in (Macro("empty", ""), *macros)})
     tokens = modes.text(tokenize(without_false_branches(text)))
@@ -57,7 +49,7 @@ class _Reader(TextReader):
         if kind in ("quote", "quotation"):
             return [Node("quote", self.blocks(body))]
         option = stream.optional()
-        if kind in _LISTS:
+        if _LISTS.fullmatch(kind):
             return self._list(kind, joined(option or []), stream.rest())
         if kind in ("tabular", "tabularx", "longtable"):
             if name in ("tabular*", "tabularx"):
@@ -99,13 +91,10 @@ class _Reader(TextReader):
             [one for cell in split(row, "&") for one in self._cells(cell)]
             for row in split(tokens, "\\\\")
         ]
-        rows = [row for row in rows if any(cell.children for cell in row)]
-        width = max(map(len, rows), default=0)
-        padded: Nodes = [Node("row", [*row, *[Node("cell")] * (width - len(row))]) for row in rows]
-        return [Node("table", padded)]
+        return [padded_table([[*row] for row in rows if any(cell.children for cell in row)])]
 
     def _cells(self, tokens: list[str]) -> list[Node]:
-        """A cell, and an empty one for each further column that it spans."""
+        """Return a cell, and an empty one for each further column that it spans."""
         spans = re.search(r"\\multicolumn\s*\{?(\d\d?)", "".join(tokens))
         further = int(spans[1]) - 1 if spans else 0
         return [Node("cell", stripped(self.inline(tokens))), *[Node("cell")] * further]

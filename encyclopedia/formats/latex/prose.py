@@ -54,7 +54,7 @@ def readable(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """The words of a comment count too: an erratum may stand in one."""
+    """Return a text in plain words, with those of its comments: an erratum may stand in one."""
     return around_math(text, _without_commands)
 
 

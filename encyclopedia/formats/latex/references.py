@@ -25,7 +25,7 @@ def label_marks(typeset: str) -> list[Label]:
 
 
 def references(typeset: str) -> Iterator[Label]:
-    """Each at the line where its name stands."""
+    """Yield each label that the text refers to, at the line where its name stands."""
     lines = LineNumbers(typeset)
     for found in _REFERENCE.finditer(typeset):
         if found["several"]:

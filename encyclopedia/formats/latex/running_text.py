@@ -61,7 +61,7 @@ class TextReader(ABC):
     def environment(self, name: str, body: list[str]) -> Nodes: ...
 
     def read(self, tokens: list[str]) -> Nodes:
-        """Text and blocks, side by side. An empty paragraph stands for a blank line."""
+        """Return text and blocks, side by side. An empty paragraph stands for a blank line."""
         self._depth += 1
         if self._depth > DEEPEST:
             raise ReadError(f"the text nests more than {DEEPEST} deep", "flatten it")
@@ -170,7 +170,7 @@ class TextReader(ABC):
 
 
 def _references(command: str, stream: Stream) -> Nodes:
-    """Only TeX knows the number, so the label stands in for it where no entry holds it."""
+    r"""Return the nodes of a `\ref`. Only TeX knows the number, so the label stands in for it."""
     stream.accept("*")
     if command.endswith("range"):
         labels, last = [stream.name(), stream.name()], " to "
@@ -199,7 +199,7 @@ def _styled(kind: Kind, inline: Nodes) -> Nodes:
 
 
 def _flattened(nodes: Nodes) -> Nodes:
-    """For a place that can hold no block: the words of each stay."""
+    """Return the words of the nodes, for a place that can hold no block."""
     flat: Nodes = []
     for node in nodes:
         pieces: Nodes = [node]

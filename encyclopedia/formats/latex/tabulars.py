@@ -61,7 +61,7 @@ def read_tables(lines: Sequence[str], typeset: str) -> Tables:
 
 
 def _tables(text: str) -> Iterator[tuple[int, int, int]]:
-    """Where each outermost one starts, and where its rows start and end."""
+    """Return the offset of each outermost table, and those where its rows start and end."""
     opened: list[re.Match[str]] = []
     closed: list[tuple[int, int, int]] = []
     for found in _TABLE.finditer(text):
@@ -78,7 +78,7 @@ def _tables(text: str) -> Iterator[tuple[int, int, int]]:
 
 
 def _separators(text: str, start: int, end: int) -> list[re.Match[str]]:
-    """Those that stand in no closed group or environment."""
+    """Return the ends of cells and rows that stand in no closed group or environment."""
     marks: list[re.Match[str]] = []
     opened: list[int] = []
     for found in _MARK.finditer(text, start, end):
@@ -92,7 +92,7 @@ def _separators(text: str, start: int, end: int) -> list[re.Match[str]]:
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[_Line]:
-    """A command that ends a head or a foot comes as a line without cells."""
+    """Yield a table's lines. A command that ends a head or a foot is a line without cells."""
     cells: list[str] = []
     first = position = _past_rules(text, start, end)[0]
     for mark in [*_separators(text, start, end), None]:
@@ -105,14 +105,8 @@ def _lines(text: str, start: int, end: int) -> Iterator[_Line]:
         position, is_ruled = _past_rules(text, mark.end() if mark else end, end)
         if any(cells) and (cells[1:] or not _HAS_NO_CELL.match(cells[0])):
             is_title = not cells[1:] and bool(_SPANNING.match(cells[0]))
-            yield _Line(
-                first,
-                last,
-                [one for cell in cells for one in _spread(cell)],
-                is_ruled,
-                is_title,
-                "",
-            )
+            spread = [one for cell in cells for one in _spread(cell)]
+            yield _Line(first, last, spread, is_ruled, is_title, "")
         if mark and mark["part"]:
             yield _Line(first, first, [], False, False, mark["part"])
         cells, first = [], position
@@ -124,7 +118,7 @@ def _past_rules(text: str, position: int, end: int) -> tuple[int, bool]:
 
 
 def _spread(cell: str) -> list[str]:
-    """A cell across several columns, as its words and then empty cells."""
+    """Return a cell that spans several columns as its words and then empty cells."""
     if not (spanning := _SPANNING.match(cell)):
         return [cell]
     words, end = group_at(cell, group_at(cell, spanning.end())[1])
@@ -132,7 +126,7 @@ def _spread(cell: str) -> list[str]:
 
 
 def _header(lines: list[_Line]) -> tuple[tuple[str, ...], list[_Line]]:
-    """The header's cells, if it has one, and the lines below it."""
+    """Return the cells of a table's header, if it has one, and the lines below it."""
     parts = [index for index, line in enumerate(lines) if line.part]
     heads = [index for index in parts if lines[index].part.endswith("head")]
     body = lines[parts[-1] + 1 :] if parts else lines
@@ -148,7 +142,7 @@ def _header(lines: list[_Line]) -> tuple[tuple[str, ...], list[_Line]]:
 
 
 def _header_above(text: str, start: int, end: int) -> tuple[str, ...]:
-    """That of a supertabular is declared before it."""
+    """Return the header that is declared above a table, as that of a supertabular is."""
     if not (found := _HEAD_ABOVE.search(text, start, end)):
         return ()
     head = group_at(text, found.end())[0] or ""

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats.citation_keys import markdown_keys
-from encyclopedia.formats.displays import TAG
-from encyclopedia.formats.document import GAP, Document, Heading, Named, Prose, Tables, Term
+from encyclopedia.formats.document import GAP, Document, Heading, Prose, Tables, Term
 from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.lines import Label, Section, cut, nested_sections
 from encyclopedia.formats.markdown import glossary, hidden, outline, passages, prose
@@ -134,14 +133,8 @@ class Scan(Document):
             lines[first : last - 1] = self.lines[first : last - 1]
         return references("\n".join(lines))
 
-    @cached_property
-    def tags(self) -> list[Named]:
-        fenced = [
-            Named(tag.strip(), "tag", span)
-            for span in self._math_fences
-            for tag in TAG.findall(cut(self.lines, span))
-        ]
-        return sorted([*super().tags, *fenced], key=lambda tag: tag.span)
+    def _displays(self) -> Iterable[tuple[str, Span]]:
+        return [*super()._displays(), *((cut(self.lines, one), one) for one in self._math_fences)]
 
     @property
     def _math_fences(self) -> list[Span]:
@@ -175,7 +168,7 @@ class Scan(Document):
 
 
 class PandocScan(Scan):
-    """For Quarto and R Markdown, where `%` is only a character."""
+    """The scanner of Quarto and R Markdown, where `%` is only a character."""
 
     percent_comments = False
     how_to_label = "write $$ ... $$ {#eq-NAME} or ::: {#thm-NAME}; in bookdown, (\\#eq:NAME)"

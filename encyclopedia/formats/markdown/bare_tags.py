@@ -11,7 +11,7 @@ _ALONE = re.compile(r"^</?(?:del|s|ins)>$", re.MULTILINE)
 
 
 def tag(written: str) -> Node:
-    """Until it is paired. No text gives a literal otherwise."""
+    """Return the node of a tag that is not paired yet. No other text gives a literal."""
     return Node("literal", text=written)
 
 
@@ -45,7 +45,7 @@ def _give_up(stack: list[tuple[str, str, Nodes]]) -> None:
 
 
 def paired_blocks(blocks: Nodes, source: str) -> Nodes:
-    """Tags on lines of their own strike or underline all the blocks between them."""
+    """Strike or underline the blocks between two tags that stand on lines of their own."""
     alone = set(_ALONE.findall(source)) if "</" in source else None
     if not alone:
         return blocks

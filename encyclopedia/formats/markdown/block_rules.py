@@ -23,7 +23,7 @@ _WIDEST = 200
 
 
 def formula(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A formula on lines of its own, any of which may look like a list or a heading."""
+    """Read a formula on lines of its own, any of which may look like a list or a heading."""
     opener = _OPENER.match(line_at(state, start))
     if not opener or state.is_code_block(start):
         return False
@@ -54,7 +54,7 @@ def formula(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """As on GitHub, but code and math may hold pipes, and surplus cells join the last."""
+    """Read a table as GitHub does, but code and math may hold pipes, and no cell is dropped."""
     if start + 1 >= end or "|" not in (head := line_at(state, start)) or state.is_code_block(start):
         return False
     divider = line_at(state, start + 1)

@@ -15,7 +15,7 @@ def ends_with_pipe(line: str) -> bool:
 
 
 def split_row(line: str, width: int | None = None) -> list[str]:
-    """Cells as written. A pipe inside code, math or a comment divides none.
+    """Return a row's cells as written. A pipe inside code, math or a comment divides none.
 
     Stray `$` or backticks in two cells look like one span across them. So where all pipes
     are spaced alike and give just the table's `width`, each one divides.

@@ -43,7 +43,7 @@ def colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _closer(state: StateBlock, start: int, end: int) -> tuple[int, bool]:
-    """The line after the body, and whether it closes the fence."""
+    """Return the line after a colon fence's body, and whether it closes the fence."""
     depth, code = 1, ""
     for line in range(start + 1, end):
         text = line_at(state, line)
@@ -79,7 +79,7 @@ def target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """An admonition of MkDocs."""
+    """Read an admonition of MkDocs."""
     if state.is_code_block(start) or not (found := _BOX.match(line_at(state, start))):
         return False
     if not silent:
@@ -89,7 +89,7 @@ def box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def definition_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One term with its definitions, set as a glossary's `**Term.** text` is."""
+    """Read one term with its definitions, and set it like a glossary's `**Term.** text`."""
     if silent or (line := _definition_below(state, start + 1, end)) is None:
         return False
     term = line_at(state, start)
@@ -110,7 +110,7 @@ def _definition_below(state: StateBlock, line: int, end: int) -> int | None:
 
 
 def alert(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """GitHub's `> [!NOTE]` is a quotation under a title."""
+    """Read a quotation, and give it a title if it is an alert such as GitHub's `> [!NOTE]`."""
     first, named = len(state.tokens), directives.ALERT.fullmatch(line_at(state, start))
     if not rules_block.blockquote(state, start, end, silent):
         return False

@@ -74,7 +74,7 @@ class Fenced(NamedTuple):
 
 
 def fenced(info: str) -> Fenced | None:
-    """From what follows the backticks or colons of a directive, a div or a bookdown chunk."""
+    """Read what follows the backticks or colons of a directive, a div or a bookdown chunk."""
     if named := _NAMED.fullmatch(info := info.strip()):
         name = named[1].lower()
         kind = name.removeprefix("prf:").removesuffix("-start")
@@ -107,7 +107,7 @@ def _bookdown(kind: str, label: str, values: dict[str, str]) -> Fenced:
 
 
 def _attributes(text: str) -> tuple[list[str], dict[str, str]]:
-    """The classes, and the values by their keys. That of the id is "#"."""
+    """Return the classes of an attribute list, and its values by key. The id is under "#"."""
     classes, values = [], {}
     for found in _ATTRIBUTE.finditer(text):
         if found[3] is not None:
@@ -120,12 +120,12 @@ def _attributes(text: str) -> tuple[list[str], dict[str, str]]:
 
 
 def as_definition(term: str, meaning: str) -> str:
-    """An item of a definition list."""
+    """Return a term and its meaning as an item of a definition list."""
     return f"{term}\n:   " + meaning.strip().replace("\n", "\n    ")
 
 
 def worded(target: str) -> tuple[str, str]:
-    """The words and the target of a role's `words <target>`. The words may be absent."""
+    """Return the words and the target of a role's `words <target>`. The words may be absent."""
     words, opened, name = target.strip().rpartition("<")
     if opened and name.endswith(">"):
         return words.strip(), name[:-1].strip()
@@ -133,7 +133,7 @@ def worded(target: str) -> tuple[str, str]:
 
 
 def referred(found: re.Match[str]) -> list[str]:
-    """The labels of a match of `REFERENCE`."""
+    """Return the labels of a match of `REFERENCE`."""
     written = found[found.lastgroup or 0]
     match found.lastgroup:
         case "target":
@@ -146,7 +146,7 @@ def referred(found: re.Match[str]) -> list[str]:
 
 
 def references(text: str) -> Iterator[tuple[str, int]]:
-    """Each label that a text refers to, with its offset. The text must hold no code but roles."""
+    """Yield each label that a text refers to, with its offset. It must hold no code but roles."""
     for found in REFERENCE.finditer(text):
         yield from ((label, found.start()) for label in referred(found))
     yield from ((found[1], found.start()) for found in _WORDED_LINK.finditer(text))

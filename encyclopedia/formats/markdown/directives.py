@@ -23,7 +23,7 @@ _ALIGNMENT = re.compile(r"(?<!\\)&|\\\\")
 
 
 def is_directive(info: str, named: Fenced) -> bool:
-    """In backticks, Pandoc's `{.python}` and knitr's `{r name}` are code."""
+    """Return whether backticks open a directive. `{.python}` and knitr's `{r name}` are code."""
     return bool(named.statement and "." not in info[:2]) or info.lower().startswith(
         f"{{{named.name}}}"
     )
@@ -50,7 +50,7 @@ def formula(tex: str) -> Node:
 
 
 def without_prose(named: Fenced, options: dict[str, str], body: str) -> list[Node] | None:
-    """The blocks of one that holds formulas, code or nothing to see. None for any other."""
+    """Return the blocks of a directive of formulas, code or nothing, or None for any other."""
     if named.name == "math":
         return [formula(_aligned(tex))] if (tex := f"{named.title}\n{body}".strip()) else []
     if _UNSEEN.fullmatch(named.name):
@@ -66,13 +66,13 @@ def without_prose(named: Fenced, options: dict[str, str], body: str) -> list[Nod
 
 
 def _aligned(tex: str) -> str:
-    """Sphinx aligns the rows of a formula that has no environment."""
+    """Return a formula with its rows aligned, as Sphinx does if it has no environment."""
     bare = _ALIGNMENT.search(tex) and not _ENVIRONMENT.search(tex)
     return f"\\begin{{aligned}}\n{tex}\n\\end{{aligned}}" if bare else tex
 
 
 def with_prose(named: Fenced, options: dict[str, str], body: str) -> tuple[Build, str, str]:
-    """How to build it, from which title and which body."""
+    """Return how to build a directive that holds prose, and the title and body to build from."""
     name, title = named.name.removeprefix("callout-"), named.title
     if named.statement:
         return partial(_statement, named.statement), title, body
@@ -91,7 +91,7 @@ def with_prose(named: Fenced, options: dict[str, str], body: str) -> tuple[Build
 
 
 def _heading_as_title(title: Nodes, body: Nodes) -> tuple[Nodes, Nodes]:
-    """In Quarto, a heading that opens a div names it."""
+    """Return a div's title and body. In Quarto, a heading that opens the div is its title."""
     match body:
         case [Node("heading", heading), *rest] if not title:
             return heading, rest

@@ -36,7 +36,7 @@ def divs(shown: Sequence[str], *, with_unclosed: bool = False) -> Iterator[Conta
 
 
 def title_of(lines: Sequence[str], span: Span) -> tuple[str, int]:
-    """The heading that opens a div, and its line. Else "" and 0."""
+    """Return the heading that opens a div and its line, or "" and 0."""
     below = range(span[0] + 1, min(span[0] + 4, span[1]))
     number = next((at for at in below if lines[at - 1].strip()), 0)
     found = next(outline.headings([lines[number - 1].strip()]), None) if number else None
@@ -44,7 +44,7 @@ def title_of(lines: Sequence[str], span: Span) -> tuple[str, int]:
 
 
 def boxes(shown: Sequence[str]) -> Iterator[Section]:
-    """Each theorem or callout that has a heading. It ends with the div, and ends no section."""
+    """Yield a section for each theorem or callout with a heading. It ends no other section."""
     for info, span in divs(shown):
         title, number = title_of(shown, span)
         fenced = dialects.fenced(info) if number else None

@@ -12,7 +12,7 @@ _INSET = re.compile(r" +(?:(?:[-+*]|\d+[.)]) |\$\$|\\\[|\\begin|(?:```+|~~~+) ?(
 
 
 def tidy_markdown(text: str) -> str:
-    """As `tidy`, but two spaces that end a line are a hard break."""
+    """Tidy a text, keeping the two spaces at the end of a line that make a hard break."""
     if "  \n" not in text:
         return tidy(text)
     lines = text.split("\n")
@@ -25,13 +25,13 @@ def tidy_markdown(text: str) -> str:
 
 
 def parse_excerpt(text: str, notes: str = "") -> Nodes:
-    """An item or an equation from within a list is indented, but is no code."""
+    """Parse an excerpt. An item or an equation from within a list is indented, but is no code."""
     inset = _INSET.match(text) or "\\tag" in text
     return parse_blocks(_dedented(text) if inset else text, curated=False, notes=notes)
 
 
 def parse_term(text: str, term: str, meaning: str, notes: str = "") -> Nodes:
-    """An item of a definition list or of a `{glossary}`."""
+    """Parse an item of a definition list or of a `{glossary}`."""
     listed = any(map(DEFINITION.match, (text := _dedented(text)).split("\n")))
     return parse_blocks(
         text if listed else as_definition(term, meaning), curated=False, notes=notes
@@ -39,7 +39,7 @@ def parse_term(text: str, term: str, meaning: str, notes: str = "") -> Nodes:
 
 
 def parse_blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:
-    """`curated` text may hold `[[links]]` and `{{values}}`. `notes` are as `Record.notes`."""
+    """Parse a text, with the `notes` of its record. `curated` allows `[[links]]` and values."""
     text = without_hidden(_dedented(text) if curated else text)
     if not notes and (nodes := quick.blocks(text)) is not None:
         return nodes
@@ -49,7 +49,7 @@ def parse_blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:
 
 
 def parse_inline(text: str, *, curated: bool, notes: str = "") -> Nodes:
-    """A line of curated text, or else a table's cell."""
+    """Parse a line of curated text, or else a table's cell."""
     text = without_hidden(text).strip()
     if not notes and "\\|" not in text and (nodes := quick.inline(text)) is not None:
         return nodes

@@ -91,7 +91,7 @@ def _blank(indexes: range, *versions: list[str]) -> None:
 
 
 def _body(lines: Sequence[str], fence: re.Match[str], rest: range) -> tuple[range, int]:
-    """The indexes inside a fence, and the first one after it."""
+    """Return the indexes of the lines inside a fence, and that of the first line after it."""
     closes = re.compile(rf"[ \t>]*{fence[1]}{fence[1][0]}*\s*$").match
     # One that is quoted or indented ends with its quotation or its indent.
     is_inset = ">" in fence[0] or fence[0].startswith(("    ", "\t"))
@@ -104,7 +104,7 @@ def _body(lines: Sequence[str], fence: re.Match[str], rest: range) -> tuple[rang
 
 
 def _comment(lines: Sequence[str], start: int, rest: range) -> range | None:
-    """The lines that a comment fills, if one opens at `start`."""
+    """Return the lines that a comment fills, if one opens at `start`."""
     before, opened, after = _CODE_SPAN.sub("", lines[start]).rpartition("<!--")
     if not opened or "|" in before:
         return None
@@ -116,7 +116,7 @@ def _comment(lines: Sequence[str], start: int, rest: range) -> range | None:
 
 
 def _is_tilde_underline(lines: Sequence[str], index: int) -> bool:
-    """Plain text underlines a title with tildes, to its length and with a blank line below."""
+    """Return whether tildes underline a title: to its length, and with a blank line below."""
     rule, below = lines[index].rstrip(), lines[index + 1 : index + 2]
     return (
         index > 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from encyclopedia.formats.document import Term
 from encyclopedia.formats.lines import indent_of
 from encyclopedia.formats.markdown.dialects import DEFINITION
+from encyclopedia.formats.markdown.divs import divs
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.outline import heading_level, without_emphasis
 from encyclopedia.formats.term_lists import headword, indented_terms
@@ -14,7 +15,6 @@ _HEADWORD = re.compile(
     r"\s*(?P<item>(?:[-*+]|\d+[.)]) +)?(?P<mark>\*\*|__)(?P<word>.+?)(?P=mark)"
     r"(?P<stop>[.:]|\s+[-\u2013\u2014]+\s)?"
 )
-_COLON_GLOSSARY = re.compile(r"\s*:::+\s*\{glossary\}")
 _CAPTION_OF = re.compile(r"\s*(?:[|+]|-{3}|:::|\$\$)")
 
 
@@ -22,24 +22,16 @@ def terms(lines: Sequence[str], fences: Fences) -> list[Term]:
     visible = fences.visible
     found = {term.span[0]: term for term in _listed(visible)}
     bodies = [body for name, body in fences.directives if name == "glossary"]
-    for body in [*bodies, *_colon_glossaries(visible)]:
+    bodies += [range(a, b - 1) for info, (a, b) in divs(visible) if info.startswith("{glossary}")]
+    for body in bodies:
         for term in indented_terms(lines, visible, body, _plain):
             found.setdefault(term.span[0], term)
     found |= {term.span[0]: term for term in _bold(visible)}
     return [found[line] for line in sorted(found)]
 
 
-def _colon_glossaries(visible: Sequence[str]) -> Iterator[range]:
-    start = 0
-    for index, line in enumerate(visible):
-        if line.lstrip().startswith(":::"):
-            if start:
-                yield range(start, index)
-            start = index + 1 if _COLON_GLOSSARY.match(line) else 0
-
-
 def _listed(visible: Sequence[str]) -> Iterator[Term]:
-    """Each term of a definition list, with all its `: meanings`."""
+    """Yield each term of a definition list, with all its `: meanings`."""
     reached = 0
     for index in (at for at, line in enumerate(visible) if at and DEFINITION.match(line)):
         first = index - 1 if visible[index - 1].strip() else index - 2
@@ -77,7 +69,7 @@ def _plain(name: str) -> str:
 
 
 def _bold(visible: Sequence[str]) -> list[Term]:
-    """Each `**Headword.** text`, to the end of its paragraph or the next headword."""
+    """Return each `**Headword.** text`, to the end of its paragraph or the next headword."""
     found: list[Term] = []
     running = bare = False  # bare: nothing but the headword so far
     above = ""
@@ -95,7 +87,7 @@ def _bold(visible: Sequence[str]) -> list[Term]:
 
 
 def _starts_definition(head: re.Match[str], above: str) -> bool:
-    """Bold words may also start a line because a sentence was wrapped there."""
+    """Return whether bold words are a headword, and not the start of a wrapped line."""
     if not above.strip("=-") or head["item"] or head["word"].endswith((".", ":")):
         return True
     if head["stop"] == ".":

@@ -63,7 +63,7 @@ def line_break(state: StateInline, silent: bool) -> bool:
 
 
 def tex_emphasis(state: StateInline, silent: bool) -> bool:
-    r"""An `\emph{word}` that came along from a paper."""
+    r"""Read an `\emph{word}` that came along from a paper."""
     if not (found := _TEX_EMPHASIS.match(state.src, state.pos)):
         return False
     node = Node("strong" if found[1] == "textbf" else "em", [found[2]])
@@ -95,7 +95,7 @@ def tag(state: StateInline, silent: bool) -> bool:
 
 
 def single_tildes(state: StateInline, silent: bool) -> bool:
-    """GitHub strikes `~a word~`. A tie in "Table~3" or a rough "~5" is left alone."""
+    """Read `~a word~` as struck, as GitHub does, but not "Table~3" or a rough "~5"."""
     found = _STRUCK.match(state.src, state.pos)
     return _found(state, silent, Node("s", [found[1]]), found.end()) if found else False
 
@@ -112,7 +112,7 @@ def reference(state: StateInline, silent: bool) -> bool:
 
 
 def attributes(state: StateInline, silent: bool) -> bool:
-    """Pandoc's, after an image or a link."""
+    """Skip Pandoc's attributes after an image or a link."""
     found = _ATTRIBUTES.match(state.src, state.pos)
     follows = (
         state.tokens and not state.pending and state.tokens[-1].type in ("image", "link_close")

@@ -25,7 +25,7 @@ _YAML_OPTION = re.compile(r"[ \t>]*+([\w-]+):\s+(.*)")
 
 
 class Labelled:
-    """`prose` is the file without comments and code blocks."""
+    """Finds labelled blocks and labels. `prose` is the file without comments and code blocks."""
 
     def __init__(self, lines: Sequence[str], fences: Fences, prose: str) -> None:
         self._lines, self._text = lines, _UNREAD.sub(lambda found: " " * len(found[0]), prose)
@@ -39,7 +39,7 @@ class Labelled:
         yield from filter(None, (self._statement(*container) for container in self._containers))
 
     def marks(self) -> Iterator[Label]:
-        """Those of sections, figures and other directives too."""
+        """Yield every label that is defined, also those of sections, figures and directives."""
         yield from latex_references.label_marks(self._text)
         for number, line in enumerate(self._text.split("\n"), 1):
             if "#" in line:
@@ -89,8 +89,5 @@ class Labelled:
 
     def _target_above(self, span: Span) -> list[str]:
         above = [line for line in self._shown[max(span[0] - 3, 0) : span[0] - 1] if line.strip()]
-        return (
-            [target[1]]
-            if above and (target := dialects.TARGET.match(above[-1].lstrip(MARGIN)))
-            else []
-        )
+        target = dialects.TARGET.match(above[-1].lstrip(MARGIN)) if above else None
+        return [target[1]] if target else []

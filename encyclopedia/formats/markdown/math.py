@@ -35,7 +35,7 @@ def without_code_and_math(text: str) -> str:
 
 
 def math_at(text: str, position: int) -> tuple[Node, int] | None:
-    """The formula that starts at `position`, and where it ends."""
+    """Return the formula that starts at `position`, and where it ends."""
     found = MATH.match(text, position)
     if not found or not found.lastgroup:
         return None
@@ -48,7 +48,7 @@ def math_at(text: str, position: int) -> tuple[Node, int] | None:
 
 
 def padded_math_at(text: str, position: int) -> tuple[Node, int] | None:
-    """MyST and Jupyter allow `$ x_t $`. It is told from two prices by holding symbols alone."""
+    """Return a formula such as MyST's `$ x_t $`. Unlike two prices, it holds only symbols."""
     found = _PADDED.match(text, position)
     if not found or not _VARIABLE.search(tex := found[1].strip()):
         return None
@@ -57,7 +57,7 @@ def padded_math_at(text: str, position: int) -> tuple[Node, int] | None:
 
 
 def are_escapes(text: str, start: int, end: int, *, cell: bool) -> bool:
-    r"""Whether what `math_at` found is plain brackets as Pandoc writes them: `x\[i\]`."""
+    r"""Return whether `math_at` found plain brackets, as Pandoc writes them: `x\[i\]`."""
     inner = text[start + 2 : end - 2].strip()
     if text[start] != "\\" or _SURELY_TEX.search(inner):
         return False
@@ -72,7 +72,7 @@ def are_escapes(text: str, start: int, end: int, *, cell: bool) -> bool:
 
 
 def with_lone_bars(tex: str) -> str:
-    r"""In a cell, `\|` is how one bar is written. Two within the same brackets are still a norm."""
+    r"""Return a cell's formula with each lone `\|` as one bar. A pair in brackets is a norm."""
     if "\\|" not in tex:
         return tex
     groups: list[list[int]] = [[]]

@@ -29,7 +29,7 @@ def interrupts(state: StateBlock, line: int, end: int) -> bool:
 
 
 def nest(state: StateBlock, build: Build, title: str, body: str, line: int) -> None:
-    """`line` is where the body starts."""
+    """Parse a block's body as Markdown of its own. `line` is where the body starts."""
     state.push("nested_open", "", 1).meta.update(build=build, title=title)
     depth, offset = state.env.get("depth", 0), state.env.get("offset", 0)
     if depth + state.level > DEEPEST:
@@ -46,7 +46,7 @@ def nest(state: StateBlock, build: Build, title: str, body: str, line: int) -> N
 def hanging(
     state: StateBlock, start: int, end: int, indent: int, starts_next: Callable[[str], object]
 ) -> str:
-    """The lines below `start` that go on with it, without their indent. They are consumed."""
+    """Consume the lines below `start` that go on with it, and return them without indent."""
     last = start
     for line in range(start + 1, end):
         if state.isEmpty(line):

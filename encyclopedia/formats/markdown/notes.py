@@ -67,7 +67,7 @@ def _set_aside(notes: list[Node], label: str, _title: Nodes, body: Nodes) -> Nod
 
 
 def gathered(tree: Nodes, outside: list[Node], own: list[Node]) -> Nodes:
-    """The notes of a text, in the order of their marks. One of its `own` needs no mark to stay.
+    """Return a text's notes in the order of their marks. Its `own` stay even without a mark.
 
     A note that is named by a number keeps it, so that it reads as in the file.
     """

@@ -20,12 +20,12 @@ def without_emphasis(text: str) -> str:
 
 
 def heading_level(line: str) -> int:
-    """The level of a `#` heading, or 0."""
+    """Return the level of a `#` heading, or 0."""
     return len(found[1]) if (found := _HASHES.match(line)) else 0
 
 
 def headings(visible: Sequence[str]) -> Iterator[tuple[int, str, int]]:
-    """The level, title and line of each."""
+    """Yield the level, title and line of each heading."""
     for index, line in enumerate(visible):
         if line[:1] not in "#=-~ " or not line:
             continue

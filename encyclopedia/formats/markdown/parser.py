@@ -87,7 +87,7 @@ def blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:
 
 
 def inline(text: str, *, curated: bool, cell: bool = False, notes: str = "") -> Nodes:
-    """Its footnotes follow it, each on a line of its own."""
+    """Parse a line of text. Its footnotes follow it, each on a line of its own."""
     reader = _Reader(notes, curated=curated)
     tree = reader.inline(text, cell=cell)
     return tree + [one for note in reader.footnotes(tree) for one in (Node("break"), *run_in(note))]
@@ -102,7 +102,7 @@ def definitions(text: str) -> dict[str, tuple[Span, str]]:
 
 
 def _take_marks(state: StateCore) -> None:
-    """A heading's attributes and an item's box are no part of its words."""
+    """Take a heading's attributes and an item's box out of their words."""
     tokens = state.tokens
     for at, token in enumerate(tokens):
         if token.type == "heading_open":

@@ -18,7 +18,7 @@ _LEAVES = {"paragraph_open", "heading_open", "table_open"}
 
 
 def passages(lines: Sequence[str], visible: Sequence[str]) -> list[Span]:
-    """Every list item, outer before inner, and every paragraph or table outside a list."""
+    """Return every list item, outer before inner, and each paragraph or table outside a list."""
     source = [
         # The parser needs the fences, but must not see comments.
         shown or ("" if comment else line)
@@ -46,7 +46,7 @@ def passages(lines: Sequence[str], visible: Sequence[str]) -> list[Span]:
 
 
 def _in_comment(lines: Sequence[str], visible: Sequence[str]) -> list[bool]:
-    """Lines of a comment that stands between blocks. One inside a paragraph is part of it."""
+    """Flag the lines of comments between blocks. One inside a paragraph is part of it."""
     flags: list[bool] = []
     inside = False
     for index, (line, shown) in enumerate(zip(lines, visible, strict=True)):

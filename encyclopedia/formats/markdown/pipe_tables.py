@@ -35,7 +35,7 @@ class _Lines:
         return split_row(line, len(self.header))
 
     def finished(self) -> Row:
-        """Surplus cells stay, joined to the last."""
+        """Return the row, with any surplus cells joined to the last."""
         cells = fitted = self.cells()
         if len(cells) > (width := len(self.header)):
             fitted = [*cells[: width - 1], " | ".join(cells[width - 1 :])]
@@ -48,7 +48,7 @@ def read_tables(visible: list[str]) -> Tables:
 
 
 def is_whole_row(line: str) -> bool:
-    """A line with both outer pipes is one row, whatever stands around it."""
+    """Return whether a line has both outer pipes, and so is one row whatever surrounds it."""
     return line.lstrip().startswith("|") and ends_with_pipe(line)
 
 
@@ -112,7 +112,7 @@ class _Scanner:
             self.inside = False
 
     def _is_bare_row(self, line: str) -> bool:
-        """A row without a first pipe."""
+        """Return whether a line is a row that lacks its first pipe."""
         if "|" not in line:
             return False
         width = len(self.header)

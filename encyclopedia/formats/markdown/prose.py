@@ -60,7 +60,7 @@ _NAMED_LINK = re.compile(r"\[([^\[\]]++)\](?:\[[^\[\]]*+\]|\([^()]*+\))")
 
 
 def prose(fences: Fences, *, percent_comments: bool) -> Prose:
-    """`percent_comments` says whether a `%` that starts a block hides its line, as in MyST."""
+    """Return a file's prose. With `percent_comments`, a `%` that starts a block hides its line."""
     lines = list(fences.without_code)
     if _MAY_BE_INDENTED_CODE.search("\n" + "\n".join(fences.visible)):
         spared = {at for name, body in fences.directives if name == "eval-rst" for at in body}
@@ -72,7 +72,7 @@ def prose(fences: Fences, *, percent_comments: bool) -> Prose:
 
 
 def _indented_code(visible: Iterable[str]) -> Iterator[int]:
-    """The index of each line. Only a parser can tell indented code from a list item."""
+    """Yield the index of each line of indented code, which only a parser tells from an item."""
     text = _OTHER_ITEM.sub(r"\1-   item", "\n".join(visible).replace("\r", " "))
     for token in block_parser().parse(text):
         if token.type == "code_block" and token.map:
@@ -80,7 +80,7 @@ def _indented_code(visible: Iterable[str]) -> Iterator[int]:
 
 
 def _pandoc_tables(lines: list[str]) -> Iterator[int]:
-    """The indexes in tables whose columns are aligned by spaces, which may look like code."""
+    """Yield the indexes of the lines in tables aligned by spaces, which may look like code."""
     opened = 0  # a table with rows of several lines runs from one rule to another
     for first, last in paragraphs(lines):
         block = lines[first - 1 : last]
@@ -148,7 +148,7 @@ def _emphasised(found: re.Match[str]) -> str:
 
 
 def without_roles(text: str) -> str:
-    """Each role of MyST as the words that it prints."""
+    """Return a text with each role of MyST as the words that it prints."""
     return _ROLE.sub(_role_words, text) if "}`" in text else text
 
 
@@ -162,7 +162,7 @@ def plain(text: str) -> str:
 
 
 def _without_marks(text: str) -> str:
-    """What is in a code span stays as it is."""
+    """Return a text without its inline markup. What is in a code span stays as it is."""
     spans: list[str] = []
 
     def held(found: re.Match[str]) -> str:

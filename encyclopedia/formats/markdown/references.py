@@ -13,7 +13,7 @@ _CODE = re.compile(
 
 
 def references(prose: str) -> list[Label]:
-    """`prose` has no comments or code blocks, but has its inline code."""
+    """Return the references in prose that has its inline code, but no comments or code blocks."""
     words = _CODE.sub(_blank_unless_role, prose)
     lines = LineNumbers(words)
     found = {Label(name, lines.at(offset)) for name, offset in dialects.references(words)}

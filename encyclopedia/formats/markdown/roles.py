@@ -28,7 +28,7 @@ _CODE = re.compile(r"code|literal|kbd|file|samp|command|func|class|meth|mod|attr
 
 
 def reference(found: re.Match[str]) -> Nodes:
-    """For a match of `REFERENCE`."""
+    """Return the nodes of a match of `REFERENCE`."""
     labels, chosen = referred(found), worded(found["target"] or "")[0]
     label = labels[0]
     if chosen and not _NUMBER.search(chosen):
@@ -44,7 +44,7 @@ def reference(found: re.Match[str]) -> Nodes:
 
 
 def role(name: str, content: str) -> Nodes | None:
-    """None for one that is unknown, which stays as it is written."""
+    """Return the nodes of a role, or None for an unknown one, which stays as it is written."""
     if name == "math":
         return [Node("math", text=content)]
     if name in _MARKS:

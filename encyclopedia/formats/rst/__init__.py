@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from encyclopedia.formats.citation_keys import markdown_keys
-from encyclopedia.formats.displays import TAG
-from encyclopedia.formats.document import OMITTED, Document, Named, Prose, Tables, Term
+from encyclopedia.formats.document import OMITTED, Document, Prose, Tables, Term
 from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.lines import Label, LineNumbers, Section, cut, nested_sections, trimmed
@@ -75,7 +74,7 @@ class Scan(Document):
 
     @cached_property
     def sections(self) -> list[Section]:
-        """Each from its title's words on, whether or not a line stands over them."""
+        """The sections. Each starts at its title's words, even if a line stands over them."""
         lines = list(self.lines)
         for title in (title for title in self._titles if title.has_overline):
             lines[title.line - 2] = ""
@@ -88,20 +87,18 @@ class Scan(Document):
 
     @cached_property
     def passages(self) -> list[Span]:
-        """Lists and paragraphs are laid out as in Markdown. A directive is one passage."""
+        """The paragraphs and list items, found as in Markdown. A directive is one passage."""
         lines = [
             re.sub(r"^(\s*)#\. ", r"\g<1>1. ", line).replace("```", "''")
             for line in self._blocks.with_math
         ]
         for title in self._titles:
-            lines[title.line - 1 - title.has_overline : title.line + 1] = [
-                *[""] * title.has_overline,
-                "title",
-                "===",
-            ]
+            lines[title.line - 1 : title.line + 1] = "title", "==="
+            if title.has_overline:
+                lines[title.line - 2] = ""
         whole = {one.span[0]: one.span for one in self._blocks.directives}
         found = {whole.get(span[0], span) for span in passages.passages(lines, lines)}
-        formulas = [one.span for one in self._blocks.directives if one.name == "math"]
+        formulas = [one.span for one in self._directives("math")]
         inside = {line for first, last in formulas for line in range(first + 1, last + 1)}
         kept = {span for span in found if span[0] not in inside}
         return sorted(kept, key=lambda span: (span[0], -span[1]))
@@ -112,17 +109,9 @@ class Scan(Document):
 
     @cached_property
     def terms(self) -> list[Term]:
-        bodies = [
-            range(one.body, one.span[1])
-            for one in self._blocks.directives
-            if one.name == "glossary"
-        ]
-        visible = self._blocks.visible
-        return [
-            term
-            for body in bodies
-            for term in indented_terms(self.lines, visible, body, self.plain)
-        ]
+        bodies = (range(one.body, one.span[1]) for one in self._directives("glossary"))
+        terms = partial(indented_terms, self.lines, self._blocks.visible)
+        return [term for body in bodies for term in terms(body, self.plain)]
 
     @cached_property
     def environments(self) -> list[Statement]:
@@ -137,7 +126,7 @@ class Scan(Document):
                 yield Statement(*known, one.span, tuple(filter(None, labels)), title)
 
     def _labelled_sections(self) -> Iterator[Statement]:
-        """Each from its label on, and without the labels of the next."""
+        """Yield each labelled section, from its label on and without the labels of the next."""
         lines = [
             line if shown else line * (not outline.TARGET.match(line))
             for line, shown in zip(self.lines, self._blocks.visible, strict=True)
@@ -151,7 +140,7 @@ class Scan(Document):
 
     @cached_property
     def _targets_above(self) -> dict[int, list[tuple[str, int]]]:
-        """By the first line of what they label."""
+        """The name and line of each `.. _label:`, by the first line of what it labels."""
         found: dict[int, list[tuple[str, int]]] = {}
         for name, line in self._blocks.targets:
             below = (at + 1 for at in range(line, len(self.lines)) if self.lines[at].strip())
@@ -184,14 +173,11 @@ class Scan(Document):
         )
         return sorted(found, key=lambda one: one.line)
 
-    @cached_property
-    def tags(self) -> list[Named]:
-        spans = [one.span for one in self._blocks.directives if one.name == "math"]
-        return [
-            Named(tag.strip(), "tag", span)
-            for span in spans
-            for tag in TAG.findall(cut(self.lines, span))
-        ]
+    def _displays(self) -> Iterable[tuple[str, Span]]:
+        return [(cut(self.lines, one.span), one.span) for one in self._directives("math")]
+
+    def _directives(self, name: str) -> list[outline.Directive]:
+        return [one for one in self._blocks.directives if one.name == name]
 
     @cached_property
     def prose(self) -> Prose:

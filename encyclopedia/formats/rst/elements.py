@@ -5,7 +5,7 @@ from typing import Any
 
 from encyclopedia.formats.markdown.dialects import worded
 from encyclopedia.formats.rst.outline import REFERRING_ROLE
-from encyclopedia.tree import BLOCKS, Kind, Node, Nodes
+from encyclopedia.tree import Kind, Node, Nodes, padded_table, run_in
 
 MARKED = "\x01"
 """Stands before the name of a directive, so that docutils takes it for a comment."""
@@ -39,23 +39,20 @@ def around(node: Any, inner: Nodes, depth: int) -> Nodes:
         case "bullet_list":
             return [Node("bullets", inner, "-")]
         case "enumerated_list":
-            return [
-                Node(
-                    "numbers",
-                    inner,
-                    ".",
-                    _COUNTERS.get(node["enumtype"], ""),
-                    node.get("start", 1),
-                )
-            ]
+            style = _COUNTERS.get(node["enumtype"], "")
+            return [Node("numbers", inner, ".", style, node.get("start", 1))]
         case "reference" if _WEB.match(node.get("refuri", "")):
             return [Node("link", inner, node["refuri"])]
         case "footnote_reference" | "citation_reference":
             return ["[", *(inner or ["*"]), "]"]
         case "entry":
-            return [Node("cell", inline(inner)), *[Node("cell")] * node.get("morecols", 0)]
+            return [
+                Node("cell", run_in(Node("cell", inner))),
+                *[Node("cell")] * node.get("morecols", 0),
+            ]
         case "table":
-            return [_table(inner)]
+            rows = (row for row in inner if isinstance(row, Node) and row.kind == "row")
+            return [padded_table([row.children for row in rows])]
     return inner
 
 
@@ -85,42 +82,13 @@ def _role(role: str, written: str) -> Nodes:
         return [Node("code", text=words or target)]
     if "cite" in role:
         return [f"[{written}]"]
-    return (
-        [Node("strong" if role == "strong" else "em", [written])]
-        if role in ("", "emphasis", "strong")
-        else [words or target]
-    )
+    if role in ("", "emphasis", "strong"):
+        return [Node("strong" if role == "strong" else "em", [written])]
+    return [words or target]
 
 
 def aligned(tex: str) -> str:
-    """Sphinx aligns a formula of several lines without being told."""
+    """Return a formula of several lines with its rows aligned, as Sphinx sets it."""
     is_split = "\\\\" in tex and not tex.startswith("\\begin")
-    return (
-        f"\\begin{{aligned}}{tex}\\end{{aligned}}"
-        if is_split and "&" in re.sub(r"(?s)\\begin.*\\end", "", tex)
-        else tex
-    )
-
-
-def inline(read: Nodes) -> Nodes:
-    flat: Nodes = []
-    for node in read:
-        if isinstance(node, str) or node.kind not in BLOCKS:
-            flat.append(node)
-        elif node.kind in ("formula", "listing"):
-            flat.append(Node("math" if node.kind == "formula" else "code", text=node.text))
-        else:
-            flat += [" "] * bool(flat) + inline(node.children)
-    return flat
-
-
-def _table(inner: Nodes) -> Node:
-    rows = [node for node in inner if isinstance(node, Node) and node.kind == "row"]
-    width = max((len(row.children) for row in rows), default=0)
-    return Node(
-        "table",
-        [
-            Node("row", [*row.children, *[Node("cell")] * (width - len(row.children))])
-            for row in rows
-        ],
-    )
+    is_bare = is_split and "&" in re.sub(r"(?s)\\begin.*\\end", "", tex)
+    return f"\\begin{{aligned}}{tex}\\end{{aligned}}" if is_bare else tex

@@ -32,7 +32,7 @@ class Directive(NamedTuple):
 
 
 def titles(lines: Sequence[str]) -> Iterator[Title]:
-    """Their levels follow the order in which their adornments first appear."""
+    """Yield each title. Levels follow the order in which the adornments first appear."""
     styles: dict[tuple[str, bool], int] = {}
     used = -1
     for index in (at for at, line in enumerate(lines) if at and _ADORNMENT.match(line)):
@@ -47,7 +47,7 @@ def titles(lines: Sequence[str]) -> Iterator[Title]:
 
 
 class Blocks:
-    """`visible` has the lines that are prose, and `with_math` those of formulas too."""
+    """A file's directives and targets. `visible` has its prose, and `with_math` formulas too."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines, self.visible, self.with_math = lines, list(lines), list(lines)
@@ -68,7 +68,7 @@ class Blocks:
         self.targets = [one for one in self.targets if one[1] not in gone]
 
     def _read(self, number: int) -> int:
-        """Gives the last line that needs no more reading."""
+        """Read what starts at a line, and return the last line that needs no more reading."""
         line = self.lines[number - 1]
         if target := TARGET.match(line):
             self.targets.append((target[1], number))
@@ -101,19 +101,13 @@ class Blocks:
         return Directive(name, argument, span, options, body)
 
     def _literal(self, number: int) -> int:
-        """The indented block after a paragraph that ends in `::`."""
+        """Hide the indented block after a paragraph that ends in `::`, and return its last line."""
         line, below = self.lines[number - 1], self.lines[number : number + 1]
         if "".join(below).strip():
             return number
         # In a list item, the text stands further in than the line does.
         inset = len(line) - len(line.lstrip(" \t-*+#.)0123456789"))
-        last = number
-        for index in range(number, len(self.lines)):
-            if self.lines[index].strip():
-                if indent_of(self.lines[index]) <= inset:
-                    break
-                last = index + 1
-        return self._hide(number + 1, last)
+        return self._hide(number + 1, indented_end(self.lines, number, inset))
 
     def _hide(self, first: int, last: int) -> int:
         for lines in (self.visible, self.with_math):

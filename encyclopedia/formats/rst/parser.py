@@ -12,10 +12,10 @@ from docutils.parsers.rst import states
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.lines import indent_of
 from encyclopedia.formats.markdown.fences import HOLDS_CODE
-from encyclopedia.formats.rst.elements import MARKED, aligned, around, inline, leaf
+from encyclopedia.formats.rst.elements import MARKED, aligned, around, leaf
 from encyclopedia.formats.rst.outline import OPTION, titles
 from encyclopedia.formats.statements import directive_kind
-from encyclopedia.tree import DEEPEST, Node, Nodes, append
+from encyclopedia.tree import DEEPEST, Node, Nodes, append, led_by, run_in
 
 _LONGEST_LINE = 10_000  # docutils takes quadratic time on unclosed marks
 _UNPRINTED = ("comment", "system_message", "substitution_definition", "colspec")
@@ -50,7 +50,7 @@ def _settings() -> Any:
 
 
 def _inliner() -> Any:
-    """Keeps each role as it is written, since Sphinx's are not docutils'."""
+    """Return an inliner that keeps each role as written, since docutils lacks Sphinx's roles."""
 
     def interpreted(source: str, text: str, role: str, _line: int) -> Any:
         return [nodes.inline(source, role=role, written=utils.unescape(text, True))], []
@@ -80,11 +80,8 @@ class _Reader:
         if name == "comment" and node.astext().startswith(MARKED):
             return self._directive(node.astext().replace(MARKED, ""))
         if name == "system_message":  # it holds what docutils could not read
-            return [
-                Node("listing", text=one.astext())
-                for one in node.findall(nodes.literal_block)
-                if node["level"] > 2
-            ]
+            unread = node.findall(nodes.literal_block) if node["level"] > 2 else ()
+            return [Node("listing", text=one.astext()) for one in unread]
         if name in _UNPRINTED:
             return []
         if whole := leaf(node):
@@ -107,28 +104,18 @@ class _Reader:
             return [
                 Node("listing", text=body if is_code else f".. {source}", title=argument * is_code)
             ]
-        known = directive_kind(name)
+        known, depth, title = directive_kind(name), self._depth + 1, Nodes()
         if known or name in ("admonition", "topic", "sidebar", "rubric", "list-table", "table"):
-            title, inner = inline(blocks(argument, self._depth + 1)), blocks(body, self._depth + 1)
-        else:
-            title, inner = (
-                [],
-                blocks(
-                    f"{argument}\n{above.strip()}\n\n{below}".replace("\n\n\n", "\n\n")
-                    if argument
-                    else body,
-                    self._depth + 1,
-                ),
-            )
+            title = run_in(Node("line", blocks(argument, depth)))
+        elif argument:
+            body = f"{argument}\n{above.strip()}\n\n{below}".replace("\n\n\n", "\n\n")
+        inner = blocks(body, depth)
         if name in ("glossary", "only", "container"):
             return inner
-        lead: Nodes = [Node("strong", title or [name.capitalize()]), ". "]
+        lead: Nodes = [Node("strong", title or [name.capitalize()])]
         if known:
             lead = [
                 Node("strong", [known[1].capitalize()]),
-                *([" (", *title, "). "] if title else [". "]),
+                *([" (", *title, ")"] if title else []),
             ]
-        match inner:
-            case [Node("paragraph", first), *others]:
-                return [Node("paragraph", [*lead, *first]), *others]
-        return [Node("paragraph", lead), *inner]
+        return led_by([*lead, "."], inner) or [Node("paragraph", [*lead, "."])]

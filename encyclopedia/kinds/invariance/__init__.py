@@ -44,7 +44,7 @@ class InvarianceTest(FieldsKind):
 
 
 def fields_of_test(test: Record) -> Pairs:
-    """Without the outcome and the transformation, which stand in the headings above."""
+    """Return a test's fields, without the outcome and transformation that its headings give."""
     return tuple(
         (key.replace("_", " ").capitalize(), value)
         for key, value in test.fields

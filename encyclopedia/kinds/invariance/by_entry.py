@@ -83,11 +83,8 @@ def _read_all(files: Files) -> dict[File, Registry]:
 def _declarations(files: Files, file: File, registry: Registry) -> dict[str, _Declared]:
     declared = {}
     for name, (fields, span) in registry.transformations.items():
-        block = (
-            Block("[[transformation]]", cut(files.document(file).lines, span))
-            if span
-            else WHOLE_FILE
-        )
+        lines = files.document(file).lines
+        block = Block("[[transformation]]", cut(lines, span)) if span else WHOLE_FILE
         declared[name] = _Declared(fields, (Excerpt(file, block),) if fields else ())
     return declared
 
@@ -112,5 +109,5 @@ def _found(files: Files, file: File, test: Test, transformation: _Declared) -> F
 
 
 def _as_references(written: str) -> str:
-    """Marks each path in "study/a.md:8; study/b c.tex (Theorem 2)" as a reference."""
+    """Mark each path in "study/a.md:8; study/b c.tex (Theorem 2)" as a reference."""
     return written if "`" in written else _PATH.sub(r"\1`\2`", written)

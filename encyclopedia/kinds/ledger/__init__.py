@@ -71,7 +71,7 @@ class LedgerRow(RowKind):
 
 
 def claim_of(fields: Pairs) -> str:
-    """The cell of a ledger row that says what is claimed."""
+    """Return the cell of a ledger row that says what is claimed."""
     for header, cell in fields[1:]:
         if _CLAIM_HEADER.search(header):
             return cell
@@ -79,7 +79,7 @@ def claim_of(fields: Pairs) -> str:
 
 
 def further_cells(row: Record) -> Pairs:
-    """The cells of a ledger row that say more than its heading, which has its id and classes."""
+    """Return the cells of a ledger row that say more than the id and classes in its heading."""
     classes, cells = _bare_classes("".join(row.classes)), row.fields
     if cells and (cells[0][1] == row.name or _bare_words(cells[0][1]) == _bare_words(row.name)):
         cells = cells[1:]

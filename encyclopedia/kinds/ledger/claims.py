@@ -44,7 +44,7 @@ class Ledger:
         return self.by_id.get(selector) or self.by_id.get(without_markup(selector), [])
 
     def starting_with(self, selector: str) -> list[Claim]:
-        """Rows whose id starts so and does not go on with a digit."""
+        """Return the rows whose id starts with the selector and does not go on with a digit."""
         prefix, rows = without_markup(selector), []
         for index in range(bisect_left(self._ids, prefix), len(self._ids)):
             row_id = self._ids[index]
@@ -81,7 +81,7 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
 
 
 def tables_by_id(tables: Tables) -> dict[str, Tables]:
-    """So that one claim can be read without reading the classes of all."""
+    """Group a ledger's rows by id, so that one can be read without the classes of all."""
     found: dict[str, Tables] = {}
     for row in tables.rows:
         found.setdefault(_id_of(row), Tables([], [])).rows.append(row)
@@ -95,7 +95,7 @@ def _id_of(row: Row) -> str:
 
 @cache
 def _columns(header: tuple[str, ...]) -> tuple[int, int | None, list[int]]:
-    """Which cell holds the id, which the class, and which others may add to it."""
+    """Return the columns of the id, of the class, and of any status that adds to the class."""
     names = [without_markup(name).casefold() for name in header]
     found = (i for test in _CLASS_HEADERS for i, name in enumerate(names) if re.match(test, name))
     statuses = [names.index(name) for name in _STATUS_HEADERS if name in names]
@@ -123,7 +123,7 @@ def _classes(cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
 
 
 def _after_arrow(classes: tuple[str, ...], cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
-    """An outcome that is one of the catalogue's own classes keeps the meaning given to it."""
+    """Add a cell's last outcome to the classes. One of the catalogue's own keeps its meaning."""
     last = _known(ARROW.split(cell)[-1].strip(" []"), roles)
     if last and last not in ROLES:
         return tuple(dict.fromkeys([*classes, last]))
@@ -131,7 +131,7 @@ def _after_arrow(classes: tuple[str, ...], cell: str, roles: Mapping[str, Role])
 
 
 def _standing_alone(cell: str, roles: Mapping[str, Role]) -> list[str]:
-    """Classes that are no part of a sentence or an aside, as in "[predicted], then refuted"."""
+    """Return the classes outside any sentence or aside, as in "[predicted], then refuted"."""
     parts = _SEPARATOR.split(_ASIDE_OR_BRACKET.sub(",", without_comments(cell)))
     words = (without_markup(part).strip(". ").casefold() for part in parts)
     return [form for word in words for form in (word, word.replace(" ", "-")) if form in roles]
@@ -148,7 +148,7 @@ def _known(words: str, roles: Mapping[str, Role]) -> str | None:
 def _displaced_classes(
     row: Row, class_column: int | None, roles: Mapping[str, Role]
 ) -> tuple[str, ...]:
-    """A cell that opens with a class, where no header names it or a stray pipe moved it."""
+    """Return the classes that open a cell which no header names, or which a stray pipe moved."""
     cells = [without_comments(cell).strip() for cell in row.cells]
     if class_column is not None and len(cells) == len(row.header):
         return ()

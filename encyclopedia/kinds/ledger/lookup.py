@@ -22,7 +22,7 @@ class OpenLedger(NamedTuple):
 
 
 def ledger_tables(files: Files) -> list[LedgerTable]:
-    """Each ledger, with its repository filled in where the catalogue leaves it out."""
+    """Return each ledger, with its repository filled in where the catalogue leaves it out."""
     return [
         LedgerTable(repo, table.file, table.classes)
         for table in files.catalog.ledgers or (LedgerTable(),)
@@ -67,7 +67,7 @@ def _read(table: LedgerTable, files: Files) -> OpenLedger:
 
 
 def _nearest_first(volume: str, files: Files) -> list[list[LedgerTable]]:
-    """The ledgers of the entry's own volume, or of none; and then the others."""
+    """Return two groups of ledgers: those of the entry's volume (or of none), and the rest."""
     tables, own = ledger_tables(files), []
     if not volume and not files.catalog.ledgers:
         volumes = {one.repo for one in files.catalog.volumes}
@@ -89,7 +89,7 @@ def _not_found(files: Files, opened: list[OpenLedger], wanted: str) -> ReadError
 
 
 def _roles(table: LedgerTable) -> dict[str, Role]:
-    """Takes `confirmed = "measures"`, `confirmed = "replicated"` and `measures = ["confirmed"]`."""
+    """Return each class's role, from `word = "role"`, `word = "class"` or `role = ["word"]`."""
     meanings = {
         **ROLES,
         **{role: cast(Role, role) for role in get_args(Role)},

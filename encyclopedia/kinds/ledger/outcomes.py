@@ -13,7 +13,7 @@ _OUTCOME = re.compile(
 
 
 def with_outcome(classes: tuple[str, ...], cell: str) -> tuple[str, ...]:
-    """The last outcome decides: a miss adds the class `missed`, and a later hit takes it away.
+    """Return the classes with `missed` added if the last outcome is a miss, or removed if not.
 
     The cell is given without its marks of emphasis.
     """
