@@ -79,7 +79,7 @@ def test_an_equation_in_indented_code_is_not(lab):
     assert lab.stamp("bound", "equation")["lines"] == [5, 7]
 
 
-@pytest.mark.parametrize(("name", "text"), [("ch06.adoc", "= More\n"), ("ch06.typ", "= More\n")])
+@pytest.mark.parametrize(("name", "text"), [("ch06.org", "* More\n"), ("ch06.typ", "= More\n")])
 def test_a_chapter_in_a_format_that_cannot_be_read_gets_a_warning(lab, name, text):
     lab.book.commit({f"chapters/{name}": text})
     lab.edit("[[entry]]", '[book]\nrepo = "book"\nchapters = "chapters/*"\n\n[[entry]]')

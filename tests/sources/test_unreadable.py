@@ -108,13 +108,13 @@ def test_default_chapters_are_those_of_every_format(lab):
         "ch07.Rmd": "@enc:pruning",
         "ch08.rst": ":cite:`enc:pruning`",
     }
-    others = {"ch05.pdf": b"\xff", "ch05.aux": "enc:x", "charts.py": "'@enc:x'", "ch09.adoc": "= A"}
+    others = {"ch05.pdf": b"\xff", "ch05.aux": "enc:x", "charts.py": "'@enc:x'", "ch09.org": "= A"}
     lab.book.commit({f"chapters/{name}": text for name, text in (cites | others).items()})
     lab.call("release")
     lab.refute()
     found = lab.json("check", expect=1)
     assert [one["path"][9:] for one in found["findings"]] == ["ch05.md", *cites]
-    assert [one["path"] for one in found["notes"]] == ["book/chapters/ch09.adoc", "ERRATA.md"]
+    assert [one["path"] for one in found["notes"]] == ["book/chapters/ch09.org", "ERRATA.md"]
 
 
 def test_errata_in_a_readme_or_in_an_unread_format_are_open(released):
