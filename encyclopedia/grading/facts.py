@@ -60,10 +60,12 @@ def changes_a_fact(old: str, new: str) -> bool:
     if _frame(before) == _frame(after):
         return before != after
     lost, gained = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    plus, minus = Token("sign", "+"), Token("sign", "-")
     formulas = [{one for one in side if one.kind == "formula"} for side in (before, after)]
     return (
         any(one.kind in ("number", "relation") for one in lost)
-        or all(any(one.kind == "sign" for one in side) for side in (lost, gained))
+        or (plus in lost and minus in gained)
+        or (minus in lost and plus in gained)
         or (bool(before) and formulas[0] != formulas[1])
     )
 

@@ -31,6 +31,7 @@ _ADDRESS = re.compile(
     r"(?:https?|ftp|mailto):.*|#.*|[^=#?]*(?:\.[A-Za-z]\w*|/|[A-Za-z.]/[\w-]+)(?:[#?].*)?"
 )
 _LEADING_SIGN = re.compile(rf"{SIGN}(?=\s*(?:[\d.]|$))")
+_SIZE_OR_SPACE = re.compile(r"\\(?:left|right|[bB]igg?[lrm]?|qedhere|q?quad|[,;:!\s])")
 _AFTER_A_SENTENCE = re.compile(rf"{SENTENCE_END}\Z")
 _ONLY_GROUPS = frozenset({"paragraph", "line", "bullets", "table", "break", "strong", "em"})
 _ENCLOSED = {"sup": ("^{", "}"), "sub": ("_{", "}"), "cell": ("", " | ")}
@@ -136,10 +137,11 @@ def _formula(tex: str, macros: Sequence[Macro]) -> str:
         says, setting = meaning_of(tex)
     except ReadError:  # it is shown as its source, whose macros may not be expanded
         tokens = unspaced(tokenize(tex))
-        tokens += [macro.body for macro in macros if f"\\{macro.name}" in tokens]
-        says, setting = " ".join(" ".join(tokens).split()), repr(macros or "")
+        used = [macro.body for macro in macros if f"\\{macro.name}" in tokens]
+        said = [token for token in (*used, *tokens) if not _SIZE_OR_SPACE.fullmatch(token)]
+        says, setting = " ".join(" ".join(said).split()), f"{tokens} {macros}"
     says = says.translate(_ALIKE)
-    says, stop = (says[:-1], says[-1]) if says.endswith((".", ",", ";")) else (says, "")
+    says, stop = (says[:-1].rstrip(), says[-1]) if says.endswith((".", ",", ";")) else (says, "")
     if not read_number(says.lstrip(RELATIONS)):
         says = f"\x00{says}\x01"
     return says + _layout(setting) + stop

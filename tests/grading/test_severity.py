@@ -93,6 +93,19 @@ def test_quoted_markdown(old, new, passage, erratum):
         )
 
 
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        ("$\\odd (a)\n+b$", "editorial"),
+        ("$\\odd\\left(a\\right) + b$", "revision"),
+        ("$\\odd(a) - b$", "correction"),
+    ],
+)
+def test_a_formula_that_cannot_be_typeset(new, expected):
+    before, after = (quoting("equation", text, "latex") for text in ("$\\odd(a) + b$", new))
+    assert severity(before, after) == expected
+
+
 def test_a_macro_is_part_of_its_formula():
     half, third, spaced = (
         quoting("equation", "$\\h$", "latex", (Macro("h", body),))

@@ -21,6 +21,7 @@ def test_a_changed_sign_bound_or_star_in_a_cell_is_a_correction(tmp_path):
         ("- 0.5", "+ 0.5"),
         ("2 [1, 3](n=30)", "2 [1, 3](n=300)"),
         ("35%", "35"),
+        ("+ (weak)", "- (strong)"),
         ("2000 runs", "2048 trials"),
     ]
     table = "| Arm | Effect |\n|---|---|\n| ours | {} |\n".format
