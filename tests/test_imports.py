@@ -1,4 +1,4 @@
-"""The shape of the package: no import cycles, and no two modules of one name."""
+"""The shape of the package: no cycles, no modules of one name, and syntax only in formats/."""
 
 import ast
 from collections import defaultdict
@@ -7,11 +7,26 @@ from graphlib import TopologicalSorter
 import pytest
 from support import CHECKOUT
 
+from encyclopedia.formats import FORMATS
+
 FILES = {
     path.relative_to(CHECKOUT).with_suffix("").as_posix().removesuffix("/__init__"): path
     for path in (CHECKOUT / "encyclopedia").rglob("*.py")
 }
 MODULES = {name.replace("/", "."): path for name, path in FILES.items()}
+OUTSIDE_FORMATS = {
+    name.removeprefix("encyclopedia."): path
+    for name, path in MODULES.items()
+    if name.split(".")[1:2] != ["formats"]
+}
+FOR_ANYONE = {
+    "encyclopedia.formats.markdown.curated",  # the catalogue's own text
+    "encyclopedia.formats.toml",  # the catalogue, the registries and TOML data
+}
+# Macros and switches are TeX's in every format.
+READ_MACROS = {"book.preamble", "selection.macros_in_force", "selection.conditions"}
+# These write Markdown and LaTeX, and read neither.
+WRITE_THEM = {"writers.citations.styles", "writers.citations.tex", "site.entry_files"}
 
 
 def imported_by(path):
@@ -52,3 +67,28 @@ def test_modules_share_a_name_only_as_the_same_thing_for_two_formats():
         and not all(one.startswith("encyclopedia.formats.") for one in packages)
     }
     assert shared == {}
+
+
+def test_only_formats_imports_a_single_format():
+    own = {".".join(one.scan.__module__.split(".")[:3]) for one in FORMATS}
+    found = {
+        (module, name)
+        for module, path in OUTSIDE_FORMATS.items()
+        for name in imported_by(path)
+        if ".".join(name.split(".")[:3]) in own and name not in FOR_ANYONE
+        if not (module in READ_MACROS and name.startswith("encyclopedia.formats.latex"))
+    }
+    assert sorted(found) == []
+
+
+def test_only_formats_names_a_format_of_prose():
+    names = {one.name for one in FORMATS if one.parse}
+    found = {
+        (module, node.value)
+        for module, path in OUTSIDE_FORMATS.items()
+        if module not in {*WRITE_THEM, "model"}  # which gives a record's syntax its stored default
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and node.value in names
+        if not (module in READ_MACROS and node.value == "latex")
+    }
+    assert sorted(found) == []

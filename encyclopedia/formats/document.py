@@ -73,6 +73,7 @@ class Document(Structure):
     note_mark = ""  # only an excerpt with this is searched for the notes that it uses
     erratum_comment: re.Pattern[str] | None = None  # finds a comment that may hold an erratum
     includes_start_at_main = False  # whether their paths start from the main file's folder
+    runs_code = False  # whether the project's options for cells of code decide what it hides
     labels_win = False  # whether its labels win, without a warning, over those of other formats
     has_marked_headers = True  # whether the header of a table is parsed, and not shown as written
 

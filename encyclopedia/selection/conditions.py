@@ -10,11 +10,10 @@ from encyclopedia.book.book_files import book_table
 from encyclopedia.book.preamble import definitions_key, in_force
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.errors import ReadError
-from encyclopedia.formats import format_of
+from encyclopedia.formats import format_of, project_settings
 from encyclopedia.formats.code_cells import default_options
 from encyclopedia.formats.hiding import Conditions
 from encyclopedia.formats.latex import switches
-from encyclopedia.formats.markdown import PandocScan, project_settings
 from encyclopedia.model import Macro
 from encyclopedia.selection.macros_in_force import macros_of_the_catalog
 from encyclopedia.sources.files import FileError, Files
@@ -29,7 +28,7 @@ def conditions_of(files: Files, file: File) -> Conditions:
         return _of_latex(files, file)
     if not own.parse:
         return Conditions()
-    folder, runs_code = posixpath.dirname(file.path), own.scan is PandocScan
+    folder, runs_code = posixpath.dirname(file.path), own.scan.runs_code
     return files.once(
         ("settings", file.repo, folder, runs_code),
         partial(_of_folder, file.repo, folder, runs_code),

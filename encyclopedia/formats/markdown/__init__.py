@@ -171,6 +171,7 @@ class PandocScan(Scan):
     """The scanner of Quarto and R Markdown, where `%` is only a character."""
 
     percent_comments = False
+    runs_code = True
     how_to_label = "write $$ ... $$ {#eq-NAME} or ::: {#thm-NAME}; in bookdown, (\\#eq:NAME)"
 
 
