@@ -63,7 +63,7 @@ def refusal(file: str, cause: str, fix: str = "", line: int | None = None) -> En
 
 
 class Report:
-    """Gathers the problems of one run, each once, so that they are told together."""
+    """The problems of one run, each kept once, so that they are told together."""
 
     def __init__(self) -> None:
         self._problems: dict[Problem, None] = {}
@@ -90,7 +90,7 @@ class Report:
 
 
 def nearest(word: str, known: Iterable[str], what: str) -> str:
-    """A hint such as "nearest ids: GO-5, GO-15", or "" if nothing is near."""
+    """Return a hint such as "nearest ids: GO-5, GO-15", or "" if nothing is near."""
     by_folded, forwards, backwards = _indexed(tuple(known))
     word = word.casefold()
     # Comparing with every name is slow. A mistyped one keeps its beginning or its end.

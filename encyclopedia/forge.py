@@ -54,7 +54,7 @@ class Forge(Struct, frozen=True):
 
 
 def find_forge(address: str, kind: ForgeKind | None = None, *, given: bool = False) -> Forge | None:
-    """The forge behind a remote if we can tell, or at a `given` address. Never with a token."""
+    """Return the forge behind a remote or at a `given` address, without any token, or None."""
     if "://" not in address and (scp := _SCP_STYLE.fullmatch(address)):
         address = f"ssh://{scp[1]}/{scp[2]}"
     try:

@@ -48,7 +48,7 @@ def excerpt_digest(text: str, macros: Iterable[Macro] = ()) -> str:
 
 
 def row_digest(text: str) -> str:
-    """Padding and outer pipes do not count, so that realigning a table changes no revision."""
+    """Return a row's hash. Padding and outer pipes do not count, so a table may be realigned."""
     return _hash("|".join(map(str.strip, tidy(text).split("|"))).strip("|"))
 
 
@@ -70,7 +70,7 @@ def curated_text(curated: Curated, name: str) -> str:
 
 
 def without_references(text: str, references: Iterable[str]) -> str:
-    """A reference is a link, so mending its path or lines changes no revision."""
+    """Return curated text without its references, so that mending one changes no revision."""
     for written in references:
         text = text.replace(f"`{written}`", "``")
     return tidy(text).strip()
@@ -86,12 +86,12 @@ def _bare(header: str) -> str:
 
 
 def image_versions(record: Record) -> list[str]:
-    """The start of each image's blob, which the name of the site's copy holds."""
+    """Return the start of each image's blob, which the name of the site's copy holds."""
     return [copy.rsplit(".", 2)[1] for _, copy in record.images]
 
 
 def _setting(record: Record) -> list[str]:
-    """What gives a text its meaning and stands outside it. The usual setting counts as none."""
+    """Return the figures, headers and roles that give a record its meaning, if unusual."""
     if not (record.fields or record.images):
         return []
     found = image_versions(record)
@@ -118,7 +118,7 @@ def revision_of(
     *,
     with_setting: bool = True,
 ) -> str:
-    """The first rules left out the setting of records."""
+    """Return an entry's revision id. Without `with_setting`, it is that of the first rules."""
     references, shares = [], []
     for record in records:
         if record.kind == "reference":
@@ -137,5 +137,5 @@ def revision_of(
 
 
 def other_than(revision: str) -> str:
-    """For a state whose hash is an id that earlier rules gave to another state."""
+    """Return another id, for a state whose hash earlier rules gave to a different state."""
     return _hash(revision, "again")[:12]

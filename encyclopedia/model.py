@@ -42,7 +42,7 @@ class Frozen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
 
 class Stamp(Frozen):
-    """Where an excerpt first stood as it stands now."""
+    """The commit and the place at which an excerpt first read as it does now."""
 
     repo: str
     path: str
@@ -62,7 +62,7 @@ class Stamp(Frozen):
 
     @property
     def age(self) -> tuple[object, ...]:
-        """Sorts the oldest first, and those of one commit as they stood in it."""
+        """A key that sorts stamps oldest first, and those of one commit by their place."""
         return not self.commit, self.time, self.commit, natural_key(self.path), self.lines or (0, 0)
 
     @property

@@ -12,7 +12,7 @@ _RESERVED = frozenset(
 
 
 def stem(entry_id: str) -> str:
-    """The file name for an id. No id holds "_", so the suffix cannot collide."""
+    """Return the file name for an id. No id holds "_", so the suffix cannot collide."""
     return f"{entry_id}_" if entry_id in _RESERVED else entry_id
 
 
@@ -29,6 +29,6 @@ def frozen_path(entry_id: str, revision: str) -> str:
 
 
 def site_copy(path: str, blob: str, suffix: str) -> str:
-    """Where the site keeps a file of a repository."""
+    """Return where the site keeps a file of a repository."""
     name = _UNSAFE_IN_NAME.sub("-", posixpath.splitext(posixpath.basename(path))[0])[:80]
     return f"data/{stem(name.strip('-').lower() or 'file')}.{blob[:12]}{suffix}"

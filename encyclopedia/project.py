@@ -59,7 +59,7 @@ class Project:
         return self.archive.content(last[0], last[1].revision) if last else None
 
     def scan_book(self, entries: Mapping[str, Located], *, worktree: bool = False) -> Usage:
-        """For the entries as they stand, and as the book last read them."""
+        """Return where the book uses the entries, as they stand and as it last read them."""
         files, sources = self.files, self.sources
         if worktree:
             for repo in self._prose_repos():
@@ -76,11 +76,11 @@ class Project:
         return repos - {""}
 
     def require_book(self, usage: Usage) -> None:
-        """For the commands that cannot do without the book and the watched files."""
+        """Report each repository of the book or of a watched file that did not open."""
         self.report.add(*filter(None, map(self.files.placed, usage.prose.absent)))
 
     def is_within(self, file: File, written: str) -> bool:
-        """A file or folder, named from its repository's top, with that name, or from here."""
+        """Return whether a path on the command line names the file, or a folder that holds it."""
         path, snapshot = Path(written.replace("\\", "/")), self.sources.get(file.repo)
         on_disk = snapshot.disk_path(file.path)
         forms = (file.path, str(file), file.path.removeprefix(snapshot.repository.prefix))
@@ -89,7 +89,7 @@ class Project:
         )
 
     def own_folders(self) -> list[Path]:
-        """Where no site may be written."""
+        """Return the folders in which no site may be written."""
         folder = self.catalog.folder
         own = [folder, folder / "templates", self.archive.folder, self.cache.folder]
         return [*own, self.catalog.side_folder, *self.sources.places()]
@@ -126,7 +126,7 @@ def _pinned(path: Path, catalog: Catalog) -> dict[str, str]:
 
 @contextmanager
 def open_project(request: Request, report: Report, *, read_only: bool = False) -> Iterator[Project]:
-    """An error that escapes joins the report's, so that all are told together."""
+    """Open the project for a command. An error that escapes joins those of the report."""
     try:
         with closing(Cache(request.catalog.parent, read_only=read_only)) as cache:
             project = _load(request, cache, report)
@@ -145,7 +145,7 @@ def open_project(request: Request, report: Report, *, read_only: bool = False) -
 
 @contextmanager
 def open_to_change(request: Request, report: Report) -> Iterator[Project]:
-    """For the commands that write `entries.lock`: one at a time."""
+    """Open the project for a command that writes `entries.lock`, one command at a time."""
     private = request.catalog.parent / FOLDER_NAME
     if not request.catalog.is_file():
         raise no_catalog(request.catalog)

@@ -91,7 +91,7 @@ def descendants(nodes: Nodes) -> Iterator[Node]:
 
 
 def paragraphs(inline: Nodes, kind: Kind = "paragraph") -> Nodes:
-    """A paragraph, cut where a displayed formula stands in it."""
+    """Return a paragraph, cut where a displayed formula stands in it."""
     blocks: Nodes = []
     start = 0
     for index, piece in enumerate(inline):
@@ -112,7 +112,7 @@ def padded_table(rows: list[Nodes]) -> Node:
 
 
 def led_by(lead: Nodes, blocks: Nodes) -> Nodes:
-    """The blocks, with words put before the first."""
+    """Return the blocks, with words put before the first."""
     match blocks:
         case [Node("paragraph", inline), *rest]:
             return [Node("paragraph", [*lead, " ", *inline]), *rest]
@@ -120,7 +120,7 @@ def led_by(lead: Nodes, blocks: Nodes) -> Nodes:
 
 
 def stripped(inline: Nodes) -> Nodes:
-    """Without space or line breaks at either end."""
+    """Return inline nodes without space or line breaks at either end."""
     inline = inline[:]
     for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
         while inline:
@@ -135,7 +135,7 @@ def stripped(inline: Nodes) -> Nodes:
 
 
 def level_headings(blocks: Nodes, above: list[int]) -> None:
-    """Gives the headings of an excerpt levels that start at 1 and skip none."""
+    """Give the headings of an excerpt levels that start at 1 and skip none."""
     for node in blocks:
         if isinstance(node, str):
             continue
@@ -147,7 +147,7 @@ def level_headings(blocks: Nodes, above: list[int]) -> None:
 
 
 def run_in(block: Node | str) -> Nodes:
-    """What a block holds, for a place where no block can stand."""
+    """Return what a block holds, for a place where no block can stand."""
     if isinstance(block, str) or block.kind not in BLOCKS:
         return [block]
     if block.kind in ("formula", "listing"):

@@ -67,7 +67,7 @@ class InForce:
                 raise fault.with_traceback(None)
 
     def at(self, line: int) -> Meanings:
-        """After all that comes before the line."""
+        """Return what each command means after all the definitions above a line."""
         reached = tuple(
             index
             for index, (start, until, _, _) in enumerate(self._own)
@@ -88,7 +88,7 @@ def in_force(files: Files, file: File) -> InForce:
 
 
 def macros_for(files: Files, file: File, excerpt: str) -> tuple[Macro, ...]:
-    """For a piece whose line is not known: those at the end of the file."""
+    """Return the macros that a piece of a file needs, as they stand at the file's end."""
     return needed_macros(excerpt, in_force(files, file).at(sys.maxsize).macros)
 
 

@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_and_exit() -> NoReturn:
-    """The process ends next, so nothing is worth the time that freeing it would take."""
+    """Run the command and end the process, without the time that freeing memory would take."""
     gc.disable()
     status = main()
     gc.freeze()

@@ -22,13 +22,13 @@ Exit status: 0 fine, 1 a fault in the inputs or a failed check, 2 wrong usage.""
 
 
 def parse(argv: Sequence[str]) -> Namespace:
-    """Its `run` is that of the command."""
+    """Return the parsed command line, with the command's function as `run`."""
     words = _with_command(list(argv))
     return _parser(words[:1])[0].parse_args(words)
 
 
 def _with_command(words: list[str]) -> list[str]:
-    """Puts the command first. Without one it is `build`, and a folder alone is its root."""
+    """Return the words with the command first: `build` if none is given, with a folder as root."""
     if words and words[0] in ("-h", "--help", "--version", *COMMANDS):
         return words
     parser, flags = _parser(COMMANDS if any(word[:1] != "-" for word in words) else ())
@@ -48,7 +48,7 @@ def _with_command(words: list[str]) -> list[str]:
 
 
 def _parser(loaded: Collection[str]) -> tuple[ArgumentParser, set[str]]:
-    """With the options of the `loaded` commands alone; and those of them that take no value."""
+    """Return a parser with the `loaded` commands' options, and the options that take no value."""
     raw, flags = RawDescriptionHelpFormatter, set()
     description = "Builds a reference site from evidence in git, with the commit of every record."
     parser = ArgumentParser("encyclopedia", None, description, _EXAMPLES, formatter_class=raw)

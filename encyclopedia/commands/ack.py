@@ -34,7 +34,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 def _acknowledge(
     project: Project, names: Sequence[str], within: str | None, *, worktree: bool
 ) -> list[str]:
-    """Gives a line for each entry, on what now counts as read."""
+    """Record the readings, and return a line for each entry on what now counts as read."""
     archive, current = project.archive, CurrentEntries(project.files)
     wanted = dict.fromkeys(project.catalog.find(name).entry.id for name in names)
     if not (archive.lock and archive.entries):

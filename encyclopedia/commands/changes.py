@@ -37,7 +37,7 @@ def described(change: Change) -> str:
 def shown_differences(
     change: Change, *, brief: bool = False
 ) -> tuple[list[tuple[str, list[Piece]]], str]:
-    """What to show of each difference, and a word on those left out."""
+    """Return what to show of each difference, and a word on those left out."""
     most = 3 if change.change != "changed" else _BRIEF_DIFFERENCES if brief else _MOST_DIFFERENCES
     shown = [(" ".join(d.field.split()), _pieces(d, change)) for d in change.differences[:most]]
     rest = len(change.differences) - len(shown)

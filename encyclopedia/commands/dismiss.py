@@ -70,7 +70,7 @@ def dismissal(item: _Item, why: str) -> Dismissal:
 
 
 def _named(project: Project, left: Outstanding, path: str, line: int) -> list[_Item]:
-    """An erratum may be named by any of its lines."""
+    """Return the errata and numbers at a place. Any line of an erratum names it."""
     rewritten = (one.correction for one in left.unclaimed if one.correction.kind == "reference")
     items: list[_Item] = [*left.errata, *rewritten, *left.numbers]
     in_file = [item for item in items if project.is_within(item.file, path)]

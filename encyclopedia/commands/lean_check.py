@@ -35,7 +35,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 
 
 def _check_proofs(project: Project, lean: str | None) -> dict[File, LeanCheck]:
-    """The proofs that Lean accepted. One that it rejected is an error in the report."""
+    """Return the proofs that Lean accepted. One that it rejected is an error in the report."""
     files, catalog = project.files, project.catalog
     project.report.stop_on_errors()
     proofs: dict[File, set[str]] = {}

@@ -19,7 +19,7 @@ class Output(NamedTuple):
 
 
 def summary(arguments: Namespace, lines: Iterable[str]) -> Output:
-    """What `--quiet` leaves out."""
+    """Return lines as a command's output, unless `--quiet` was given."""
     return Output([] if arguments.quiet else [inert(line) for line in lines])
 
 

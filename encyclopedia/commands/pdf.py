@@ -57,7 +57,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 
 
 def _read_for(project: Project, picked: set[str]) -> Gathered:
-    """The whole edition, for its links. What only other entries lack is not reported."""
+    """Return the whole edition, for its links. What only other entries lack is not reported."""
     project.files.report = found = Report()
     gathered = read_edition(project)
     own, everyones = Report(), Report()
@@ -71,7 +71,7 @@ def _read_for(project: Project, picked: set[str]) -> Gathered:
 
 
 def _with_diagram(entry: Article) -> Article:
-    """A page draws it inline, so only the PDF needs it as a file."""
+    """Return the entry with its diagram as a file, which only the PDF needs."""
     if (impact := entry.page.impact).rests_on or impact.supports:
         drawing = diagram(entry.curated.title, impact, on_paper=True)
         entry.diagram = entry.composer.add_file(f"diagrams/{entry.composer.stem}.svg", drawing)

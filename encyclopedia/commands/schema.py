@@ -8,7 +8,7 @@ from encyclopedia.errors import Report
 
 
 def add_options(parser: ArgumentParser) -> None:
-    """It has only the common ones."""
+    """Add nothing: `schema` has only the common options."""
 
 
 def run(arguments: Namespace, report: Report) -> Output:

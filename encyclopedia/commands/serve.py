@@ -33,7 +33,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 
 
 class Previewer:
-    """Builds into a folder. No error is fatal."""
+    """A build of the preview into a folder, which reports errors and never raises them."""
 
     def __init__(self, request: Request, workers: int) -> None:
         self._request = replace(request, where=replace(request.where, uncommitted=True))

@@ -68,7 +68,7 @@ def some(names: tuple[str, ...]) -> str:
 
 
 def around(text: str, at: int, width: int = 90) -> str:
-    """The whole words of a line that stand near an offset."""
+    """Return the whole words of a line that stand near an offset."""
     start = max(min(at - width // 2, len(text) - width), 0)
     part = text[start : start + width]
     if start:

@@ -16,7 +16,7 @@ _MOST_COLUMNS = 100
 
 
 def rewritten(name: str, stream: Stream) -> list[str] | None:
-    """The whole environment whose opening was just taken, or None if math-core has it."""
+    """Return the whole environment whose opening was just taken, or None if math-core has it."""
     if name == "CD":
         return _environment(
             "matrix", _rows(map(_diagram_row, split(stream.environment(name), "\\\\")))
@@ -44,7 +44,7 @@ def rewritten(name: str, stream: Stream) -> list[str] | None:
 
 
 def columns(tokens: list[str]) -> str:
-    """Those of an array, without what only spaces them."""
+    """Return the letters of an array's columns, without what only spaces them."""
     stream, letters = Stream(unspaced(tokens)), ""
     while (token := stream.take()) and len(letters) < _MOST_COLUMNS:
         if token == "*":
@@ -82,7 +82,7 @@ def _worded(cell: list[str]) -> list[str]:
 
 
 def _diagram_row(tokens: list[str]) -> list[list[str]]:
-    """Of amscd. Objects and vertical arrows take every other column."""
+    """Return the cells of a row of amscd. Objects and vertical arrows take every other column."""
     stream = Stream(tokens)
     cells: list[list[str]] = [[]]
     while token := stream.take():
@@ -109,7 +109,7 @@ def _diagram_row(tokens: list[str]) -> list[list[str]]:
 
 
 def _labelled(arrow: str, left: list[str], right: list[str]) -> list[str]:
-    """Each label is balanced on the other side, so that the arrow stays in the middle."""
+    """Return a vertical arrow with its labels, each balanced so that it stays in the middle."""
     before = ["{", "\\scriptstyle", "\\hphantom", "{", *right, "}", *left, "}"]
     after = ["{", "\\scriptstyle", *right, "\\hphantom", "{", *left, "}", "}"]
     return [*before, "\\Big", arrow, *after]

@@ -23,7 +23,7 @@ _DEEPEST = 30
 
 
 def as_math(faces: tuple[str, ...], tokens: list[str], depth: int = 0) -> list[str]:
-    """`faces` are the text commands around the tokens. Each run of words becomes one token."""
+    """Return text as math, one token for each run of words, inside the text commands `faces`."""
     if depth > _DEEPEST:
         raise ReadError(f"its text nests more than {_DEEPEST} deep", "flatten it")
     stream, done, run = Stream(tokens), list[str](), list[str]()
@@ -37,7 +37,7 @@ def as_math(faces: tuple[str, ...], tokens: list[str], depth: int = 0) -> list[s
 
 
 def _apart(token: str, stream: Stream, faces: tuple[str, ...], depth: int) -> list[str] | None:
-    """What starts at the token, if it cannot be a part of a run of words."""
+    """Return the formula or group that starts at the token, or None if the token is plain text."""
     if token == "$":
         return stream.until("$")
     if token == "{":

@@ -135,7 +135,7 @@ def _has_value(stream: Stream) -> bool:
 
 
 def chosen(command: str, state: State, stream: Stream) -> list[str]:
-    """The branch that one of CHOICES takes."""
+    """Return the branch that one of CHOICES takes."""
     if command in _LOOK_AHEAD:
         wanted = "*" if command == "\\@ifstar" else stream.name()
         then, otherwise = stream.argument(), stream.argument()
@@ -149,7 +149,7 @@ def chosen(command: str, state: State, stream: Stream) -> list[str]:
 
 
 def skip_branch(state: State, stream: Stream) -> str:
-    """Gives the \\else or \\fi that ends it."""
+    r"""Gives the \\else or \\fi that ends it."""
     depth = 0
     while token := stream.take():
         if not depth and token in ("\\else", "\\fi"):

@@ -22,7 +22,7 @@ class Definition(NamedTuple):
 
 
 def definitions(definer: str, stream: Stream) -> list[Definition]:
-    """`definer` is a key of DEFINERS, and was just taken from the stream."""
+    """Read what a command of DEFINERS defines. The command was just taken from the stream."""
     return DEFINERS[definer](definer, stream)
 
 
@@ -91,7 +91,7 @@ def _operator(definer: str, stream: Stream) -> list[Definition]:
 
 
 def _paired_delimiter(definer: str, stream: Stream) -> list[Definition]:
-    """Its optional argument is a size, which \\left and \\right make needless."""
+    r"""Its optional argument is a size, which \\left and \\right make needless."""
     name = _command(stream)
     count = "".join(stream.optional() or "0").strip()
     before = _group(stream) if definer.endswith("PP") else ""

@@ -28,7 +28,7 @@ _MOST_STEPS = 50_000
 
 
 class Dialect:
-    """`tex` is the formula for math-core.
+    """A formula rewritten, as `tex`, in the commands that math-core knows.
 
     It knows few styles and takes only ASCII in a tag. So `tex` has a numbered colour for each of
     `styles` and a numbered word for each of `tags`, and the caller puts them in their places.
@@ -58,7 +58,7 @@ class Dialect:
             self.tex = f"\\begin{{equation*}}{self.tex}{self._tag}\\end{{equation*}}"
 
     def _rewritten(self, tokens: list[str]) -> str:
-        """A rule gives what is ready, and pushes back what must still be read."""
+        """Apply the rules to the tokens. Each returns what is ready and pushes back the rest."""
         stream, parts = Stream(tokens), list[str]()
         for _ in range(_MOST_STEPS):
             if not (token := stream.take()):
@@ -168,7 +168,7 @@ class Dialect:
         return f"\\hspace{{{ems(stream):f}em}}"
 
     def _operator(self, token: str, stream: Stream) -> str:
-        r"""math-core sets limits only on operators of its own, and names only in letters."""
+        """Rewrite an operator. math-core sets limits only on its own, and knows only letters."""
         has_limits = token == "\\mathop" or stream.accept("*")
         name = stream.argument()
         if token != "\\mathop" and _PLAIN_NAME.fullmatch(joined(name)):
@@ -208,7 +208,7 @@ def _next_of(stream: Stream, *tokens: str) -> str:
 
 
 def _box(stream: Stream) -> list[str]:
-    r"""One argument, which may be a command with its own, as in `_\mathrm{a}`."""
+    r"""Take one argument, which may be a command with its own, as in `_\mathrm{a}`."""
     stream.skip_space()
     if stream.peek().startswith(("\\math", "\\text", "\\boldsymbol")):
         return [stream.take(), "{", *stream.argument(), "}"]
@@ -216,7 +216,7 @@ def _box(stream: Stream) -> list[str]:
 
 
 def _skip_option(stream: Stream, layout: str) -> None:
-    """Brackets that hold anything else start the formula's next row."""
+    """Skip an option that matches `layout`. Other brackets start the formula's next row."""
     if stream.peek() == "[" and re.match(layout, stream.ahead(20)):
         stream.take()
         stream.until("]")

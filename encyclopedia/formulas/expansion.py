@@ -23,7 +23,7 @@ _FENCES = {"(": ("(", ")"), "[": ("[", "]"), "|": ("|", "|"), "{": ("\\{", "\\}"
 
 
 class Expander:
-    """Holds the macros in force. Definitions in what it reads change them."""
+    """An expansion of TeX under a set of macros, which the definitions that it reads change."""
 
     def __init__(self, macros: Mapping[str, Macro]) -> None:
         self.macros = macros
@@ -37,7 +37,7 @@ class Expander:
         return meaning(token[1:], self.macros) if token[:1] == "\\" else None
 
     def step(self, token: str, stream: Stream) -> bool:
-        """If the token that was just taken expands, puts the result before the rest."""
+        """Expand the token that was just taken into the stream. Return whether it expands."""
         if token[0] != "\\":
             return False
         if not (macro := self.meaning(token)):
@@ -47,7 +47,7 @@ class Expander:
         return True
 
     def built_in(self, token: str, stream: Stream) -> bool:
-        """As `step`, by the meaning that the token has without any macros."""
+        """Expand a token by its built-in meaning, ignoring macros. Return whether it has one."""
         if not (command := _COMMANDS.get(token)):
             return False
         _skip_space_after(token, stream)
@@ -149,7 +149,7 @@ class Expander:
         raise ReadError(f"\\csname {name[:40]} is not defined")
 
     def _quantity(self, token: str, stream: Stream) -> list[str]:
-        r"""The \qty of physics. That of siunitx has a number and then a unit."""
+        r"""Expand the \qty of physics, or that of siunitx if a number and a unit follow."""
         while stream.peek().lower().startswith("\\big") or stream.at_space():
             stream.take()
         if (opener := stream.take()) not in _FENCES:

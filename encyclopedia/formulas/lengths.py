@@ -16,7 +16,7 @@ _SCALES = {"rgb": 255, "RGB": 1, "gray": 255}
 
 
 def ems(stream: Stream) -> float:
-    """The length that comes next, with or without braces."""
+    """Read the length that comes next, with or without braces, and return it in ems."""
     stream.skip_space()
     if stream.peek() == "{":
         found = re.fullmatch(_GLUE, stream.name())
@@ -31,7 +31,7 @@ def ems(stream: Stream) -> float:
 
 
 def css_color(model: str, value: str) -> str:
-    """A name stays a name, for the browser knows more of them. Of a mixture, the first part."""
+    """Return a colour for CSS. A name stays a name, and a mixture gives its first colour."""
     if re.fullmatch(r"#?[0-9a-fA-F]{6}|#[0-9a-fA-F]{3}", value):
         return "#" + value.removeprefix("#")
     if model in _SCALES and re.fullmatch(

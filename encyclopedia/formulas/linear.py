@@ -23,7 +23,7 @@ _ONE_TERM = re.compile(r"[\w.]+|.")
 
 @lru_cache(maxsize=4096)
 def linear(tex: str) -> str:
-    r"""`\frac{a+1}{\pi} \le x_{10}` gives "(a+1)/π ≤ x_10"."""
+    r"""Return a formula as one line of text: "(a+1)/π ≤ x_10" for `\frac{a+1}{\pi} \le x_{10}`."""
     if "," in tex:
         tex = _THOUSANDS.sub(",", tex)
     if "frac" in tex:
@@ -34,7 +34,7 @@ def linear(tex: str) -> str:
 
 
 def spelled(text: str) -> str:
-    """With each Greek letter by its name, as people type and say it."""
+    """Return the text with each Greek letter by its name, as people type and say it."""
     return _GREEK.sub(lambda found: f" {_name(found[0])} ", text).strip()
 
 

@@ -38,7 +38,7 @@ def _convert(tex: str, display: bool) -> str:
 
 
 def typeset(tex: str, *, display: bool) -> str:
-    """One `<math>` element or, where a line may break, several with `<wbr>` between them."""
+    """Return one `<math>` element or, where a line may break, several with `<wbr>` between them."""
     if isinstance(tex, Refused):
         raise tex.error.with_traceback(None)
     return _typeset(tex, display)
@@ -67,7 +67,7 @@ def _with_colors(css: str) -> str:
 
 @cache
 def _color(name: str) -> str:
-    """xcolor's value for a name, if it has one. The rest are left to CSS."""
+    """Return xcolor's value for a colour's name, or else the name, for CSS to read."""
     try:
         found = re.search(r"#\w{6}", _convert(f"\\color{{{name}}}x", False))
     except ReadError:
@@ -80,12 +80,12 @@ def _contents(mathml: str) -> str:
 
 
 def _may_break(piece: str, width: int) -> bool:
-    """Within brackets, as in "f(u, v)", only once the piece is long."""
+    """Return whether a line may break after this piece. Inside brackets it must be long."""
     return width >= 2 * _PIECE or sum(map(piece.count, "([{")) <= sum(map(piece.count, ")]}"))
 
 
 def _breakable(mathml: str) -> str:
-    """MathML does not wrap, so cut it where TeX would: after an operator outside all groups."""
+    """Cut MathML, which does not wrap, where TeX would: after an operator outside all groups."""
     body = _contents(mathml)
     pieces = []
     start = depth = width = position = 0
@@ -103,7 +103,7 @@ def _breakable(mathml: str) -> str:
 
 
 def symbol(tex: str) -> str | None:
-    r"""The characters for a command such as `\le` or `\text{\"{o}}`, if it is one."""
+    r"""Return the characters for a command such as `\le` or `\text{\"{o}}`, if it is one."""
     try:
         return html.unescape(_TAG.sub("", _convert(tex, False))).replace("\u2061", "")
     except ReadError:

@@ -32,7 +32,7 @@ class Meanings:
         return other
 
     def add(self, definition: Definition, origin: object = None) -> None:
-        """`origin` is the file that holds it."""
+        """Apply a definition. `origin` is the file that holds it."""
         how, macro = definition
         if how == "theorem":
             self.theorems[macro.name] = macro.body
@@ -61,7 +61,7 @@ class Meanings:
             self._aliases[other] = (*self._aliases.get(other, ()), name)
 
     def _forget(self, name: str) -> None:
-        """Its aliases keep the meaning that it had."""
+        """Remove a command's meaning. Its aliases keep the meaning that it had."""
         for alias in self._aliases.pop(name, ()):
             if self.macros.get(alias) == Macro(alias, "\\" + name):
                 old = meaning(name, self.macros) or Macro(name, f"\\primitive\\{name}")

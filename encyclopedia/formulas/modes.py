@@ -58,7 +58,7 @@ class Formula(str):
 
 
 def _with_groups(stream: Stream) -> str:
-    """The next token, and the arguments of a command if they are closed."""
+    """Return the next token, and the arguments of a command if they are closed."""
     written = stream.take()
     while is_word(written.partition("{")[0]) and stream.peek() == "{":
         if not (group := re.match(r"\{[^{}$]*\}", stream.ahead(60))):
@@ -78,7 +78,7 @@ class Modes(Expander):
     faults = 0
 
     def formula(self, tokens: list[str], *, display: bool) -> str | ReadError:
-        """What it defines outside all groups stays defined."""
+        """Return a formula expanded, or its fault. What it defines outside groups stays defined."""
         self.budget = self._allowance
         macros, scopes = self.macros, self.scopes[:]
         try:
@@ -89,7 +89,7 @@ class Modes(Expander):
             return error
 
     def math(self, tokens: list[str], display: bool | None = None) -> list[str]:
-        r"""Without `display`, \mathchoice is left to the typesetter."""
+        r"""Expand the tokens of a formula. Without `display`, \mathchoice is left as it is."""
         stream, done = Stream(tokens), [""]
         scripts: list[bool] = []  # whether each open group is one
         outer, self.in_math = self.in_math, True
@@ -115,7 +115,7 @@ class Modes(Expander):
         return done[1:]
 
     def text(self, tokens: list[str]) -> list[str]:
-        """A fault costs only the formula or the command that it is in."""
+        """Expand running text. A fault costs only the formula or the command that it is in."""
         self.in_math = False
         stream, done = Stream(tokens), list[str]()
         last_safe = len(tokens), 0
@@ -146,7 +146,7 @@ class Modes(Expander):
         return token
 
     def _unexpandable(self, token: str, stream: Stream) -> str:
-        """The token, or "" if it has been replaced in the stream."""
+        """Return the token, or "" if it has been replaced in the stream."""
         if token[0] != "\\":
             return token
         if token == "\\primitive":
@@ -190,7 +190,7 @@ class Modes(Expander):
         stream.push(tokens)
 
     def _words(self, tokens: list[str]) -> list[str]:
-        """Text within a formula, whose faults are the formula's."""
+        """Expand text that stands within a formula. A fault in it is the whole formula's."""
         stream, done = Stream(tokens), []
         with self.nested():
             self.in_math = False
@@ -228,7 +228,7 @@ class Modes(Expander):
         return [token]
 
     def _until(self, closer: list[str], stream: Stream) -> list[str]:
-        """A formula's own tokens. A macro or an environment of the document's may end it."""
+        """Take a formula's tokens up to `closer`, or up to a macro or environment that ends it."""
         tokens: list[str] = []
         depth = 0
         while token := stream.take():

@@ -20,7 +20,7 @@ _BRACKETS = {"o": ("[", "]"), "g": ("{", "}")}
 
 
 class BodySpace(str):
-    """Unlike a space in the source, it stays even if a command comes to stand before it."""
+    """A space in a macro's body, which stays even if a command comes to stand before it."""
 
 
 def with_pattern(name: str, pattern: str, body: str) -> Macro:
@@ -28,12 +28,12 @@ def with_pattern(name: str, pattern: str, body: str) -> Macro:
 
 
 def with_signature(name: str, signature: str, body: str) -> Macro:
-    """Beside xparse's letters, "z" passes over the star or size of a paired delimiter."""
+    """Return a macro with an xparse signature. Our own letter "z" skips a star or a size."""
     return Macro(name, f"\\@signature{{{signature}}}{body}")
 
 
 def synonyms(bodies: Iterable[tuple[str, str]]) -> dict[str, Macro]:
-    """Macros from (names, body). A name ends in its number of arguments, or ":" and a signature."""
+    """Return macros for (names, body). A name ends in its count of arguments, or ":signature"."""
     macros = {}
     for names, body in bodies:
         for spelled in names.split():
@@ -51,7 +51,7 @@ def takes_arguments(macro: Macro) -> bool:
 
 
 def replacement(macro: Macro, stream: Stream) -> Iterator[list[str]]:
-    """In pieces, so that the caller can stop a macro that multiplies its arguments."""
+    """Yield a macro's expansion in pieces, so that the caller can stop one that multiplies."""
     read, body = _compiled(macro)
     values = {f"#{number}": value for number, value in enumerate(read(stream), 1)}
     for token in body:
@@ -153,7 +153,7 @@ def _by_signature(signature: list[str], stream: Stream) -> _Arguments:
 
 
 def bracketed(opener: str, closer: str, stream: Stream) -> list[str]:
-    """What stands before the `closer` of an `opener` that was just taken."""
+    """Return what stands before the `closer` of an `opener` that was just taken."""
     tokens: list[str] = []
     depth = 0
     while token := stream.take():

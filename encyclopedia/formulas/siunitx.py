@@ -12,7 +12,7 @@ COMMANDS = (*_SINGLE, *_RANGES, *_LISTS, *_PRODUCTS, "\\si", "\\unit", "\\ang", 
 
 
 def _table(pairs: str) -> dict[str, str]:
-    """A name alone is its own symbol."""
+    """Return the symbols of "name=symbol" pairs, by command. A name alone is its own symbol."""
     return {"\\" + pair.split("=")[0]: pair.split("=")[-1] for pair in pairs.split()}
 
 
@@ -67,7 +67,7 @@ def as_tex(command: str, stream: Stream, state: State) -> str:
 
 
 def as_words(tex: str) -> str:
-    """The same for running text, if it needs no formula."""
+    """Return a quantity as running text, or "" if it needs a formula."""
     words = re.sub(r"\\(?:mathrm|text)\{([^{}]*)\}", r"\1", tex).replace("{,}", ",")
     return words.replace("-", "−") if re.fullmatch(r"(?:[^\\^_{'<>]|\\[,%])*", words) else ""
 
@@ -133,7 +133,7 @@ def _is_known(token: str) -> bool:
 
 
 def _interpreted(parts: list[str]) -> str:
-    """Nothing if it is not all made of siunitx's commands."""
+    """Return a unit as TeX, or "" unless it is all made of siunitx's commands."""
     units: list[list[str]] = []  # each as its symbol, its sign and its power
     prefix = sign = power = ""
     for part in parts:

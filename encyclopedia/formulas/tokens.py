@@ -35,12 +35,12 @@ class Refused(str):
 
 
 def is_word(token: str) -> bool:
-    """Whether it is a command made of letters, which TeX ends at a space."""
+    """Return whether a token is a command made of letters, which TeX ends at a space."""
     return token[:1] == "\\" and token[1:].replace("@", "a").isalpha() and token != "\\@"
 
 
 def tokenize(source: str, *, internal: bool = False) -> list[str]:
-    """Without comments. Verbatim text and web addresses are one token each.
+    """Return the tokens of TeX, without comments. Verbatim text and an address are one each.
 
     In `internal` text, such as a definition, @ is a letter.
     """
@@ -61,7 +61,7 @@ def joined(tokens: Iterable[str]) -> str:
 
 
 def split(tokens: list[str], separator: str) -> list[list[str]]:
-    """At each separator that is in no group or inner environment."""
+    """Split tokens at each separator that is in no group or inner environment."""
     parts: list[list[str]] = [[]]
     depth = 0
     for token in tokens:
@@ -99,7 +99,7 @@ class Stream:
         self._ahead += reversed(tokens)
 
     def skip_space(self) -> None:
-        """Up to the end of the paragraph."""
+        """Skip white space, but not the end of a paragraph."""
         while self.at_space():
             self.take()
 
@@ -116,7 +116,7 @@ class Stream:
         return False
 
     def until(self, closer: str) -> list[str]:
-        """The tokens before the next `closer` outside braces, which is taken too."""
+        """Take the tokens before the next `closer` outside braces, and drop the closer."""
         tokens: list[str] = []
         depth = 0
         while token := self.take():
@@ -140,7 +140,7 @@ class Stream:
         return self.until("]") if self.accept("[") else None
 
     def environment(self, name: str) -> list[str]:
-        r"""The body of an environment whose `\begin{name}` was just taken."""
+        r"""Return the body of an environment whose `\begin{name}` was just taken."""
         tokens: list[str] = []
         depth = 0
         while token := self.take():

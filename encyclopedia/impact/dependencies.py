@@ -46,7 +46,7 @@ def dependants(graph: Graph) -> dict[str, list[str]]:
 def reached(
     graph: Graph, corrected: Sequence[str], is_settled: Callable[[str, str], bool]
 ) -> list[Affected]:
-    """One for each entry and each corrected entry under it, the shortest chains first."""
+    """Return each pair of an entry and a corrected entry under it, shortest chains first."""
     above = dependants(graph)
     found = (one for base in corrected for one in _chains(above, base))
     unsettled = (one for one in found if not is_settled(one.entry, one.through[-1]))
@@ -75,7 +75,7 @@ def nearest_of_each(affected: Sequence[Affected]) -> list[Affected]:
 def unacknowledged(
     usage: Usage, graph: Graph, archive: Archive, steps_of: Callable[[str], Sequence[Step]]
 ) -> list[Affected]:
-    """The released entries that rest on a correction which `ack` has not seen for them."""
+    """Return the released entries that rest on a correction which `ack` has not seen for them."""
     since = _corrected_bases(graph, steps_of)
 
     def is_settled(entry: str, base: str) -> bool:
@@ -98,7 +98,7 @@ def settle(lock: Lock, usage: Usage, affected: Iterable[Affected]) -> None:
 
 
 def settle_new_entries(lock: Lock, usage: Usage, archive: Archive) -> None:
-    """An entry's first release comes after the corrections under it."""
+    """Record that an entry's first release takes in the corrections under it so far."""
 
     def is_released(entry: str, _base: str) -> bool:
         return bool(archive.last_release(entry, usage.entries[entry].content.curated.aliases))
@@ -116,7 +116,7 @@ def _corrected_bases(
 
 
 def revisions_since_correction(steps: Sequence[Step]) -> set[str]:
-    """Empty if the entry was never corrected."""
+    """Return an entry's revisions from its last correction on, or none if it has had none."""
     later: set[str] = set()
     for step in reversed(steps):
         later.add(step.new.revision)

@@ -54,17 +54,17 @@ class Erratum(NamedTuple):
 
     @property
     def identity(self) -> tuple[str, str]:
-        """What tells a new correction from a known one. A refuted row that is reworded is known."""
+        """A key that tells a new correction from a known one. A reworded refutation is known."""
         return self.kind, self.name if self.kind == "ledger" else self.key
 
     @property
     def is_legible(self) -> bool:
-        """False for a whole file or submodule of errata that cannot be read."""
+        """Whether its text was read. A submodule or a file in an unknown format was not."""
         return self.shape != WHOLE_FILE.shape
 
 
 def plain_words(text: str) -> str:
-    """The same for a text that is moved, wrapped anew or given other markers."""
+    """Return a text's words and signs, which stay the same when it is moved or wrapped anew."""
     return " ".join(_WORD_OR_SIGN.findall(_LINE_MARK.sub("", composed(text))))
 
 
@@ -205,7 +205,7 @@ def _itemized(files: Files, file: File) -> list[_Block]:
 
 
 def _opening(document: Document, first: Item) -> Iterator[Item]:
-    """What stands between the title and the first item: in a file for one occasion, the news."""
+    """Yield the paragraphs between a file's title and its first item."""
     title, *others = (section.span[0] for section in document.sections[:2])
     for span in document.spans("passage"):
         if title < span[0] and span[1] < min([first.span[0], *others]):
@@ -213,7 +213,7 @@ def _opening(document: Document, first: Item) -> Iterator[Item]:
 
 
 def _title(document: Document) -> Item | None:
-    """The section that holds all the rest of the file, if there is one."""
+    """Return the section that holds all the rest of the file, if there is one."""
     if document.sections:
         first, whole = document.sections[0], trimmed(document.lines, 1, len(document.lines))
         if first.span[0] < first.span[1] == whole[1]:
@@ -222,7 +222,7 @@ def _title(document: Document) -> Item | None:
 
 
 def _from_their_headings(document: Document) -> Iterator[Item]:
-    """A section's text starts at its heading, unless an item stands between them."""
+    """Yield the errata, each section from its heading on unless an item stands between them."""
     sections, reached, passed = document.sections, 0, 0
     around: list[Section] = []
     for item in document.items:

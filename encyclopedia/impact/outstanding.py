@@ -39,7 +39,7 @@ class Since(NamedTuple):
 
 @dataclass
 class Outstanding:
-    """All of it, or with `since` what is new. Each part is worked out when it is asked for."""
+    """What corrections leave to do, or with `since` what is new. Each part is found on demand."""
 
     usage: Usage
     current: CurrentEntries
@@ -55,7 +55,7 @@ class Outstanding:
 
     @cached_property
     def unclaimed(self) -> list[Unclaimed]:
-        """Those that concern an entry come first."""
+        """The open corrections, with those that concern an entry first."""
         new = filter(self._is_new, self._found)
         found = open_corrections(self.usage, new, self._dismissed)
         drafts = self.since.drafts.values() if self.since else self._with_references()
@@ -125,7 +125,7 @@ class Outstanding:
         return {name for name in contents if former_revisions_read(self.archive, contents[name])}
 
     def _content(self, entry: str) -> Content:
-        """Stamping renames and reorders records: a change is judged alike with a build or none."""
+        """Return an entry, unstamped if it has changed, so that a build alters no comparison."""
         if entry in self._behind:
             return self.current.draft(entry).content
         return self.current.contents[entry]

@@ -34,7 +34,7 @@ class Quotations:
                     self._spans.setdefault(at.file[1:3], {}).setdefault(span, []).append(entry)
 
     def of(self, correction: Erratum) -> list[str]:
-        """The entries that quote it, if between them they quote all of its text."""
+        """Return the entries that quote a correction, if between them they quote all its text."""
         file, (first, last) = correction.file, correction.span
         spans = self._spans.get(file[1:3], {})
         if not correction.is_legible:

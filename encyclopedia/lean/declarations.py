@@ -94,7 +94,7 @@ def without_comments(text: str) -> str:
 
 
 def _last_line(lines: list[str], command: _Command, following: int) -> int:
-    """Without the comments and the lesser commands between it and the next."""
+    """Return a declaration's last line, before any comments and lesser commands that follow."""
     keyword = command.tokens[0][0]
     for token, depth in command.tokens:
         at_margin = (

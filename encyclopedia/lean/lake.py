@@ -35,7 +35,7 @@ def lean_command(lean: str | None) -> list[str]:
 
 
 def lean_options(lake: str, project: Path, path: Path) -> list[str]:
-    """The file's `leanOptions`, as arguments. Lake is asked, since a lakefile may be a program."""
+    """Return a file's `leanOptions` as arguments. Lake is asked, as a lakefile may be code."""
     if not path.is_file():  # Lake would leave out the options of its library, and not say so
         raise ReadError(
             "Lake cannot tell the options of a file that is not in the work tree",

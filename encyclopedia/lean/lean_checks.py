@@ -49,7 +49,7 @@ def parse(text: str) -> dict[str, LeanCheck]:
 
 
 def dump(checks: Mapping[str, LeanCheck]) -> str:
-    """Sorted throughout, so that the file diffs and merges well."""
+    """Return the build record as JSON, sorted throughout so that it diffs and merges well."""
     by_blob = {
         check.blob: {
             "toolchain": check.toolchain,

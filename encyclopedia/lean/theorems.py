@@ -53,7 +53,7 @@ def flags(text: str) -> list[Flag]:
 
 
 def theorems(text: str, others: Collection[str] = ()) -> list[Theorem]:
-    """With the definitions and other declarations that `others` names."""
+    """Return a file's theorems, with the other declarations that `others` names."""
     wanted = (one for one in declarations(text) if one.keyword in THEOREMS or one.name in others)
     return list(map(_theorem, wanted))
 
@@ -63,7 +63,7 @@ def _theorem(one: Declaration) -> Theorem:
 
 
 def _declaration_verdict(record: Record, name: str) -> Verdict:
-    """Its lines are those of its stamp."""
+    """Return what is known of one declaration, with lines counted as in its stamp."""
     lines = record.stamps[0].lines if record.stamps else None
     found = declarations("\n" * (lines[0] - 1 if lines else 0) + record.text)
     own = next((one for one in found if name.endswith(one.name)), found[0])
@@ -82,7 +82,7 @@ def _declaration_verdict(record: Record, name: str) -> Verdict:
 
 
 def verdict(record: Record) -> Verdict:
-    """Only a build record earns "checked": the text can show a gap, but not the lack of one."""
+    """Return what is known of a Lean record's proofs. Only a build record earns "checked"."""
     if record.fields:
         return _declaration_verdict(record, record.name)
     check, marks = record.check, tuple(flags(record.text))

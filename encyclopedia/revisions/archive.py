@@ -101,12 +101,12 @@ class Archive:
         return file.content.curated.aliases if file else ()
 
     def last_release(self, entry_id: str, aliases: Sequence[str]) -> tuple[str, Released] | None:
-        """With the id that it was released under, which may be an alias by now."""
+        """Return an entry's last release and the id that it had then, which may be an alias now."""
         found = self.lineages(entry_id, aliases)
         return found[0][-1] if found else None
 
     def content(self, entry_id: str, revision: str) -> Content | None:
-        """To compare with, and so as today's readers would have selected it.
+        """Return a frozen revision as today's readers would have selected it, to compare with.
 
         None, and an error in the report, if its file is missing or was edited.
         """
@@ -119,13 +119,13 @@ class Archive:
         return file.content
 
     def changes(self, old: Content, new: Content) -> list[Change]:
-        """From a frozen revision. Histories, notices and stale lines all ask for the same."""
+        """Return the changes since a frozen revision, which are worked out once for all who ask."""
         if (key := (id(old), id(new))) not in self._compared:
             self._compared[key] = compare(old, new), old, new
         return self._compared[key][0]
 
     def frozen(self, curated: Curated, revision: str) -> Content | None:
-        """Under any of the entry's ids. A revision may have been read and never released."""
+        """Return a revision under any of the entry's ids, or None if it was never released."""
         for name in (curated.id, *curated.aliases):
             if (name, revision) in self._checksums or self.path(name, revision).is_file():
                 return self.content(name, revision)
@@ -173,7 +173,7 @@ class Archive:
         return self.folder / _name(entry_id, revision)
 
     def save(self, lock: Lock, new_files: Mapping[Path, bytes]) -> None:
-        """All or nothing. The lock is written last, and a journal names what to undo until then."""
+        """Write a release, whole or not at all. A journal can undo it until the lock is saved."""
         try:
             if new_files:
                 self.folder.mkdir(exist_ok=True)
@@ -203,7 +203,7 @@ class Archive:
 
     @cached_property
     def _checksums(self) -> dict[tuple[str, str], list[str]]:
-        """Two branches may each have frozen one revision, with other stamps."""
+        """The checksums of each frozen file. Two branches may each have frozen one revision."""
         found: dict[tuple[str, str], list[str]] = {}
         for name, entry in self.entries.items():
             for release in entry.revisions:
@@ -218,7 +218,7 @@ class Archive:
         return {(found[1], found[2]) for name in names.split() if (found := _FILE.fullmatch(name))}
 
     def on_disk(self) -> set[tuple[str, str]]:
-        """The id and revision of each frozen file."""
+        """Return the id and revision of each frozen file."""
         names = []
         for folder in _children(str(self.folder)):
             names += [f"{folder}/{name}" for name in _children(f"{self.folder}/{folder}")]

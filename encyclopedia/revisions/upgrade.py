@@ -27,7 +27,7 @@ from encyclopedia.support.strings import tidy
 
 
 def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache) -> dict[str, str]:
-    """By the hash that today's rules give: the id to use instead. This sets `archive.kept`."""
+    """Return the released id to use for each hash of today's rules, and set `archive.kept`."""
     if not (lock := archive.lock):
         return {}
     archive.kept = lock.kept
@@ -160,7 +160,7 @@ def _only_needs_more(new: Found, old: Record, published: Record) -> bool:
 
 
 def _stands_for(new: Record, old: Record, same_catalog: bool) -> bool:
-    """Once the catalogue was edited, a difference may be its doing, and then it is a change."""
+    """Return whether `new` is today's reading of `old`, and no result of an edited catalogue."""
     if new.kind != old.kind:
         return False
     if new.text == old.text:

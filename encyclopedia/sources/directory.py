@@ -80,7 +80,7 @@ class Sources:
         return found
 
     def survey(self) -> tuple[list[Snapshot], list[RepositoryError]]:
-        """Every repository that opens, and why the others do not."""
+        """Return every repository that opens, and why the others do not."""
         present, failed = [], []
         for name in [*self.listed, *filter(None, [self.own_name])]:
             try:
@@ -97,7 +97,7 @@ class Sources:
         return {error.name: error for error in self.survey()[1] if error.optional}
 
     def holding(self, path: str, names: Collection[str] | None = None) -> list[str]:
-        """The repositories that hold a file. One listed under two names counts once."""
+        """Return the repositories that hold a file. One listed under two names counts once."""
         holders: dict[Repository, str] = {}
         for name in self.listed if names is None else names:
             with suppress(RepositoryError):
@@ -111,22 +111,22 @@ class Sources:
         return folder is not None and folder.resolve() in listed
 
     def first_failure(self) -> RepositoryError | None:
-        """Where no repository holds a file, one that did not open is the likely reason."""
+        """Return why the first repository did not open, which may explain a missing file."""
         return next(iter(self.survey()[1]), None)
 
     def is_held_back(self, name: str) -> bool:
-        """Whether the command line names the commit to read."""
+        """Return whether the command line names the commit at which to read a repository."""
         return name in self._where.at
 
     def pins(self) -> dict[str, Pin]:
         return {found.name: Pin(found.commit, found.forge) for found in self.survey()[0]}
 
     def earlier(self, commits: Mapping[str, str]) -> Sources:
-        """The same repositories, with some of them at older commits."""
+        """Return the same repositories, with some of them at older commits."""
         return self._with({name: self.get(name).earlier(sha) for name, sha in commits.items()})
 
     def as_on_disk(self, name: str) -> Sources:
-        """The same repositories, with one as its work tree has it, on whatever branch."""
+        """Return the same repositories, with one as its work tree has it, on whatever branch."""
         repository, forge = self.get(name).repository, self.get(name).forge
         if not repository.work_tree:
             return self
@@ -156,7 +156,7 @@ class Sources:
 
     @cached_property
     def own_name(self) -> str | None:
-        """Its name, if it has registries and so is pinned like the others."""
+        """The name under which the catalogue's own repository is pinned, if it has registries."""
         own = self.own
         if not own or not own.work_tree:
             return None
@@ -172,7 +172,7 @@ class Sources:
         return None
 
     def catalog_commit(self) -> str | None:
-        """The last commit that changed the catalogue, if all of it is committed."""
+        """Return the last commit that changed the catalogue, if all of it is committed."""
         own = self.own
         if not own or not own.work_tree:
             return None
@@ -185,7 +185,7 @@ class Sources:
         return None if len(log) == 1 and own.hides_parent(log[0]) else log[0]
 
     def places(self) -> list[Path]:
-        """The folders and bundles on this machine that records come from."""
+        """Return the folders and bundles on this machine that records come from."""
         found = [self._local(table) for table in self.tables.values() if table.path]
         for repository in self._repositories.values():
             if repository.work_tree:

@@ -51,7 +51,7 @@ class Files:
     _read: set[Paths] = field(default_factory=set)
 
     def traced(self, work: Callable[[Files], T]) -> tuple[T, set[Paths], list[Problem]]:
-        """What `work` gives, with all that it read and all that it had to report."""
+        """Run `work`, and return its result with all that it read and all that it reported."""
         own = replace(self, report=Report(), _read=set())
         return work(own), own._read, own.report.problems
 
@@ -65,7 +65,7 @@ class Files:
         return [one for one in problems if one.severity == "error" and one.file not in own]
 
     def once(self, key: tuple[object, ...], compute: Callable[[Files], T]) -> T:
-        """Computed for the first to ask, who gets its warnings. What it read counts for all.
+        """Compute a result once. The first to ask gets its warnings; what it read counts for all.
 
         A failure is remembered too, so that a thousand selectors do not each repeat it.
         """
@@ -94,7 +94,7 @@ class Files:
         return snapshot.file(path)
 
     def from_top(self, repo: str, path: str) -> File:
-        """By its path from the top of the repository, which may lie above the listed folder."""
+        """Return a file by its path from the top of its repository, not from the listed folder."""
         snapshot = self.sources.get(repo)
         path = snapshot.follow_links(path)
         self._read.add(frozenset([(repo, path)]))
@@ -107,7 +107,7 @@ class Files:
         return self.kept_ids.get(revision, revision)
 
     def expect(self, file: File) -> None:
-        """A hint that it will be read, so that git can be asked for many at once."""
+        """Note that a file will be read, so that git can be asked for many at once."""
         self.sources.get(file.repo).expect(file)
 
     def text(self, file: File) -> str:
@@ -152,11 +152,11 @@ class Files:
         return known[1]
 
     def at(self, file: File) -> str:
-        """For a message that says where nothing was found."""
+        """Return "FILE at COMMIT", for a message that says where nothing was found."""
         return f"{file} at {short_commit(self.sources.get(file.repo).commit)}"
 
     def label(self, file: File) -> str:
-        """For the start of a message: a path that an editor can open, if there is one."""
+        """Return the file's name for a message: a path that an editor can open, if there is one."""
         path = self.sources.get(file.repo).disk_path(file.path)
         return shown(path) if path else str(file)
 
@@ -165,7 +165,7 @@ class Files:
             self.report.warn(self.label(file), note.line, note.cause, note.fix)
 
     def placed(self, error: ReadError) -> Problem | None:
-        """The fault at the place where it can be mended, unless that is a selector."""
+        """Return a fault at the file or key where it can be mended; None for a selector's."""
         if isinstance(error, RepositoryError):
             key = "repos", error.name
             return self.catalog.problem(error.severity, key, error.cause, error.fix)

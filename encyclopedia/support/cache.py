@@ -106,7 +106,7 @@ class Cache:
         return self._memos[name]
 
     def writable_folder(self) -> Path:
-        """The cache's folder, or a temporary one if that cannot be written."""
+        """Return the cache's folder, or a temporary one if that cannot be written."""
         if self._prepare():
             return self.folder
         self._scratch = self._scratch or Path(tempfile.mkdtemp(prefix="encyclopedia-"))

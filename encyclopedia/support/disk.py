@@ -25,7 +25,7 @@ def read_file(path: Path | str) -> bytes:
 
 
 def read_text(path: Path | str, *, limit: bool = True) -> str:
-    """Files that we wrote ourselves have no limit: they must always open again."""
+    """Return a file's text. Our own files are read with no `limit`, since they must open again."""
     try:
         if limit:
             check_size(os.stat(path).st_size)
@@ -35,7 +35,7 @@ def read_text(path: Path | str, *, limit: bool = True) -> str:
 
 
 def shown(path: Path) -> str:
-    """A path as the user would type it from here."""
+    """Return a path as the user would type it from here."""
     with suppress(ValueError):
         relative = Path(os.path.relpath(path))
         if relative.parts[:3] != ("..",) * 3:
@@ -48,7 +48,7 @@ def partial_path(path: Path) -> Path:
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
-    """With `durable`, the data is on the disk before the name is."""
+    """Write a file whole or not at all. With `durable`, its data is on disk before its name."""
     partial = partial_path(path)
     try:
         partial.unlink(missing_ok=True)

@@ -26,7 +26,7 @@ class Pattern:
             ) from None
 
     def matching_lines(self, text: str) -> list[int]:
-        """The index of each line that matches and is not blank."""
+        """Return the index of each line that matches and is not blank."""
         if not self._literal or not self.source.strip() or "\n" in self.source:
             filled = {index: line for index, line in enumerate(text.split("\n")) if line}
             indexes = list(filled)
@@ -39,7 +39,7 @@ class Pattern:
         return found
 
     def matching(self, texts: Iterable[str]) -> list[int]:
-        """The index of each text that matches. The limit covers them all together."""
+        """Return the index of each text that matches. The limit covers them all together."""
         if self._literal:
             return [index for index, text in enumerate(texts) if self.source in text]
         deadline = monotonic() + limits.REGEX_SECONDS

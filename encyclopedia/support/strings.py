@@ -17,7 +17,7 @@ _SAVE_AS_UTF8 = "save the file as UTF-8"
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
-    """The text of a file in UTF-8 or UTF-16, without its BOM and with LF line ends."""
+    """Return the text of a file in UTF-8 or UTF-16, without its BOM and with LF line ends."""
     try:
         text: str = webencodings.decode(data, "utf-8", errors=errors)[0]
     except UnicodeDecodeError as error:
@@ -34,7 +34,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
 
 
 def plain_utf8(data: bytes) -> bytes:
-    """The same text in the form in which versions are compared. A past version never fails."""
+    """Return a file as UTF-8 with LF line ends, for comparing versions. It never fails."""
     return decode(data, "replace").encode()
 
 
@@ -48,7 +48,7 @@ def composed(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Without what no reader can see: trailing spaces and the choice of accent encoding."""
+    """Return the text without trailing spaces, and with its accents composed."""
     if "\n" not in text:
         return composed(text.rstrip())
     return composed("\n".join(map(str.rstrip, text.split("\n"))))
@@ -65,7 +65,7 @@ def digest(data: str | bytes) -> str:
 
 @lru_cache(maxsize=2**15)
 def natural_key(text: str) -> str:
-    """Sorts "GO-2" before "GO-10" and "É" with "E", in every locale."""
+    """Return a key that sorts "GO-2" before "GO-10" and "É" with "E", in every locale."""
     folded = text.casefold()
     if not folded.isascii():
         letters = unicodedata.normalize("NFKD", folded)
@@ -80,11 +80,11 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    """As in "2, 5 and 7"."""
+    """Join words as in "2, 5 and 7"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def short_commit(commit: str) -> str:
-    """What follows the hash, such as "-dirty", is kept."""
+    """Return the first seven digits of a hash, with any suffix such as "-dirty"."""
     found = _LONG_HASH.match(commit)
     return commit[:7] + commit[found.end() :] if found else commit

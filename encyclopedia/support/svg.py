@@ -31,7 +31,7 @@ _SAVE_PLAIN = "save the figure again as plain SVG"
 
 
 def safe_svg(svg: str) -> str:
-    """The same drawing as a file of its own: only what is known to draw is kept."""
+    """Return the same drawing as a file of its own: only what is known to draw is kept."""
     copy = _Copy()
     parser = expat.ParserCreate("utf-8", namespace_separator=" ")
     parser.buffer_text = True
@@ -114,7 +114,7 @@ class _Copy:
 
 
 def _label(box: dict[str, str]) -> str:
-    """Mermaid writes its labels as HTML in a box. Their words are kept, at its centre."""
+    """Return an SVG text tag at the centre of a box, for a label that Mermaid wrote as HTML."""
     sizes = (_PIXELS.fullmatch(box.get(key, "")) for key in ("x", "y", "width", "height"))
     x, y, width, height = (float(size[1]) if size else 0 for size in sizes)
     centre = f'x="{x + width / 2:g}" y="{y + height / 2:g}"'

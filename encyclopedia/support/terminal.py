@@ -27,7 +27,7 @@ def use_utf8() -> None:
 
 
 def inert(text: str) -> str:
-    """Records are other people's text, and must not steer the terminal."""
+    """Escape control codes, so that a record's text cannot steer the terminal."""
     return _RUNNER_COMMAND.sub(_escape_last, _CONTROL.sub(_escape_last, text))
 
 
@@ -46,7 +46,7 @@ def paint(text: str, style: str, stream: TextIO | None = None) -> str:
 
 
 def tell(problems: Iterable[Problem]) -> None:
-    """Errors last, where the eye lands."""
+    """Print the problems, with errors last, where the eye lands."""
     for problem in sorted(problems, key=lambda problem: problem.severity == "error"):
         word = f"{problem.severity}:"
         coloured = paint(word, _SEVERITY_COLOURS[problem.severity], sys.stderr)
@@ -54,7 +54,7 @@ def tell(problems: Iterable[Problem]) -> None:
 
 
 def progress(items: Iterator[T], total: int) -> Iterator[T]:
-    """A bar, on a terminal only, and only once the work proves to be long."""
+    """Yield the items, with a progress bar on a terminal once the work proves to be long."""
     started = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item

@@ -34,7 +34,7 @@ def start_method() -> str:
 
 
 class WorkerPool:
-    """Each worker calls `prepare` first. Leaving any `with` block waits for them all to end."""
+    """A pool of processes, each of which calls `prepare` first. A `with` block waits for them."""
 
     def __init__(self, most: int, prepare: Callable[[], object] = int) -> None:
         self.most = min(most, 61)  # Windows waits on no more
@@ -43,7 +43,7 @@ class WorkerPool:
         self._executor: Executor | None = None
 
     def start(self, size: int) -> None:
-        """The workers so far are dismissed, and the tasks that they have not begun cancelled."""
+        """Start new workers. The earlier ones end, and drop the tasks that they have not begun."""
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
@@ -89,7 +89,7 @@ class WorkerPool:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits: a pool that is half started or half stopped never ends."""
+    """Hold Ctrl-C back, since a pool that is half started or half stopped never ends."""
     if sys.platform == "win32":
         yield
         return

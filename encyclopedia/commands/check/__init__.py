@@ -78,7 +78,7 @@ def _warn(warnings: list[Finding], report: Report) -> None:
 
 
 def _check(project: Project, *, worktree: bool) -> tuple[list[Finding], list[Finding]]:
-    """What fails, and what only `--strict` fails on. Faults of the catalogue go to the report."""
+    """Return what fails, and what only `--strict` fails on. Other faults go to the report."""
     current = CurrentEntries(project.files)
     project.report.add(*(one for draft in current.selected.values() for one in draft.problems))
     project.require_book(usage := project.scan_book(current.located, worktree=worktree))

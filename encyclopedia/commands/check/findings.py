@@ -48,7 +48,7 @@ def github_annotations(
 
 
 def _annotation(level: str, label: str, line: int | None, message: str, path: str = "") -> str:
-    """GitHub places a path from the top of the workflow's own repository, and no other."""
+    """Return one annotation. GitHub can place only a file of the workflow's own repository."""
     file = Path(label).resolve()
     if file.is_file():
         top = next((folder for folder in file.parents if (folder / ".git").exists()), None)

@@ -33,14 +33,14 @@ def attaching_toml(files: Files, correction: Erratum, entry: str | None) -> list
 
 
 def _is_inline(listing: Listing) -> bool:
-    """Under a [[header]], no key stands on the header's line."""
+    """Return whether the entry lists its errata in brackets, and not as [[tables]]."""
     first = "entry", listing.position, "errata", 0
     lines = {listing.file.line(*first, key) for key in ("repo", "file", "match")}
     return listing.file.line(*first) in lines
 
 
 def _pattern(document: Document, correction: Erratum) -> str:
-    """It matches one line of each block that the correction fills, and no other line."""
+    """Return an expression that matches one line in each block of a correction, and no other."""
     first, last = correction.span
     runs = [(first, first), *correction.runs] if correction.runs else [correction.span]
     numbers = [number for start, end in runs for number in range(start, end + 1)]

@@ -69,7 +69,7 @@ def as_screen(status: Status, *, fold: bool) -> list[str]:
 
 
 def _fitting(parts: list[_Part], room: int) -> list[int]:
-    """How many items of each part to show: one at least, and then the shortest part gets more."""
+    """Return how many items of each part to show: at least one, and more of the shortest."""
     sizes = [list(accumulate(map(len, part.items))) for part in parts]
     counts = [1] * len(parts)
     room -= sum(3 + own[0] for own in sizes)

@@ -43,13 +43,13 @@ def left_to_do(status: Status) -> str:
 
 
 def by_entry(status: Status) -> list[tuple[str, list[Change]]]:
-    """Each entry that reads otherwise, with the changes that make it so."""
+    """Return each entry that reads otherwise, with the changes that make it so."""
     changes = (change for change in status.changes if change.severity != "editorial")
     return [(entry, list(own)) for entry, own in groupby(changes, lambda change: change.entry)]
 
 
 def passages(status: Status) -> list[Passage]:
-    """Those that rely on a correction come first."""
+    """Return the lines to reread, with those that rely on a correction first."""
     corrected = {line[:2] for line, severity in status.reread.items() if severity == "correction"}
     lines, found = sorted(status.reread, key=lambda line: line[:2] not in corrected), []
     for _, group in groupby(lines, lambda line: (line.file, line.line)):

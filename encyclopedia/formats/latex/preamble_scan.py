@@ -37,7 +37,10 @@ class Step(Struct, array_like=True):
 
 
 def steps(text: str, *, scoped: bool = True) -> list[Step]:
-    """`text` has no comments. Unless `scoped`, every definition holds for the rest of it."""
+    """Return the definitions and includes of a text that has no comments.
+
+    Unless `scoped`, a definition also holds after the end of its group.
+    """
     scan = _Scan(scoped=scoped)
     scan.read(text, _ANY if DEFINER.search(text) or _MAY_SWITCH.search(text) else _INCLUDE)
     return scan.steps
@@ -176,7 +179,7 @@ class _Scan:
 
 
 def _makes_others(macro: Macro) -> bool:
-    r"""As `\def\set#1{\newcommand#1{...}}` does. One that only has helpers of its own does not."""
+    r"""Return whether a macro defines its argument, as `\def\set#1{\newcommand#1{...}}` does."""
     return any(
         re.match(r"\*?\s*(?:\{|\\csname)?\s*\w*#", macro.body[found.end() : found.end() + 40])
         for found in DEFINER.finditer(macro.body)
