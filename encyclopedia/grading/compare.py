@@ -41,6 +41,8 @@ def compare(old: Content, new: Content, narrowed: Narrowed | None = None) -> lis
 
 
 def _curated_differences(old: Content, new: Content) -> Iterator[tuple[Difference, Gravity]]:
+    from encyclopedia.grading.record_parts import of_curated_macro, of_wording
+
     references = old.references, new.references
     for name in CURATED_FIELDS:
         before, after = curated_text(old.curated, name), curated_text(new.curated, name)
@@ -53,13 +55,13 @@ def _curated_differences(old: Content, new: Content) -> Iterator[tuple[Differenc
         elif bare[0] != bare[1]:
             yield (
                 Difference(name, before or None, after or None),
-                severity.of_wording(*bare),
+                of_wording(*bare),
             )
     macros = {macro.name: macro for macro in old.macros}
     for macro in new.macros:
         if not (former := macros.get(macro.name)) or former.body != macro.body:
             difference = Difference(f"\\{macro.name}", former.body if former else None, macro.body)
-            yield difference, severity.of_curated_macro(former, macro)
+            yield difference, of_curated_macro(former, macro)
 
 
 def differing_records(old: Content, new: Content) -> list[Pair]:
