@@ -43,7 +43,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 
 
 def _log(project: Project, name: str) -> list[Step]:
-    """Newest first. Today's catalogue selects the records at every commit."""
+    """Return the commits that changed an entry, newest first, as today's catalogue selects it."""
     project.report.stop_on_errors()
     listing = project.catalog.find(name)
     draft = select_entry(project.files, listing)

@@ -67,7 +67,7 @@ def run(arguments: Namespace, report: Report) -> Output:
 
 
 def _prepare(project: Project, *, rewritten: bool, new_lock: bool) -> Settled | None:
-    """Gives the archive the lock to start from. The result says how it differs from the file."""
+    """Give the archive the lock to start from, and return how that differs from the file."""
     archive = project.archive
     if settled := settle(archive):
         archive.lock, archive.mended = settled.lock, settled.files
@@ -89,7 +89,7 @@ def _contents(project: Project) -> Iterator[Content]:
 
 
 def _release(project: Project, settled: Settled | None) -> tuple[list[Content], bool]:
-    """The entries that got a new revision, and whether the lock was written."""
+    """Release, and return the entries with a new revision and whether the lock was written."""
     require_every_repository(project.files, "release")
     archive, drafts = project.archive, select_entries(project.files)
     usage = project.scan_book(located(drafts))
@@ -139,7 +139,7 @@ def _release(project: Project, settled: Settled | None) -> tuple[list[Content], 
 def _new_release(
     project: Project, content: Content, assets: dict[str, File], date: str, files: dict[Path, bytes]
 ) -> Released | None:
-    """None if the entry is as it was last released. A new frozen file is added to `files`."""
+    """Return an entry's new release, or None if it is unchanged. Add its frozen file to `files`."""
     archive, name = project.archive, content.curated.id
     own = next(iter(archive.lineages(name, content.curated.aliases)), [])
     if own and (own[-1][0], own[-1][1].revision) == (name, content.revision):
@@ -155,7 +155,7 @@ def _new_release(
 
 
 def _written_since(project: Project, readings: Readings, content: Content) -> list[str]:
-    """The files that began to rely on an entry only after it changed, and so count as read."""
+    """Return the files that began to rely on an entry after it changed, and so count as read."""
     files, name, later = project.files, content.curated.id, []
     newcomers = readings.stale_newcomers(content)
     last = project.archive.last_release(name, content.curated.aliases) if newcomers else None
@@ -198,7 +198,7 @@ def _freeze(project: Project, content: Content, assets: dict[str, File]) -> byte
 
 
 def _pins_hold(project: Project, lock: Lock, read: set[tuple[str, str]]) -> bool:
-    """Whether the old pins still give today's site.
+    """Return whether the old pins still give today's site.
 
     A commit that touches nothing we read does not move them. Otherwise committing the lock beside
     the records would call for another release, without end.

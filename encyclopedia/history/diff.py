@@ -17,6 +17,8 @@ class Place(NamedTuple):
 
 
 class Diff:
+    """The regions in which two versions of a file differ."""
+
     def __init__(self, new: Version, old: Version) -> None:
         self.new, self.old = new, old
         self.regions = changed_regions(new.data, old.data)
@@ -28,19 +30,19 @@ class Diff:
         self.may_hide = new.checks.may_hide(self.text)
 
     def shifts(self) -> Iterator[tuple[int, int]]:
-        """What the offsets and the lines after each region gain in the older version."""
+        """Yield the bytes and lines by which the text after each region shifts, going back."""
         lines = 0
         for region, (new, old) in zip(self.regions, self._texts, strict=True):
             lines += old.count(b"\n") - new.count(b"\n")
             yield region.old_end - region.new_end, lines
 
     def cuts(self, start: int, end: int) -> bool:
-        """Whether a region reaches into this part of the new version."""
+        """Return whether a changed region reaches into this part of the new version."""
         index = bisect_left(self._ends, start + 1)
         return index < len(self.regions) and self.regions[index].new_start < end
 
     def former_place(self, block: Block, start: int, shifted: Place) -> Place | None:
-        """Where the older version held the block at `start`: `shifted` itself, if it stayed."""
+        """Return where the old version held the block at `start`: `shifted`, if it stayed put."""
         text = bytes_of(block)
         stays = not self.cuts(start, start + len(text))
         if self.new.needs_no_scan(block):

@@ -11,7 +11,7 @@ _SURROUNDINGS = ((8, 8), (3, 3), (3, 0), (0, 3), (1, 1), (1, 0), (0, 1), (0, 0))
 def paired(
     new: Version, new_places: Sequence[int], old: Version, old_places: Sequence[int], size: int
 ) -> dict[int, int]:
-    """The old offset of each new copy that has one. Those that stand alike are paired in order."""
+    """Map each new copy's offset to its old one. Copies in like surroundings pair up in order."""
     pairs: dict[int, int] = {}
 
     def around(version: Version, at: int, before: int, after: int) -> bytes:

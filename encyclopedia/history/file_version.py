@@ -16,7 +16,7 @@ _FEW = 48
 
 class Version:
     def __init__(self, data: bytes, path: str) -> None:
-        """`path` is the file's name today, so that all its versions are read in one format."""
+        """Take a version's bytes, and its file's path today, which sets the format of them all."""
         self._format = format_of(path)
         self.checks = self._format.scan.checks
         if b"\r" in data or data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
@@ -27,13 +27,13 @@ class Version:
         self._counted = 0, 1  # an offset, and its line
 
     def span(self, block: Block) -> Span | None:
-        """Where it holds the block; of several places, the nearest to the block's own."""
+        """Return the lines of a block in this version, the nearest to its own if it repeats."""
         found = [self.line_at(at) for at in self.places(block) if self.holds(block, at)]
         first = min(found, key=lambda line: abs(line - block.near), default=0)
         return lines_of(block, first) if first else None
 
     def places(self, block: Block) -> list[int]:
-        """The offsets at which its text stands as whole lines, as a block or not."""
+        """Return the offsets at which a block's text stands as whole lines, as a block or not."""
         text = bytes_of(block)
         self._searches += 1
         if self._searches > _FEW:
@@ -47,7 +47,7 @@ class Version:
         return found
 
     def has_at(self, offset: int, text: bytes) -> bool:
-        """Whether these lines start there."""
+        """Return whether the text stands at this offset, and at the start of a line."""
         starts_line = offset == 0 or (offset > 0 and self.data.startswith(b"\n", offset - 1))
         return starts_line and self.data.startswith(text, offset)
 
@@ -58,13 +58,13 @@ class Version:
         return block.shape == "lines"
 
     def holds(self, block: Block, offset: int) -> bool:
-        """Whether its text, which stands at this offset, is a block there."""
+        """Return whether a block's text, which stands at this offset, is a block there."""
         return self.needs_no_scan(block) or (
             self.bounds(block, offset) and not self.hides(block, self.line_at(offset))
         )
 
     def bounds(self, block: Block, offset: int) -> bool:
-        """Whether it is no part of a longer block.
+        """Return whether the text at this offset is a whole block, and no part of a longer one.
 
         Either reading will do: that of its neighbours alone, which no distant slip can spoil,
         or that of the whole file, which some blocks need.
@@ -84,7 +84,7 @@ class Version:
         return self._lists(block, self.line_at(offset)) or not (nearby or self._spans[block.shape])
 
     def hides(self, block: Block, line: int) -> bool:
-        """Whether the block at this line is fenced or commented out, and not by a slip."""
+        """Return whether the block at this line is fenced or commented out on purpose."""
         return (
             not self.needs_no_scan(block)
             and self._may_hide
@@ -99,17 +99,17 @@ class Version:
         return line
 
     def paragraph_before(self, offset: int) -> int:
-        """Where the run of lines starts that leads up to this offset without a blank one."""
+        """Return the start of the run of lines that leads up to this offset with no blank line."""
         blank = self.data.rfind(b"\n\n", 0, offset)
         return blank + 2 if blank >= 0 else 0
 
     def paragraph_after(self, offset: int) -> int:
-        """Where the next run of lines ends."""
+        """Return the end of the next run of lines that are not blank."""
         blank = self.data.find(b"\n\n", self.lines_after(offset, 1) - 1)
         return blank + 1 if blank >= 0 else len(self.data)
 
     def lines_after(self, offset: int, count: int) -> int:
-        """The offset past so many lines that are not blank."""
+        """Return the offset that lies so many lines further on, not counting blank ones."""
         while count and offset < len(self.data):
             end = self.data.index(b"\n", offset) + 1
             count, offset = count - bool(self.data[offset:end].strip()), end

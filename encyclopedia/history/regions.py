@@ -21,7 +21,7 @@ class Region(NamedTuple):
 
 
 def changed_regions(new: bytes, old: bytes) -> list[Region]:
-    """Both end in a line feed. A region may hold a few lines that did not change."""
+    """Return where two texts that end in a line feed differ. A region may hold equal lines too."""
     regions: list[Region] = []
     i = j = 0
     while True:
@@ -64,7 +64,7 @@ def _next_agreement(new: bytes, i: int, old: bytes, j: int) -> tuple[int, int]:
 
 
 def _openings(data: bytes, offset: int, window: int) -> Iterator[tuple[bytes, int]]:
-    """Each line in the window, with what follows it if it is short, and its offset."""
+    """Yield each line in the window with its offset. A short line is extended by what follows."""
     for line in data[offset : offset + window].split(b"\n")[:-1]:
         yield line if len(line) >= _AGREEMENT else data[offset : offset + _AGREEMENT], offset
         offset += len(line) + 1

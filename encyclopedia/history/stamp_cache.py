@@ -16,7 +16,7 @@ _MOST_BUILDS = 3  # for each path
 
 
 class Origin(Frozen, array_like=True):
-    """A stamp, but for its repository."""
+    """A stamp without its repository's name and web address."""
 
     path: str
     lines: Span | None
@@ -28,7 +28,7 @@ class Origin(Frozen, array_like=True):
 
 
 Origins = dict[bytes, dict[int, Origin]]
-"""Those of one file at one commit: by the key of a block, and its line there."""
+"""The origins of one file's blocks at one commit, by each block's key and its line there."""
 
 
 class _Stored(Frozen):
@@ -40,7 +40,7 @@ _decode = msgpack.Decoder(Origins).decode
 
 
 class StampCache:
-    """What was true at a commit stays true, so nothing here is ever out of date."""
+    """The origins found at each commit that was built. They stay true, so none ever expires."""
 
     def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
         self._snapshot, self._memo = snapshot, cache.memo("stamps", _Stored)
@@ -51,7 +51,7 @@ class StampCache:
         return self._stored.paths.get(path, ())
 
     def recall(self, path: str, commit: str, lines: Mapping[Block, int]) -> dict[Block, Origin]:
-        """For those of the blocks that were stamped when they stood at these lines."""
+        """Return the origins of the blocks that a build of this commit found at these lines."""
         origins, found = _decode(self._stored.paths[path][commit]), {}
         for block, line in lines.items():
             by_line = origins.get(_key(block), {})
@@ -60,7 +60,7 @@ class StampCache:
         return found
 
     def from_later(self, file: File, blocks: Collection[Block]) -> Iterator[tuple[Block, Origin]]:
-        """A stamp from a build of a later commit holds here too, unless it is itself later."""
+        """Yield origins that a later commit's build found, and that are not themselves later."""
         later = self._later
         commit = next((one for one in self.commits(file.path) if one in later), "")
         if not commit or file.path in self._added_later:
@@ -89,7 +89,7 @@ class StampCache:
             self._memo.put(self._name, stored)
 
     def _kept(self, builds: dict[str, Raw], origins: Origins) -> dict[str, Raw]:
-        """Those of later commits, and those that know more: a rebuild asks for few blocks."""
+        """Return the builds worth keeping: later ones, and those that stamped far more blocks."""
         size = len(msgpack.encode(origins)) if builds else 0
         worth = [one for one in builds if one in self._later or len(builds[one]) > 1.5 * size]
         worth.sort(key=lambda one: -len(builds[one]))
@@ -97,14 +97,14 @@ class StampCache:
 
     @cached_property
     def _later(self) -> dict[str, Commit]:
-        """The commits that lead from this one to the newest that was built."""
+        """The commits after this one, up to the newest that was built."""
         newest, snapshot = self._stored.newest, self._snapshot
         commits = log_of(snapshot).between(snapshot.commit, newest) if newest else None
         return {one.sha: one for one in commits or ()}
 
     @cached_property
     def _added_later(self) -> set[str]:
-        """A file of this name may then be another file."""
+        """The paths that a later commit added, and so may name another file by then."""
         changes = (change for one in self._later.values() for change in one.previous.items())
         return {path for path, blob in changes if not blob}
 

@@ -69,7 +69,7 @@ class _Walk:
         self.repository.objects.close()
 
     def _looking_ahead(self, history: Iterable[Commit]) -> Iterator[Commit]:
-        """Lets git unpack the next versions while these are compared."""
+        """Yield the commits, and have git unpack the next versions while these are compared."""
         coming: deque[Commit] = deque()
         for commit in history:
             coming.append(commit)

@@ -17,7 +17,7 @@ _Place = tuple[int, int, Block]  # its offset and its line
 
 
 class Trail:
-    """A change that is not next to a block only shifts it. The others are looked at again."""
+    """The places of a file's blocks. An edit shifts distant ones; near ones are sought again."""
 
     def __init__(self, blocks: Iterable[Block], version: Version) -> None:
         self.version = version
@@ -25,7 +25,7 @@ class Trail:
         self._longest = max(self._sizes, default=0)
 
     def lines(self) -> dict[Block, int]:
-        """The first line of each block in the version reached."""
+        """Return the first line of each block in the version reached."""
         return dict(zip(self._blocks, self._lines, strict=True))
 
     def spans(self) -> dict[Block, Span]:
@@ -35,7 +35,7 @@ class Trail:
         self._arrange([place for place in self._places() if place[2] in blocks])
 
     def step_back(self, older: Version) -> dict[Block, Span]:
-        """Move to the version before. Gives the blocks that it lacks, with the lines they had."""
+        """Move to the version before, and return the blocks that it lacks, with their lines."""
         diff = Diff(self.version, older)
         near = self._near(diff)
         doubted = range(len(self._blocks)) if diff.may_hide else sorted(near)
@@ -62,7 +62,7 @@ class Trail:
         return lost
 
     def _near(self, diff: Diff) -> set[int]:
-        """The indexes of the blocks that the change cuts or borders on."""
+        """Return the indexes of the blocks that the edit cuts or borders on."""
         near = set()
         for region in diff.regions:
             start = self.version.lines_before(region.new_start, _NEIGHBOURS)
@@ -74,7 +74,7 @@ class Trail:
         return near
 
     def _shift(self, diff: Diff) -> None:
-        """To where each stands in the older version, unless the change cuts it."""
+        """Move each block to its place in the older version, unless the edit cuts it."""
         ends = [bisect_left(self._starts, region.new_end) for region in diff.regions]
         ends.append(len(self._starts))
         for first, last, (offset, lines) in zip(ends, ends[1:], diff.shifts(), strict=False):

@@ -57,7 +57,7 @@ def stamp_all(
 def _in_edited_file(
     snapshot: Snapshot, file: File, blocks: set[Block]
 ) -> Iterator[tuple[Block, Origin | Excerpt]]:
-    """A block that is as committed is stamped as that. The others have only a time."""
+    """Yield each block's committed excerpt or, if it is edited, an origin that has only a time."""
     blob, saved = snapshot.tree.get(file.path, ("", ""))[1], snapshot.saved_at(file.path)
     if WHOLE_FILE in blocks:
         yield WHOLE_FILE, Origin(file.path, None, "", "", saved, "", "")
@@ -80,7 +80,7 @@ def _origins(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int
 
 
 def _spread(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int) -> Traced:
-    """Long files that are not known are shared out, and each share has a walk of its own."""
+    """Trace the blocks, and share out long files that are not in the cache among workers."""
     repository, tip = snapshot.repository, snapshot.commit
     lengths = {
         file: max(block.near for block in blocks)
@@ -102,7 +102,7 @@ def _spread(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int)
 
 
 def _shares(lengths: dict[File, int], count: int) -> list[list[File]]:
-    """Of about equal work. A longer file has more versions too."""
+    """Divide files into shares of about equal work. A longer file has more versions too."""
     shares: list[list[File]] = [[] for _ in range(count)]
     work = [0] * count
     for file in sorted(lengths, key=lambda file: (-lengths[file], file)):

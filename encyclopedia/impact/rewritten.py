@@ -17,7 +17,7 @@ from encyclopedia.support.strings import decode, split_lines
 
 
 def rewritten_passages(files: Files, drafts: Iterable[Draft]) -> Iterator[Unclaimed]:
-    """A released reference means the lines of its stamp. Any other means those in `drafts`."""
+    """Yield each rewritten passage. A released reference means the lines of its stamp."""
     found: dict[Erratum, list[str]] = {}
     for draft in drafts:
         for one in draft.found:
@@ -40,7 +40,7 @@ def rewritten_passages(files: Files, drafts: Iterable[Draft]) -> Iterator[Unclai
 
 
 def _rewritten(files: Files, file: File, blob: str, span: Span) -> Span | None:
-    """Where the passage stands now, unless it reads as it did."""
+    """Return where a passage of an old version stands now, or None if it reads as it did."""
     old = split_lines(decode(files.sources.get(file.repo).repository.read(blob), "replace"))
     words = files.once(("words", file), lambda _: f" {plain_words(files.text(file))} ")
     if f" {plain_words(cut(old, span))} " in words or not plain_words(cut(old, span)):

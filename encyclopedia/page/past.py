@@ -17,7 +17,7 @@ from encyclopedia.sources.files import Files
 
 
 class Past:
-    """Ask for the entries' histories first, then the removed entries, and then the rest."""
+    """The past of an edition. Ask for the histories first, then removed entries, then the rest."""
 
     def __init__(self, files: Files, archive: Archive, contents: Mapping[str, Content]) -> None:
         self._files, self._archive, self._contents = files, archive, contents
@@ -57,7 +57,7 @@ class Past:
         return self._dates.with_headers_dated(changes, new)
 
     def removed(self) -> Iterator[Page]:
-        """Each as it was last released, with the former ids that nothing else has taken."""
+        """Yield each removed entry as last released, with the former ids that are still free."""
         taken = set(self._files.catalog.links)
         last = [
             (entry.revisions[-1], not entry.removed, file.content)

@@ -22,7 +22,10 @@ def warnings_of_pins(sources: Sources, archive: Archive, now: Iterable[Content])
 
 
 def is_only_upgraded(archive: Archive, now: Iterable[Content]) -> bool:
-    """Earlier versions minded no lost pin, and nothing is lost while all is as they released it."""
+    """Return whether the lock is of the first rules, and every entry is still as it released.
+
+    Those rules allowed a lost pin, and nothing is lost while no entry has changed.
+    """
     if not archive.lock or archive.lock.rules > FIRST_RULES:
         return False
     pairs = ((one, archive.last_release(one.curated.id, one.curated.aliases)) for one in now)
@@ -30,7 +33,7 @@ def is_only_upgraded(archive: Archive, now: Iterable[Content]) -> bool:
 
 
 def pins_not_reached(sources: Sources, locks: list[Lock], severity: Severity) -> Iterator[Problem]:
-    """One for each repository that is read at a commit that does not descend from its pin.
+    """Yield a problem for each repository whose commit does not descend from its pin.
 
     No warning is given for a commit that `--at` names, or that a shallow clone may hide.
     """
@@ -60,7 +63,7 @@ def has_reached(snapshot: Snapshot, commit: str) -> bool:
 
 
 def without_lost_stamps(lock: Lock, sources: Sources) -> Lock:
-    """A reference whose commit has left the history is then stamped anew."""
+    """Return the lock without references whose commits are lost, so that they are stamped anew."""
     snapshots = {snapshot.name: snapshot for snapshot in sources.survey()[0]}
     commits = {(s.repo, s.commit) for one in lock.entries.values() for s in one.references.values()}
     lost = {at for at in commits if at[0] in snapshots and not has_reached(snapshots[at[0]], at[1])}

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 from functools import cache, cached_property, partial
 from itertools import islice
 
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
+from encyclopedia.catalog.keys import Entry
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
 from encyclopedia.grading.compare import ROLE, compare, differing_records
@@ -16,6 +17,7 @@ from encyclopedia.history.edits import file_edits, stamp_at
 from encyclopedia.history.file_version import Version
 from encyclopedia.history.shapes import Block
 from encyclopedia.identity import headers
+from encyclopedia.kinds import KINDS, kind_of
 from encyclopedia.model import Change, Content, Pairs, Record, Span, Stamp
 from encyclopedia.revisions.steps import Step
 from encyclopedia.revisions.verdict_dates import Dated
@@ -42,7 +44,7 @@ class ChangeDates:
         with suppress(ReadError):
             is_plain = self._made_it(stamp, old, new) if stamp else self._by_catalog(old, new)
             listing = None if is_plain else self._files.catalog.listings.get(entry)
-            if listing and (found := self._in_log(listing, step, old, new, stamp)):
+            if listing and (found := self._in_log(_narrowed(listing, new), step, old, new, stamp)):
                 return found._replace(stamp=self._files.catalog.site.published(found.stamp))
         return Dated(stamp or _on(step.date, new.stamps[0]), new.name)
 
@@ -132,6 +134,13 @@ class ChangeDates:
     @cached_property
     def _history(self) -> EntryHistory:
         return EntryHistory(self._files)
+
+
+def _narrowed(listing: Listing, record: Record) -> Listing:
+    """Return the entry with only its selectors of a record's kind, so that fewer commits matter."""
+    others = {kind.key for kind in KINDS if kind.name != kind_of(record).name}
+    emptied = {one.name: one.default for one in fields(Entry) if one.name in others}
+    return listing._replace(entry=replace(listing.entry, **emptied))
 
 
 def _grade(content: Content, old: Record, new: Record) -> str:

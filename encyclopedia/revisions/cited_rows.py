@@ -1,4 +1,4 @@
-"""A cited page follows its rows, whatever becomes of its entry."""
+"""The later refutations of rows that a cited page quotes, whatever became of its entry."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,7 +15,7 @@ _Key = tuple[str, str]  # a row's repository and its id
 
 
 def followed_rows(files: Files, archive: Archive, contents: Iterable[Content]) -> list[Record]:
-    """The refuted rows that some frozen revision quotes and no entry does.
+    """Return the refuted rows that some frozen revision quotes and no entry does.
 
     Each is as its ledger has it or, once it is gone from there, as it was last seen.
     """
@@ -39,9 +39,9 @@ def followed_rows(files: Files, archive: Archive, contents: Iterable[Content]) -
     remembered += archive.refuted_rows()
     gone = (row for row in remembered if _key(row) not in present and verdicts(row))
     last_seen = {_key(row): row for row in sorted(gone, key=lambda row: row.stamps[0].age)}
-    kin = set(map(_kin, dropped))
+    wanted = set(map(_bare_key, dropped))
     rows = (row for row in (*today, *last_seen.values()) if verdicts(row))
-    own = (row for row in rows if _kin(_key(row)) in kin and _key(row) not in quoted)
+    own = (row for row in rows if _bare_key(_key(row)) in wanted and _key(row) not in quoted)
     return sorted(own, key=lambda row: (_key(row), row.text, row.stamps[0].age))
 
 
@@ -56,13 +56,13 @@ class Refutations:
         for row in (*followed, *(row for content in contents for row in _rows(content))):
             self._known.add(key := _key(row))
             if "corrects" in row.roles:
-                self._refuted.setdefault(_kin(key), {})[row.digest] = row
+                self._refuted.setdefault(_bare_key(key), {})[row.digest] = row
 
     def since(self, frozen: Content) -> tuple[Record, ...]:
-        """Its rows that now have a verdict that they lacked in it."""
+        """Return the rows of a frozen revision that have been refuted since."""
         found: dict[str, Record] = {}
         for old in _rows(frozen):
-            for new in self._refuted.get(_kin(key := _key(old)), {}).values():
+            for new in self._refuted.get(_bare_key(key := _key(old)), {}).values():
                 is_it = new.name == old.name or key not in self._known
                 if is_it and verdicts(new) - verdicts(old) and not _shows(frozen, new):
                     found[new.digest] = new
@@ -70,7 +70,7 @@ class Refutations:
 
 
 def _shows(frozen: Content, row: Record) -> bool:
-    """Two rows may share an id."""
+    """Return whether a frozen revision quotes this very row, and not just one with its id."""
     return any((one.digest, one.roles) == (row.digest, row.roles) for one in frozen.records)
 
 
@@ -82,7 +82,7 @@ def _key(row: Record) -> _Key:
     return row.stamps[0].repo, row.name
 
 
-def _kin(key: _Key) -> _Key:
-    """A verdict may be written into the id's cell, as in "GO-2 (withdrawn)"."""
+def _bare_key(key: _Key) -> _Key:
+    """Return a row's key without any verdict after its id, as in "GO-2 (withdrawn)"."""
     first = key[1].partition(" ")[0]
     return (key[0], first) if any(map(str.isdigit, first)) else key

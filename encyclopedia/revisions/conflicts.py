@@ -28,7 +28,7 @@ class Settled(NamedTuple):
 
 
 def settle(archive: Archive) -> Settled | None:
-    """None if there is no sign of a merge. Nothing is written."""
+    """Return the lock that a merge should have left, or None without a merge. Write nothing."""
     text = _text(archive.lock_path)
     base, sides = _in_git(archive.lock_path.parent)
     if not sides and lockfile.CONFLICT in text:
@@ -46,7 +46,7 @@ def settle(archive: Archive) -> Settled | None:
 
 
 def _in_git(folder: Path) -> tuple[Lock | None, list[Lock]]:
-    """The base and both sides while a merge is under way, also once one side was taken."""
+    """Return the base's lock and both sides' during a merge, also once one side was taken."""
     if not any(
         (parent / ".git").exists() for parent in (folder.resolve(), *folder.resolve().parents)
     ):
@@ -66,7 +66,7 @@ def _at(folder: Path, commit: str) -> Lock | None:
 
 
 def _with_dropped_releases(archive: Archive, lock: Lock) -> Lock:
-    """A frozen file that the lock does not list has its date in some earlier version of it."""
+    """Return the lock with each unlisted frozen file, dated from the lock's earlier versions."""
     listed = {(name, one.revision) for name, e in lock.entries.items() for one in e.revisions}
     if not (dropped := archive.on_disk() - listed):
         return lock
@@ -83,7 +83,7 @@ def _with_dropped_releases(archive: Archive, lock: Lock) -> Lock:
 
 
 def _with_files(archive: Archive, lock: Lock, known: list[Lock]) -> tuple[Lock, dict[Path, str]]:
-    """Where both sides froze one revision, the lock takes the checksum of the file that stays."""
+    """Choose one file for each revision that both sides froze, and give the lock its checksum."""
     checksums: dict[tuple[str, str], set[str]] = {}
     for name, entry in (pair for one in known for pair in one.entries.items()):
         for release in entry.revisions:
@@ -109,7 +109,7 @@ def _with_files(archive: Archive, lock: Lock, known: list[Lock]) -> tuple[Lock, 
 
 
 def _sides_of(text: str) -> list[str]:
-    """Ours and theirs, from the markers."""
+    """Return our text and theirs from a text with conflict markers."""
     ours, theirs, state = [], [], ">"
     for line in text.split("\n"):
         if _MARKER.fullmatch(line):

@@ -22,21 +22,21 @@ def all_corrections(
     frozen: Sequence[FrozenPage],
     pasts: Sequence[Past],
 ) -> tuple[Correction, ...]:
-    """Newest first. `heads` gives, for each id with releases, the id that its entry last had."""
+    """Return all corrections, newest first. `heads` maps each released id to its entry's last."""
     current = [(record, content) for content in contents for record in _verdicts_in(content)]
-    # Those of one commit read the same version of their file.
+    # Records of one commit read the same version of their file.
     current.sort(key=lambda pair: pair[0].stamps[0].age)
     found = [
         _item(record, verdicts.of(record, is_current=True), _link(content))
         for record, content in current
     ]
-    found += _of_frozen(verdicts, frozen, heads, {_place(one.record) for one in found}, pasts)
+    found += _of_frozen(verdicts, frozen, heads, {_identity(one.record) for one in found}, pasts)
     found += _of_steps(changes, pasts)
     return _once_each(found)
 
 
 def _verdicts_in(content: Content) -> Iterator[Record]:
-    """Also the refuted rows under See also."""
+    """Yield an entry's errata and refuted rows, also those under See also."""
     for record in content.records:
         if (record.kind == "erratum" or "corrects" in record.roles) and record.stamps:
             yield record
@@ -49,9 +49,9 @@ def _of_frozen(
     current: set[object],
     pasts: Sequence[Past],
 ) -> Iterator[Correction]:
-    """Those that no page of an entry shows any more."""
+    """Yield the errata and refutations that only a frozen page still shows."""
     reworded = {
-        _place(old)
+        _identity(old)
         for _, steps in pasts
         for step in steps
         for old, new in differing_records(step.old, step.new)
@@ -67,7 +67,7 @@ def _of_frozen(
         ::-1
     ]:
         for record in (*_verdicts_in(page.content), *page.refuted):
-            place = _place(record)
+            place = _identity(record)
             if place not in current and place not in reworded and (place, head(page)) not in listed:
                 listed.add((place, head(page)))
                 dated = verdicts.of(record, is_current=False)
@@ -77,16 +77,19 @@ def _of_frozen(
 
 def _of_steps(dates: ChangeDates, pasts: Sequence[Past]) -> Iterator[Correction]:
     changed = [
-        (link, step, *one) for link, steps in pasts for step in steps for one in _facts(step)
+        (link, step, *one)
+        for link, steps in pasts
+        for step in steps
+        for one in _changed_records(step)
     ]
-    # Those of one commit read the same version of their file.
+    # Records of one commit read the same version of their file.
     changed.sort(key=lambda one: one[3].stamps[0].age)
     for link, step, old, new, change in changed:
         yield replace(_item(new, dates.of(link.id, step, old, new, change), link), change=change)
 
 
-def _facts(step: Step) -> Iterator[tuple[Record, Record, Change]]:
-    """The records whose numbers or formulas changed, as they were and as they are."""
+def _changed_records(step: Step) -> Iterator[tuple[Record, Record, Change]]:
+    """Yield the records whose numbers or formulas changed, as they were and as they are."""
     changes = {(c.kind, c.record): c for c in step.changes if c.severity == "correction"}
     for old, new in differing_records(step.old, step.new) if changes else ():
         if not (old and new and new.stamps and (change := changes.get((new.kind, new.name)))):
@@ -117,7 +120,7 @@ def _link(content: Content) -> Link:
     return Link(content.curated.id, content.curated.title)
 
 
-def _place(record: Record) -> object:
-    """The same for a row that is reworded, and for an erratum that is only moved."""
+def _identity(record: Record) -> object:
+    """Return a key that stays the same when a row is reworded, or an erratum is moved."""
     words = (record.name, record.classes) if record.kind == "ledger" else record.text
     return record.kind, record.stamps[0].repo if record.stamps else "", words

@@ -14,8 +14,10 @@ def lineages(
     entries: Mapping[str, LockedEntry],
     aliases_then: Callable[[str, str], Sequence[str]],
 ) -> list[Lineage]:
-    """The entry's own comes first. An id goes on from another if its first release had that
-    one as an alias."""
+    """Return the lineages of an entry, its own first.
+
+    An id continues another if its first release had that one as an alias.
+    """
 
     def age(step: tuple[str, Released]) -> tuple[str, int, int, bool]:
         name, one = step

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def merged_locks(base: Lock, ours: Lock, theirs: Lock) -> Lock:
-    """`base` is what both started from. The pins are ours."""
+    """Merge two locks that both started from `base`. The pins are ours."""
     entries, passages = {}, {}
     for name in ours.entries | theirs.entries:
         sides = [lock.entries.get(name, LockedEntry()) for lock in (base, ours, theirs)]
@@ -51,7 +51,7 @@ def _entry(base: LockedEntry, ours: LockedEntry, theirs: LockedEntry) -> LockedE
 
 
 def merged_releases(ours: list[Released], theirs: list[Released]) -> list[Released]:
-    """By date. A revision that both sides released next has the earlier date."""
+    """Merge two lists of releases by date. A revision that both released has the earlier date."""
     left = [(one.revision, one.date) for one in ours]
     further = []
     for one in theirs:
@@ -65,7 +65,7 @@ def merged_releases(ours: list[Released], theirs: list[Released]) -> list[Releas
 
 
 def _passages(stale: list[Passages], sides: list[LockedEntry], entry: LockedEntry) -> Passages:
-    """Those of a side go if the other side has since read their file."""
+    """Merge the stale lines of both sides, but for files that the other side has since read."""
     base, ours, theirs = (
         {
             (file, words): read
@@ -87,7 +87,7 @@ def _three_way(
     theirs: Mapping[K, T],
     choose: Callable[[T, T], T] = lambda one, _: one,
 ) -> dict[K, T]:
-    """Each key as the side that changed it has it. `choose` decides where both did."""
+    """Return each key as the side that changed it has it. `choose` decides where both did."""
     found = {}
     for key in {**ours, **theirs}:
         changed = [one for one in (ours.get(key), theirs.get(key)) if one != base.get(key)]

@@ -17,7 +17,7 @@ class Step(NamedTuple):
 
 
 def steps(archive: Archive, content: Content) -> list[Step]:
-    """Oldest first, and last what is not yet released. Those of merged entries are left out."""
+    """Return an entry's own steps, oldest first. The last may not be released yet."""
     own = next(iter(archive.lineages(content.curated.id, content.curated.aliases)), [])
     return steps_of(archive, own, content)
 
@@ -37,7 +37,7 @@ def steps_of(archive: Archive, lineage: Lineage, now: Content | None = None) -> 
 
 
 def releases_of(archive: Archive, lineage: Lineage, past: list[Step]) -> tuple[Release, ...]:
-    """Each with the changes that led to it, which `past` has."""
+    """Return the releases of a lineage, each with the changes that led to it in `past`."""
     changes = {(step.old.revision, step.new.revision): step.changes for step in past if step.date}
     found: list[Release] = []
     for name, one in lineage:

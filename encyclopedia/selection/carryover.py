@@ -55,7 +55,7 @@ class _Since(NamedTuple):
     reopened: set[int]
 
     def spares(self, indexes: list[int], listing: Listing, entry: Finished) -> bool:
-        """To be asked in the catalogue's order."""
+        """Return whether an entry can be kept. Ask about the entries in the catalogue's order."""
         if self.unchanged.issuperset(indexes):
             return True
         touched = set(indexes) - self.unchanged
@@ -92,7 +92,7 @@ def carry_over(files: Files) -> Carried:
 def finish(
     files: Files, carried: Carried, drafts: Mapping[str, Draft], stamped: Iterable[Stamped]
 ) -> dict[str, Finished]:
-    """Every entry, in the catalogue's order. They are remembered for the next build."""
+    """Return every entry in the catalogue's order, and remember them for the next build."""
     entries, stored = dict(carried.entries), dict(carried.stored)
     is_committed = cache(lambda paths: _is_committed(files, paths))
     for (name, draft), (content, assets) in zip(drafts.items(), stamped, strict=True):
@@ -135,7 +135,7 @@ def _own_key(files: Files, listing: Listing) -> bytes:
 
 
 def _since(files: Files, last: _Build, keys: Mapping[str, bytes]) -> _Since | None:
-    """None if any entry may have changed."""
+    """Return what became of the last build's paths, or None if any entry may have changed."""
     # A fault in a shared file is told by the first entry to read it, so that one must stay.
     if not set(keys.values()).issuperset(last.warned):
         return None
@@ -178,5 +178,5 @@ def _is_committed(files: Files, paths: Paths) -> bool:
 
 
 def _would_come_out_alike(draft: Draft) -> bool:
-    """A warning must be told again, and a commit is found by a search of its own."""
+    """Return whether an entry may be kept: it has no warning to repeat, and names no commit."""
     return not (draft.problems or draft.names_commits)

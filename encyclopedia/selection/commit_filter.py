@@ -1,4 +1,4 @@
-"""Going back through history, tells the commits that may have changed one entry from the rest."""
+"""Picks out the commits that may have changed an entry, so that only they have it selected."""
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
@@ -22,7 +22,7 @@ class CommitFilter:
         self.move_to(today, snapshot)
 
     def move_to(self, draft: Draft, snapshot: Snapshot) -> None:
-        """The entry as it was selected at the commit reached."""
+        """Go on from the entry as it was selected at the commit reached."""
         self._draft, self._snapshot = draft, snapshot
         self._paths = draft.paths_in(snapshot.name)
         self._versions: dict[str, Version] = {}
@@ -41,7 +41,7 @@ class CommitFilter:
         return bool(self._versions)
 
     def may_matter(self, commit: Commit) -> bool:
-        """To be asked of each commit in turn."""
+        """Return whether a commit may have changed the entry. Ask about each commit in turn."""
         touched = self._paths.intersection(commit.previous)
         return not all(self._is_spared(path, commit) for path in sorted(touched))
 

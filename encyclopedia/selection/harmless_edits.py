@@ -21,7 +21,7 @@ from encyclopedia.support.strings import split_lines
 
 
 def plain_ledgers(files: Files) -> set[tuple[str, str]]:
-    """By repository and path, but for one that is a chapter too, and searched for other rows."""
+    """Return the repository and path of each ledger that is not also a chapter."""
     ledgers = set()
     for table in ledger_tables(files):
         with suppress(ReadError):

@@ -27,7 +27,7 @@ class Stamped(NamedTuple):
 
 
 def stamp_entries(files: Files, drafts: Collection[Draft], workers: int = 1) -> list[Stamped]:
-    """Raises if a history cannot give a true stamp."""
+    """Return the entries with their stamps. Raise if a history cannot give a true one."""
     stamps, stamped = _stamps(files, drafts, workers), []
     for draft in drafts:
         records: list[Record] = []
@@ -60,7 +60,7 @@ def _stamps(files: Files, drafts: Iterable[Draft], workers: int) -> dict[Excerpt
 
 
 def _excerpts(found: Found) -> list[Excerpt]:
-    """Each with its line, which tells two blocks of the same words apart."""
+    """Return a record's excerpts, each with its line, which tells equal blocks apart."""
     excerpts = found.excerpts
     for index, (block, span) in enumerate(zip(found.blocks, found.spans, strict=False)):
         if block != WHOLE_FILE and found.file:
@@ -71,7 +71,7 @@ def _excerpts(found: Found) -> list[Excerpt]:
 def _record(
     files: Files, found: Found, stamps: Mapping[Excerpt, Stamp], assets: dict[str, File]
 ) -> Record:
-    """The record with its stamps. Its data file or its images are added to `assets`."""
+    """Return the record with its stamps, and add its data file or its images to `assets`."""
     if not (file := found.file):
         return found.record
     record = replace(found.record, stamps=tuple([stamps[excerpt] for excerpt in _excerpts(found)]))

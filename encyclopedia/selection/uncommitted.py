@@ -11,7 +11,7 @@ from encyclopedia.sources.snapshot import File
 
 
 def uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> Iterator[Problem]:
-    """Yield a warning for each record that its work tree has otherwise."""
+    """Yield a warning for each record that differs in its work tree."""
     edited: dict[File, list[Found]] = {}
     for draft in drafts:
         for found in draft.found:

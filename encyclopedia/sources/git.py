@@ -101,7 +101,7 @@ def _stop(process: Popen[bytes]) -> None:
 
 
 def ask_git(folder: Path, *arguments: str, offline: bool = False) -> str:
-    """A short answer, or "" if git has none."""
+    """Return git's short answer, or "" if it has none."""
     try:
         return run_git(folder, *arguments, offline=offline).decode(errors="replace").strip()
     except GitError:
@@ -132,13 +132,13 @@ class Stream:
         return self
 
     def check(self) -> None:
-        """After the last output: raise if git failed."""
+        """Wait for git after its last output, and raise if it failed."""
         if self._process.wait():
             self._complaints.seek(0)
             raise _failure(self._complaints.read().decode(errors="replace"))
 
     def answer(self, lines: Iterable[str]) -> str:
-        """All its output, for a command that reads all its input first."""
+        """Send these lines and return all the output, for a command that reads its input first."""
         with closing(self):
             output, _ = self._process.communicate("".join(f"{line}\n" for line in lines).encode())
             self.check()
@@ -157,7 +157,7 @@ def _failure(complaint: str) -> GitError:
 
 @contextmanager
 def _command(folder: Path, arguments: tuple[str, ...]) -> Iterator[list[str]]:
-    """The words to run. Meanwhile a hook's variables are unset: GitPython can only add some."""
+    """Give the command to run, and meanwhile unset a hook's variables, which GitPython cannot."""
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     with _environment_lock:
         ambient = {name: os.environ.pop(name) for name in list(os.environ) if _AMBIENT.match(name)}

@@ -28,7 +28,7 @@ class Objects:
         self._early: dict[str, bytes] = {}
 
     def expect(self, shas: Iterable[str]) -> None:
-        """A hint: these will probably be read, in this order."""
+        """Note that these objects will probably be read, in this order."""
         (self._partial.expected if self._partial else self._expected).update(dict.fromkeys(shas))
 
     def read(self, sha: str) -> bytes:
@@ -81,7 +81,7 @@ class Objects:
 
 
 def blob_name(data: bytes, *, like: str) -> str:
-    """The name that git would give these bytes, in the hash that made the name `like`."""
+    """Return the name that git would give these bytes, in the hash that made the name `like`."""
     algorithm = "sha256" if len(like) == 64 else "sha1"
     return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
 

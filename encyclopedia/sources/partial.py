@@ -18,7 +18,7 @@ _WIDENING = 16
 
 
 class PartialClone:
-    """Nothing is fetched before it is missed, so a clone that has enough works offline."""
+    """Fetches objects only once they are missed, so that a clone with enough works offline."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class PartialClone:
         self._misses: Counter[str] = Counter()  # by suffix
 
     def fetch_with_others(self, blob: str) -> None:
-        """An older version brings the rest of the history, and a file brings some like it."""
+        """Fetch a blob: an old version with its file's history, or a file with some like it."""
         others = set()
         if blob in self.replaced:
             commit, path = self.replaced[blob]
@@ -54,13 +54,13 @@ class PartialClone:
             self._fetch(self._missing([commit], "--first-parent", "--filter=blob:none"))
 
     def refusal(self, reason: str) -> EncyclopediaError:
-        """It stops the command: a record that cannot be fetched must not count as removed."""
+        """Return an error that stops the command, so that no unfetched record seems removed."""
         cause = f"this partial clone lacks files that are needed, and cannot fetch them: {reason}"
         fix = "run this again where its remote can be reached, or clone it without --filter"
         return refusal(shown(self._folder), cause, fix)
 
     def _like(self, blob: str, paths: dict[str, str], missing: set[str]) -> list[str]:
-        """The nearest files of its type: more at each miss, as the rest may be vast and unread."""
+        """Return the nearest missing files with a blob's suffix, and more of them at each miss."""
         path, suffix = paths[blob], Path(paths[blob]).suffix
         alike = [one for one in paths if one in missing and paths[one].endswith(suffix)]
         alike.sort(key=lambda one: -len(os.path.commonpath([path, paths[one]])))

@@ -21,7 +21,7 @@ _PROMISOR = re.compile(r"^remote\.(\S+)\.promisor true$|^extensions\.partialclon
 
 class Repository:
     def __init__(self, folder: Path, *, bare: bool = False, offline: bool = False) -> None:
-        """`bare` is for our own clones, whose owner git need not check."""
+        """Open a repository. `bare` is for our own clones, whose owner git need not check."""
         self._options: tuple[str, ...] = ("--git-dir=.",) if bare else ()
         if (folder / "HEAD").is_file():
             # The catalogue names it outright, which is what safe.bareRepository=explicit asks.
@@ -72,13 +72,13 @@ class Repository:
         return ask_git(self.folder, *self._options, *arguments, offline=self._offline)
 
     def addresses(self, url: str = "") -> list[str]:
-        """A URL, or else that of `origin` or the only remote: after insteadOf, then as written."""
+        """Return a URL, by default the remote's, as insteadOf rewrites it and then as written."""
         only = [*self._urls.values()] if len(self._urls) == 1 else [""]
         url = url or self._urls.get("origin", only[0])
         return [self.ask("ls-remote", "--get-url", "--", url), url] if url else []
 
     def find_commit(self, revision: str) -> str:
-        """The full hash, or "" if there is no such commit."""
+        """Return the full hash of a revision, or "" if there is no such commit."""
         if not revision or revision.startswith("-") or "\0" in revision:
             return ""
         return self.ask("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
@@ -101,7 +101,7 @@ class Repository:
         raise ReadError(f'it has no commit "{revision}"', fix)
 
     def _on_a_remote(self, revision: str) -> str:
-        """The checkout of a pull request has no branches but those of its remote."""
+        """Find a branch on a remote, which is the only place where a CI checkout may have it."""
         branch = re.split("[~^@]", revision := revision.removeprefix("refs/heads/"))[0]
         if not self._urls or branch in ("", "HEAD") or self.find_commit(branch):
             return ""
@@ -113,7 +113,7 @@ class Repository:
         return theirs[names[0]] if names else ""
 
     def tree(self, commit: str) -> dict[str, tuple[str, str]]:
-        """The mode and blob of every path."""
+        """Return the mode and blob of every path at a commit."""
         listing = self.run("ls-tree", "-r", "-z", "--full-tree", commit).decode(errors="replace")
         items = (item.partition("\t") for item in listing.split("\0")[:-1])
         tree = {path: (head[:6], head.rpartition(" ")[2]) for head, _, path in items}
@@ -122,7 +122,7 @@ class Repository:
         return tree
 
     def expect_history(self, paths: Iterable[str]) -> None:
-        """A hint: older versions of these files will probably be read."""
+        """Note that older versions of these files will probably be read."""
         if self.partial:
             self.partial.followed.update(paths)
 
@@ -130,18 +130,18 @@ class Repository:
         return self.objects.read(sha)
 
     def hides_parent(self, commit: str) -> bool:
-        """For a commit that shows no parent: whether a shallow clone has cut one off."""
+        """Return whether a commit that shows no parent has one, which a shallow clone cut off."""
         return b"\nparent " in self.read(commit).partition(b"\n\n")[0]
 
     def renames(self, old: str, new: str) -> dict[str, str]:
-        """The former path of each file that was renamed between two commits."""
+        """Return the former path of each file that was renamed between two commits."""
         # Well under git's 50%: a record can outlive an edit to most of its file.
         options = ("-r", "-z", "-M20%", "-l0", "--name-status", "--diff-filter=R", "--no-textconv")
         fields = self.run("diff-tree", *options, old, new).decode(errors="replace").split("\0")
         return dict(zip(fields[2::3], fields[1::3], strict=True))
 
     def paths_changed(self, *commits: str) -> set[str]:
-        """Between two commits; or, given one, those that the work tree may have changed."""
+        """Return the paths that differ between two commits, or between one and the work tree."""
         command = ("diff-tree", "-r") if len(commits) == 2 else ("diff-index",)
         listing = self.run(*command, "-z", "--name-only", "--ignore-submodules", *commits, "--")
         return set(listing.decode(errors="replace").split("\0")[:-1])

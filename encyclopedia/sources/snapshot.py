@@ -35,7 +35,7 @@ class File(NamedTuple):
 
 
 class Snapshot:
-    """With `uncommitted`, a file that the work tree has changed is read from there."""
+    """The files of one commit. With `uncommitted`, edited ones are read from the work tree."""
 
     def __init__(
         self,
@@ -57,13 +57,13 @@ class Snapshot:
         self._later, self._later_paths = "", dict[str, str]()
 
     def earlier(self, commit: str) -> Snapshot:
-        """An older commit, at which a file renamed since is still found by today's name."""
+        """Return an older commit's snapshot, which finds a renamed file by today's name."""
         snapshot = Snapshot(self.name, self.repository, commit, self.forge)
         snapshot._later, snapshot._later_paths = self.commit, self._written
         return snapshot
 
     def path_of(self, written: str) -> str:
-        """From the top of the repository, past any symlink. The file may be missing."""
+        """Return a path from the repository's top, past any symlink. The file may be missing."""
         if written not in self._written:
             path = self.follow_links(self.from_top(written))
             if path not in self.tree and (later := self._later_paths.get(written)):
@@ -86,7 +86,7 @@ class Snapshot:
 
     @cached_property
     def submodules(self) -> dict[str, str]:
-        """The commit of each, by its path."""
+        """The commit of each submodule, by its path."""
         return {path: commit for path, (mode, commit) in self.tree.items() if mode == _SUBMODULE}
 
     def is_folder(self, written: str) -> bool:
@@ -107,7 +107,7 @@ class Snapshot:
         return f"# branch.oid {self.commit}" in lines and not lines[-1].startswith("#")
 
     def glob(self, pattern: str, among: Iterable[str] | None = None) -> list[str]:
-        """Paths in natural order, as `path_of` takes them."""
+        """Return the paths that match a pattern, in natural order and as `path_of` takes them."""
         prefix = self.repository.prefix
         wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
         parts = re.split(r"(\*\*/?|\*|\?|\[[\w-]+\])", _normal(pattern))
@@ -130,7 +130,7 @@ class Snapshot:
         return sorted(filter(pattern.search, inside))
 
     def layout(self) -> object:
-        """All that decides where a path leads, and nothing of what the files say."""
+        """Return all that decides where a path leads, and nothing of what the files say."""
         links = {path: at for path, at in self.tree.items() if at[0] in (_SYMLINK, _SUBMODULE)}
         uncommitted = sorted(self._paths.symmetric_difference(self.tree))
         place = bytes(self.repository.git_dir), self.repository.prefix
@@ -148,7 +148,7 @@ class Snapshot:
         return data
 
     def on_disk(self, path: str) -> bytes | None:
-        """A file of the work tree, unless it is missing or a link leads elsewhere."""
+        """Return a file of the work tree, or None if it is missing or a link leads outside."""
         top = self.repository.work_tree
         try:
             if top and (top / path).resolve().is_relative_to(top):
@@ -159,7 +159,7 @@ class Snapshot:
         return None
 
     def differs_on_disk(self, path: str) -> bool:
-        """By its bytes: a file that was only copied or touched has another time, and no more."""
+        """Return whether a file's bytes in the work tree differ from the committed ones."""
         if path not in self.tree:
             return self._uncommitted
         if path in self.maybe_edited and path not in self._differs:
@@ -170,7 +170,7 @@ class Snapshot:
         return self._differs.get(path, False)
 
     def saved_at(self, path: str) -> int:
-        """When a file of the work tree was last written, which alone dates uncommitted text."""
+        """Return when a file of the work tree was last saved, which dates uncommitted text."""
         with suppress(OSError):
             if on_disk := self.disk_path(path):
                 return int(on_disk.stat().st_mtime)

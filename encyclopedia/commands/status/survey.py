@@ -109,7 +109,7 @@ def _older(files: Files, listings: Collection[Listing], new: CurrentEntries) -> 
 
 
 def _touched(former: Mapping[str, Content], older: Files, new: CurrentEntries) -> list[Listing]:
-    """The entries that have changed or read a file that has, so a record may have gone or moved."""
+    """Return the entries that changed or read a changed file, so that a record may have moved."""
 
     @cache
     def has_changed(paths: Paths) -> bool:
@@ -129,7 +129,7 @@ def _touched(former: Mapping[str, Content], older: Files, new: CurrentEntries) -
 def _steps(
     former: Mapping[str, Content], old: _State, new: CurrentEntries, *, since_release: bool
 ) -> dict[str, Step]:
-    """Of each entry that has changed."""
+    """Return the step from its former state to today's of each entry that has changed."""
     steps = {}
     changed = [new.draft(n) for n in former if former[n].revision != new.contents[n].revision]
     for content, _ in stamp_entries(new.files, changed):
@@ -157,7 +157,7 @@ def _commits_named(project: Project, since: Mapping[str, str]) -> dict[str, str]
 
 
 def _commits_released(project: Project) -> dict[str, str]:
-    """The pinned commit of each repository that has moved on."""
+    """Return the pinned commit of each repository that has moved on."""
     pins = project.archive.lock.repos if project.archive.lock else {}
     commits = {}
     for snapshot in project.sources.survey()[0]:
@@ -190,7 +190,7 @@ def _new_and_removed_entries(project: Project, former: Mapping[str, Content]) ->
 
 
 def _with_removal(change: Change, old: _State, new: CurrentEntries) -> Change:
-    """A removed record has no stamp, so find the commit that took it away."""
+    """Return a removal with the commit that made it, since a removed record has no stamp."""
     draft = old.drafts.get(change.entry)
     for found in draft.found if draft and change.change == "removed" else ():
         if found.file and (found.record.kind, found.record.name) == (change.kind, change.record):
@@ -219,7 +219,7 @@ def _reread(left: Outstanding, steps: Mapping[str, Step]) -> dict[Reliance, Grav
 
 
 def _gravest_first(changes: list[Change]) -> Callable[[Change], tuple[object, ...]]:
-    """Entries with a refuted row, then those with an erratum, then by their gravest change."""
+    """Return a sort key: entries with a refuted row, then with an erratum, then by severity."""
 
     def rank(change: Change) -> int:
         return -RANK[change.severity] - change.corrects * (1 + (change.kind == "ledger"))
