@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 
 from msgspec.structs import fields, replace
@@ -11,6 +11,7 @@ from msgspec.structs import fields, replace
 from encyclopedia.catalog.keys import Entry
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
+from encyclopedia.formats.lines import cut
 from encyclopedia.grading.compare import ROLE, compare, differing_records
 from encyclopedia.history.commits import log_of
 from encyclopedia.history.edits import file_edits, stamp_at
@@ -33,7 +34,7 @@ _DAY = 86400  # seconds
 class ChangeDates:
     def __init__(self, files: Files) -> None:
         self._files, self._memo = files, files.cache.memo("change-dates", list[Dated])
-        self._rows = cache(self._rows_in)
+        self._rows, self._version = cache(self._rows_in), lru_cache(8)(self._read)
 
     def of(self, entry: str, step: Step, old: Record, new: Record, change: Change) -> Dated:
         """Date a record's correction. If no commit made it, its release dates it."""
@@ -54,13 +55,14 @@ class ChangeDates:
             return True
         snapshot = self._files.sources.get(stamp.repo)
         log = log_of(snapshot)
-        if _context(old) != _context(new) or not log.leads_to(snapshot.commit, stamp.commit):
+        if _differ_outside(old, new) or not log.leads_to(snapshot.commit, stamp.commit):
             return False
-        blob = log.commit(stamp.commit).previous.get(stamp.path, "")
-        if not (blob and stamp.lines):
-            return blob == old.stamps[0].blob
-        before = Version(snapshot.repository.read(blob), stamp.path)
-        return bool(before.places(Block("lines", old.text)))
+        blob, was = log.commit(stamp.commit).previous.get(stamp.path, ""), old.stamps[0]
+        if blob == was.blob or not (blob and was.lines) or old.stamps[1:]:
+            return blob == was.blob
+        # Not `old.text`, which lacks what its lines hide.
+        written = cut(self._version(stamp.repo, was.path, was.blob).document.lines, was.lines)
+        return bool(self._version(stamp.repo, stamp.path, blob).places(Block("lines", written)))
 
     def _by_catalog(self, old: Record, new: Record) -> bool:
         """Return whether only macros changed that the catalogue itself defines."""
@@ -127,9 +129,11 @@ class ChangeDates:
         return None
 
     def _rows_in(self, file: File) -> dict[Pairs, Span]:
-        data = self._files.sources.get(file.repo).repository.read(file.blob) if file.blob else b""
-        rows = Version(data, file.path).document.tables.rows
+        rows = self._version(*file[:3]).document.tables.rows if file.blob else []
         return {row.fields: row.spans[0] for row in reversed(rows)}
+
+    def _read(self, repo: str, path: str, blob: str) -> Version:
+        return Version(self._files.sources.get(repo).repository.read(blob), path)
 
     @cached_property
     def _history(self) -> EntryHistory:
@@ -150,9 +154,12 @@ def _grade(content: Content, old: Record, new: Record) -> str:
     return "" if others else first.severity
 
 
-def _context(record: Record) -> object:
-    """Return all that decides what a record says and stands outside its own lines."""
-    return record.macros, record.notes, record.images, headers(record)
+def _differ_outside(old: Record, new: Record) -> bool:
+    """Return whether a macro, note, image or header changed, all of which lie outside a record."""
+    macros = {macro.name: macro for macro in old.macros}
+    if any(macros.get(macro.name, macro) != macro for macro in new.macros):
+        return True
+    return (old.notes, old.images, headers(old)) != (new.notes, new.images, headers(new))
 
 
 def _on(date: str, stamp: Stamp) -> Stamp:
