@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from encyclopedia.book.book_files import book_repo
@@ -14,8 +14,8 @@ from encyclopedia.impact.usage import Usage, scan_prose
 from encyclopedia.model import Content
 from encyclopedia.revisions import lockfile
 from encyclopedia.revisions.archive import Archive
-from encyclopedia.revisions.upgrade import kept_ids
-from encyclopedia.selection.conditions import conditions_of
+from encyclopedia.revisions.upgrade import kept_ids, plain_files
+from encyclopedia.selection.conditions import conditions_of, settings_of_record
 from encyclopedia.selection.locations import Located
 from encyclopedia.selection.macros_in_force import expand_titles
 from encyclopedia.sources.directory import SourceOptions, Sources
@@ -108,6 +108,7 @@ def _load(request: Request, cache: Cache, report: Report) -> Project:
     if request.pins:
         where = replace(where, at={**_pinned(request.pins, catalog), **where.at})
     project = Project(catalog, Sources(catalog, cache, where, report), archive, cache, report)
+    archive.settings = partial(settings_of_record, plain_files(catalog, project.sources, cache))
     project.check_names(request.where.at, "--at")
     return project
 

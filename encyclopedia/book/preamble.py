@@ -87,6 +87,16 @@ def in_force(files: Files, file: File) -> InForce:
     return files.once(("macros", file), lambda own: InForce(own, file))
 
 
+def is_left_out(files: Files, file: File) -> bool:
+    """Return whether the main files include the file, but only in branches that TeX skips."""
+
+    def is_read_by(main: File) -> bool:
+        return file in files.once(("whole", main), partial(_read_whole, main)).starts
+
+    main = _main_file(files, file)
+    return not (main == file or any(map(is_read_by, _main_files(files, file))))
+
+
 def macros_for(files: Files, file: File, excerpt: str) -> tuple[Macro, ...]:
     """Return the macros that a piece of a file needs, as they stand at the file's end."""
     return needed_macros(excerpt, in_force(files, file).at(sys.maxsize).macros)
@@ -209,13 +219,14 @@ def _included(files: Files, file: File, folder: str, name: str) -> File | None:
 def _main_file(files: Files, file: File) -> File:
     """Return the file that one would give TeX. It may only set options, and read the real one."""
 
-    def find(files: Files) -> File:
-        mains = () if _has_class(files, file) else _files_above(files, file)
-        return next(
-            (one for one in mains if _has_class(files, one) and file in _parts(files, one)), file
-        )
+    return files.once(("main", file), lambda own: next(_main_files(own, file), file))
 
-    return files.once(("main", file), find)
+
+def _main_files(files: Files, file: File) -> Iterator[File]:
+    """Yield each document that includes the file, under any condition."""
+    for one in () if _has_class(files, file) else _files_above(files, file):
+        if _has_class(files, one) and file in _parts(files, one):
+            yield one
 
 
 def _files_above(files: Files, file: File) -> Iterator[File]:
@@ -270,6 +281,9 @@ def _scanned(files: Files, file: File) -> _Scanned:
     except FileError as error:
         # What is legible in it still tells whether a record needs it.
         text = decode(files.sources.get(file.repo).read(file), "replace") if error.line else ""
+        # TeX skips a comment, in whatever encoding a package's author wrote it.
+        if "\ufffd" in text and _is_tex(file) and "\ufffd" not in typeset_text(text):
+            return _Scanned(_steps_in(text, file))
         return _Scanned(_steps_in(text, file), Note(error.cause, error.fix, error.line))
 
 

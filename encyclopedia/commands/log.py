@@ -61,6 +61,11 @@ def _log(project: Project, name: str) -> list[Step]:
 def _steps(project: Project, listing: Listing, repo: str) -> Iterator[Step]:
     try:
         for commit, before, after in EntryHistory(project.files).edits(listing, repo):
+            for fault in project.files.in_a_file(before.problems if before else ()):
+                cause = (
+                    f"{fault.cause}, so its records are missing before {short_commit(commit.sha)}"
+                )
+                project.report.warn(fault.file, fault.line, cause, "")
             changes = compare(before.content, after.content) if before else []
             if changes := [change for change in changes if change.kind != "curated"]:
                 yield Step(repo, commit, changes)

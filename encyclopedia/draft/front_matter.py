@@ -46,7 +46,7 @@ def _of_book(repository: RepositoryFiles, book: Book) -> FrontMatter:
                 return FrontMatter(
                     title, _people(authors), _text(values, "description", "site_description")
                 )
-    headings = repository.document(book.chapters[0]).headings
+    headings = repository.document(book.chapters[0]).printed_headings
     is_cover = posixpath.basename(book.chapters[0]).startswith("index.")
     return FrontMatter(headings[0].text if headings and is_cover else "")
 

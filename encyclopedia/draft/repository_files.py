@@ -13,6 +13,7 @@ from encyclopedia.draft.sketches import table
 from encyclopedia.errors import Problem, ReadError, Report, refusal
 from encyclopedia.formats import format_of
 from encyclopedia.formats.document import Document
+from encyclopedia.formats.project_settings import read_yaml
 from encyclopedia.project import Request, open_project
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
@@ -76,15 +77,10 @@ class RepositoryFiles:
 
     def settings(self, path: str | None) -> dict[str, Any]:
         """Read a YAML file with every value as text, whatever its tags. A list is under ""."""
-        from ruamel.yaml import YAML
-        from ruamel.yaml.error import YAMLError
-
-        reader = YAML(typ="base", pure=True)
-        reader.allow_duplicate_keys = True
         try:
-            value = reader.load(self.text(path)) if path else None
-        except (YAMLError, RecursionError):
-            self.leave_out(path or "", ReadError("it is not valid YAML"))
+            value = read_yaml(self.text(path)) if path else None
+        except ReadError as error:
+            self.leave_out(path or "", error)
             return {}
         return value if isinstance(value, dict) else {"": value}
 

@@ -64,7 +64,7 @@ class Titles:
     def __init__(self, repository: RepositoryFiles, path: str) -> None:
         self._files, self._file, self._path = repository.files, repository.file(path), path
         self._document = repository.document(path)
-        chapter, self._headings = chapter_of(path, self._document.headings)
+        chapter, self._headings = chapter_of(path, self._document.printed_headings)
         whole = self._heading(chapter.title)
         short = (one for one in (whole, whole.partition(": ")[0]) if len(one) <= _LONGEST_TOPIC)
         self._chapter = next(short, "") or chapter_of(path, [])[0].title or path
@@ -98,9 +98,10 @@ class Titles:
         return [f"{topic}: {formula}", *named] if formula else named
 
     def _names(self, statement: Statement) -> Iterator[str]:
-        if statement.title and "\\cite" not in statement.title:
-            yield phrases.shortened(self._read(statement, statement.title))
-        source, kind = cut(self._document.lines, statement.span), self.kind(statement)
+        title = self._document.printed_part(statement.title, statement.span[0])
+        if title and "\\cite" not in title and self._is_printed(title, statement):
+            yield phrases.shortened(self._read(statement, title))
+        source, kind = cut(self._document.printed_lines, statement.span), self.kind(statement)
         if kind == "Definition":
             yield self._term(statement, source, "definition")
         elif kind == "Equation":
@@ -115,6 +116,14 @@ class Titles:
         if is_telling and all(word.lower() in self._vocabulary for word in words):
             yield " ".join(self._vocabulary[word.lower()] for word in words)
 
+    def _is_printed(self, title: str, statement: Statement) -> bool:
+        """Return whether the title's words stand in the part of the statement that is printed."""
+        written, printed = (
+            cut(lines, statement.span)
+            for lines in (self._document.lines, self._document.printed_lines)
+        )
+        return title in printed or title not in written
+
     def _format(self, statement: Statement) -> Format:
         return format_named(statement.syntax) if statement.syntax else format_of(self._path)
 
@@ -126,7 +135,7 @@ class Titles:
 
     def _lead_in(self, statement: Statement) -> str:
         """Return the last sentence of the line of text above a statement."""
-        above = self._document.lines[max(statement.span[0] - 3, 0) : statement.span[0] - 1]
+        above = self._document.printed_lines[max(statement.span[0] - 3, 0) : statement.span[0] - 1]
         return next((line for line in reversed(above) if line.strip()), "").rpartition(". ")[2]
 
     def _sentence(self, statement: Statement, source: str) -> str:
@@ -141,7 +150,7 @@ class Titles:
 
     def _formula(self, statement: Statement) -> str:
         """Return an equation if it is short, or else "equation for" its left side, or ""."""
-        source = cut(self._document.lines, statement.span)
+        source = cut(self._document.printed_lines, statement.span)
         if len(source) > 2 * _LONGEST_SOURCE:
             return ""
         nodes = descendants(self._parsed(statement, source))

@@ -1,16 +1,20 @@
 """Whether a book prints a cell of code, by the options of Quarto, knitr and Jupyter Book."""
 
 import re
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
 
 from encyclopedia.formats.hiding import COMPUTED, UNDECIDED, Hidden, undecided
 from encyclopedia.model import Pairs
 
 _OPTION = re.compile(r"""(?<![\w.-])(echo|include)["']?[ \t]*[=:][ \t]*([^,}\n#>]*)""")
 _QUOTED_VALUE = re.compile(r"""(?<!echo)(?<!include)[=:][ \t]*(?:"[^"\n]*"|'[^'\n]*')""")
-_IN_YAML = re.compile(r"^[ \t]*(?:execute|opts_chunk):(.*(?:\n(?:[ \t].*|$))*)", re.MULTILINE)
 _IN_R = re.compile(r"^[^#\n]*opts_chunk\$set\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)", re.MULTILINE)
-_REMOVED = re.compile(r"\bremove[-_](?:(cell)|input)\b|:(?:(hide)|hide-code):")
+_REMOVED = re.compile(
+    r"""(?:(?<=["'\[,])\s*|tags:\s*|^[\s#|]*- +)remove[-_](?:(cell)|input)\b"""
+    r"|:(?:(hide)|hide-code):",
+    re.MULTILINE,
+)
 _VALUES = {
     **dict.fromkeys(["true", "t", "yes", "fenced"], True),
     **dict.fromkeys(["false", "f", "no"], False),
@@ -18,10 +22,19 @@ _VALUES = {
 _FIX = "write TRUE or FALSE there"
 
 
-def default_options(text: str) -> Pairs:
-    """Return the `echo` and `include` that a settings file or a document sets for its cells."""
-    settings = [*_IN_YAML.findall(text), *(_IN_R.findall(text) if "opts_chunk$" in text else ())]
-    return tuple(pair for setting in settings for pair in _options(setting))
+def options_set_in_r(text: str) -> list[tuple[int, Pairs]]:
+    """Return the `echo` and `include` of each call of `opts_chunk$set`, with where it ends."""
+    calls = _IN_R.finditer(text) if "opts_chunk$" in text else ()
+    return [(call.end(), tuple(_options(call[1]))) for call in calls]
+
+
+def defaults_in(text: str, given: Pairs) -> Callable[[int], Mapping[str, str]]:
+    """Return a function that gives the options for a cell at an offset of a document."""
+    ends, options = [0], [dict(given)]
+    for end, own in options_set_in_r(text):
+        ends.append(end)
+        options.append(options[-1] | dict(own))
+    return lambda offset: options[bisect_right(ends, offset) - 1]
 
 
 def hidden_cell(start: int, end: int, options: str, defaults: Mapping[str, str]) -> Hidden | None:

@@ -30,7 +30,7 @@ _IN_SENTENCE = re.compile(r"(?<!\S)[^\W\d_]{4,} \Z")
 _LABELLED = re.compile(r"[ \t]*+(?:\([\w:.-]+\)[ \t]*$|\{#)", re.MULTILINE)
 _MATH_SIGN = re.compile(r"[\\=^_<>+]")
 TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
-_PERCENT = re.compile(r"\\.|(?P<digit>\d *)?(?P<comment>%.*)")
+_PERCENT = re.compile(r"\\(?:text\w*|mbox)\{[^{}\n]*\}|\\.|(?P<digit>\d *)?(?P<comment>%.*)")
 _BARE_WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{3}")
 
 

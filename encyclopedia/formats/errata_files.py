@@ -41,6 +41,8 @@ def single_errata(text: list[str], headings: list[_Heading], listed: list[Item])
             title and not PLURAL.search(title) and not headings and not listed
         ):
             yield _remaining(title, spans)
+        elif not (title or headings or listed or spans[1:]):  # it introduces nothing
+            yield Item("", "passage", spans[0])
         else:
             # The introduction is all above the first item or section, or else one paragraph.
             end = min(

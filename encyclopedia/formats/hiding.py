@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from encyclopedia.model import Macro, Pairs
 
 UNDECIDED = "[Left out: it depends on a condition that could not be decided.]"
 COMPUTED = "[Computed when the book is built.]"
+HTML_FORMATS = ("html", "html4", "html5", "html:js")
 
 _CUT = "\0"  # no text that we read holds it
 _SPACE_AT_CUT = re.compile(r"(^[ \t>]*)\0[\0 \t]*|(?<![ \t\0])[ \t\0]*\0[ \t]*$|( )\0+ [\0 ]*|\0")
@@ -25,17 +26,20 @@ class Conditions(NamedTuple):
     """The settings under which a file is published. They decide what it hides."""
 
     profiles: tuple[str, ...] = ()  # Quarto's profiles and Sphinx's tags that are on
+    output_formats: tuple[str, ...] = HTML_FORMATS  # the names for which `when-format` holds
     code_options: Pairs = ()  # the project's `echo` and `include` for code cells
     is_myst: bool = False
     macros_at: Callable[[int], Mapping[str, Macro]] = lambda _line: {}
     macros_key: bytes = b""  # differs whenever `macros_at` may
-    every_edition: bool = False  # search also what only another format, profile or flag prints
+    is_left_out: Callable[[], bool] = lambda: False  # only a dead branch includes the file
+    # Where blocks are sought. Another edition is what another format, profile or flag prints.
+    searched: Literal["this edition", "every edition", "all the text"] = "this edition"
     is_excerpt: bool = False  # in a whole file, what is never closed is a slip and hides nothing
 
     @property
     def key(self) -> object:
         """Return what a cache must compare."""
-        return self.profiles, self.code_options, self.is_myst, self.macros_key
+        return self.profiles, self.output_formats, self.code_options, self.is_myst, self.macros_key
 
     def for_excerpt(self, line: int) -> "Conditions":
         """Return the conditions for a piece of the file that starts at this line."""
@@ -68,6 +72,11 @@ def undecided(start: int, end: int, condition: str, fix: str, stand_in: str) -> 
     cause = f"the condition {' '.join(condition.split())[:80]} cannot be decided"
     doubt = Note(f"{cause}, so what depends on it is left out", fix)
     return Hidden(start, end, stand_in, is_searched=True, doubt=doubt)
+
+
+def moved(pieces: Iterable[Hidden], offset: int) -> list[Hidden]:
+    """Return the pieces of a part of a text, at their offsets in the whole."""
+    return [one._replace(start=one.start + offset, end=one.end + offset) for one in pieces]
 
 
 def outermost(pieces: Iterable[Hidden]) -> list[Hidden]:

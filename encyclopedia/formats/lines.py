@@ -1,6 +1,7 @@
 """Runs of lines, in any format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from encyclopedia.model import Pairs, Span
@@ -72,6 +73,11 @@ def trimmed(lines: Sequence[str], first: int, last: int) -> Span:
 def indent_of(line: str) -> int:
     spaced = line.expandtabs()
     return len(spaced) - len(spaced.lstrip())
+
+
+def line_starts(lines: Iterable[str]) -> list[int]:
+    """Return the offset of each line in their joined text, and then one past its end."""
+    return [0, *accumulate(len(line) + 1 for line in lines)]
 
 
 def indented_end(lines: Sequence[str], number: int, margin: int = 0) -> int:

@@ -152,7 +152,7 @@ def _markdown_sources(top: list[Member], *, all_cells: bool) -> Iterator[list[Me
             tags = (
                 (one.value or "" for one in own["metadata"].within()) if "metadata" in own else ()
             )
-            if not all_cells and hidden_cell(0, 0, " ".join(tags), {}):
+            if not all_cells and hidden_cell(0, 0, f"[{','.join(tags)}]", {}):
                 continue
             if "source" in own and "cell_type" in own and own["cell_type"].value == "markdown":
                 yield own["source"].children or [own["source"]]

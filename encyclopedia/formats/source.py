@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
 
 from encyclopedia.formats.hiding import Conditions, Hidden, Shown, blanked, outermost, shown
+from encyclopedia.formats.lines import line_starts
 from encyclopedia.model import Span
 
 
@@ -40,9 +40,8 @@ class Source:
         """Return a title or a cell from this line without what is hidden, and with no stand-in."""
         if not (self.conditions and self._hidden and text):
             return text
-        if (
-            self.is_live(line) and not self.printed_lines[line - 1].strip() and line > 1
-        ):  # a title is put at line 1
+        # A title from front matter is put at line 1.
+        if line > 1 and self.is_live(line) and not self.printed_lines[line - 1].strip():
             return ""
         return blanked(text, self.hidden_in(text, self.conditions.for_excerpt(line)))
 
@@ -53,6 +52,11 @@ class Source:
         """Return whether the line holds anything that the book may print."""
         return bool(self.live_lines[line - 1].strip(" \t>"))
 
+    def is_in_an_edition(self, span: Span) -> bool:
+        """Return whether some format, profile or flag prints a word of these lines."""
+        lines = self._lines_of_every_edition[span[0] - 1 : span[1]]
+        return not self._hidden or any(char.isalnum() for line in lines for char in line)
+
     @cached_property
     def hidden_spans(self) -> list[Span]:
         """The lines of each hidden piece, in order."""
@@ -61,10 +65,16 @@ class Source:
     @cached_property
     def live_lines(self) -> Sequence[str]:
         """The lines in which blocks and citations are sought. An undecided branch stays."""
-        every_edition = bool(self.conditions and self.conditions.every_edition)
-        unsearched = (one for one in self._hidden if not one.is_searched)
+        searched = self.conditions and self.conditions.searched
+        if searched == "this edition":
+            return self._without([one for one in self._hidden if not one.is_searched])
+        return self._lines_of_every_edition if searched == "every edition" else self.lines
+
+    @cached_property
+    def _lines_of_every_edition(self) -> Sequence[str]:
+        """The lines without the text that no format, profile or flag prints."""
         return self._without(
-            [one for one in unsearched if not (every_edition and one.in_other_edition)]
+            [one for one in self._hidden if not (one.is_searched or one.in_other_edition)]
         )
 
     @cached_property
@@ -77,7 +87,11 @@ class Source:
 
     @cached_property
     def _hidden(self) -> list[Hidden]:
-        found = self.hidden_in(self._whole_text, self.conditions) if self.conditions else ()
+        if not self.conditions:
+            return []
+        found = list(self.hidden_in(self._whole_text, self.conditions))
+        if self.conditions.is_left_out():
+            found.append(Hidden(0, len(self._whole_text), in_other_edition=True))
         return [one for one in found if one.start < one.end]
 
     @cached_property
@@ -90,4 +104,4 @@ class Source:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+        return line_starts(self.lines)

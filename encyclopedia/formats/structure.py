@@ -163,8 +163,9 @@ class Structure(Source):
 
     def _is_item(self, number: int) -> bool:
         """Return whether the line is in a list item."""
-        span = self._passage_by_line[number - 1]
-        return bool(span and _ITEM.match(self._source_lines[span[0] - 1]))
+        if not (span := self._passage_by_line[number - 1]):
+            return False
+        return any(_ITEM.match(own[span[0] - 1]) for own in (self._source_lines, self.live_lines))
 
     @cached_property
     def _list_items(self) -> list[Span]:

@@ -112,7 +112,9 @@ def _environment(definer: str, stream: Stream) -> list[Definition]:
     stream.accept("*")
     name = stream.name()
     opening, closing = f"begin{{{name}}}", f"end{{{name}}}"
-    if definer.startswith("exclude"):
+    if definer.endswith("Environ") and "\\BODY" in _counted(opening, stream).body:
+        return []  # it prints its content, in a way that is not followed
+    if definer.startswith("exclude") or definer.endswith("Environ"):
         return _made(definer, Macro(opening, "\\comment"), Macro(closing, "\\endcomment"))
     if "Document" in definer:
         begin = with_signature(opening, _group(stream), _group(stream))
@@ -166,7 +168,7 @@ _READERS: dict[_Reader, str] = {
         for kind in ("", "Expandable")
     ),
     _environment: "newenvironment renewenvironment NewDocumentEnvironment"
-    " RenewDocumentEnvironment excludecomment excludeversion",
+    " RenewDocumentEnvironment excludecomment excludeversion NewEnviron RenewEnviron",
     _new_if: "newif",
     _unit: "DeclareSIUnit",
     _theorem: "newtheorem spnewtheorem declaretheorem newmdtheoremenv",

@@ -88,7 +88,7 @@ def _read_chapter(
 ) -> tuple[ChapterScan, list[tuple[str, list[str]]]]:
     """Return a chapter's scan without its mentions, and each section's heading and blocks."""
     # A line goes stale in whichever edition it is printed.
-    conditions = conditions._replace(every_edition=True)
+    conditions = conditions._replace(searched="every edition")
     document = format_of(path).scan(composed(text).split("\n"), conditions)
     chapter, headings = chapter_of(path, document.printed_headings)
     starts = [1, *(heading.line for heading in headings)]

@@ -19,8 +19,9 @@ from encyclopedia.history.walk import Excerpt, stamp_all
 from encyclopedia.impact import self_titled
 from encyclopedia.impact.errata_sources import KEYED, TABULAR, files_named_for_errata, is_searchable
 from encyclopedia.impact.watched import prose_files
+from encyclopedia.kinds.ledger.claims import Claim, Ledger, read_ledger
 from encyclopedia.kinds.ledger.lookup import ledger_tables, open_ledger
-from encyclopedia.model import RecordKind, Span, Stamp
+from encyclopedia.model import RecordKind, Role, Span, Stamp
 from encyclopedia.selection.locations import Located
 from encyclopedia.sources.directory import RepositoryError
 from encyclopedia.sources.files import Files
@@ -138,6 +139,7 @@ def _refuted_rows(files: Files) -> tuple[list[Erratum], list[File]]:
     for table in ledger_tables(files):
         try:
             file, ledger, roles = open_ledger(files, table)
+            hidden = _rows_of_other_editions(files, file, ledger, roles)
         except RepositoryError:  # it is told once, for all that the repository holds
             continue
         except ReadError as error:
@@ -147,11 +149,28 @@ def _refuted_rows(files: Files) -> tuple[list[Erratum], list[File]]:
         ledgers.append(file)
         found += [
             Erratum("ledger", row.id, file, row.spans[0], "row", row.text)
-            for row in ledger.rows
+            for row in (*ledger.rows, *hidden)
             if "corrects" in map(roles.get, row.classes)
             and row.id.strip("[] ").lower() not in roles
         ]
     return found, ledgers
+
+
+def _rows_of_other_editions(
+    files: Files, file: File, ledger: Ledger, roles: dict[str, Role]
+) -> list[Claim]:
+    """Return the ledger's rows that only another format, profile or flag prints, named by line."""
+
+    def find() -> list[Claim]:
+        document, known = files.with_hidden_text(file), {row.spans[0][0] for row in ledger.rows}
+        rows = read_ledger(document.tables, roles).rows if document.hidden_spans else []
+        return [
+            row._replace(id=f"line {row.spans[0][0]}")
+            for row in rows
+            if row.spans[0][0] not in known and document.is_in_an_edition(row.spans[0])
+        ]
+
+    return files.recall("hidden-rows", list[Claim], file, find, roles)
 
 
 def _as_on_disk(files: Files, committed: Iterable[File]) -> Iterator[File]:
@@ -171,8 +190,12 @@ def _in_file(files: Files, file: File, *, is_named: bool) -> list[Erratum]:
         return [Erratum("erratum", name, file, (1, 1), WHOLE_FILE.shape, file.blob)]
 
     def scan() -> tuple[list[_Block], list[Note]]:
-        blocks = (_itemized if is_named else _self_titled)(files, file)
-        return blocks, files.document(file).slips if is_named else []
+        if not (is_named or self_titled.MAY_HOLD_ONE.search(files.text(file))):
+            return [], []
+        # An erratum's words, and so its dismissal, do not depend on what the book hides.
+        document = files.with_hidden_text(file)
+        blocks = (_itemized if is_named else _self_titled)(document, file)
+        return _in_an_edition(document, blocks), document.slips if is_named else []
 
     blocks, slips = files.recall("errata-found", tuple[list[_Block], list[Note]], file, scan)
     files.warn(file, [replace(one, cause=f"{one.cause}, {_UNSEARCHED}") for one in slips])
@@ -192,8 +215,16 @@ def _unread(files: Files, file: File, error: ReadError, *, is_needed: bool) -> P
     return replace(fault, severity="warning", cause=f"{fault.cause}, {_UNSEARCHED}")
 
 
-def _itemized(files: Files, file: File) -> list[_Block]:
-    document = files.document(file)
+def _in_an_edition(document: Document, blocks: Iterable[_Block]) -> list[_Block]:
+    """Return the blocks that some edition prints. One that this edition hides is named by line."""
+    return [
+        (block._replace(name=block.name or f"line {block.span[0]}"), words)
+        for block, words in blocks
+        if document.is_in_an_edition(block.span)
+    ]
+
+
+def _itemized(document: Document, file: File) -> list[_Block]:
     if not document.lines or document.lines[0].startswith("#!"):
         return []
     name = posixpath.basename(file.path)
@@ -238,10 +269,8 @@ def _from_their_headings(document: Document) -> Iterator[Item]:
         yield item._replace(heading="\n".join(one.title for one in around))
 
 
-def _self_titled(files: Files, file: File) -> list[_Block]:
-    if not self_titled.MAY_HOLD_ONE.search(files.text(file)):
-        return []
-    document, suffix = files.document(file), posixpath.splitext(file.path)[1].lower()
+def _self_titled(document: Document, file: File) -> list[_Block]:
+    suffix = posixpath.splitext(file.path)[1].lower()
     if suffix in KEYED:
         found = list(self_titled.in_data(document))
     elif suffix in TABULAR:

@@ -13,7 +13,9 @@ ERRATA_PATH = re.compile(r"errat(a|um)|corrigend", re.IGNORECASE)
 KEYED = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".toml")
 TABULAR = (".csv", ".tsv")
 
-_NO_ERRATA = re.compile(r"(?:^|/)\.|/[0-9a-f]{12}\.json$|template[^/]*$", re.IGNORECASE)
+_NO_ERRATA = re.compile(
+    r"(?:^|/)\.(?!github/errata\.)|/[0-9a-f]{12}\.json$|template\.[^/]*$", re.IGNORECASE
+)
 
 
 def is_searchable(path: str) -> bool:

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from encyclopedia.catalog.keys import ID_PATTERN
 from encyclopedia.catalog.load import Catalog
 from encyclopedia.errors import ReadError, Report, refusal
+from encyclopedia.formats.hiding import Conditions
 from encyclopedia.grading.compare import compare
 from encyclopedia.identity import other_than, revision_of
 from encyclopedia.model import Change, Content, Curated, Record, Stamp
 from encyclopedia.paths import stem
 from encyclopedia.revisions import lockfile
-from encyclopedia.revisions.earlier_files import as_published, record_as_published
+from encyclopedia.revisions.earlier_files import SettingsOf, as_published, record_as_published
 from encyclopedia.revisions.lineage import Lineage, lineages
 from encyclopedia.revisions.lockfile import EarlierIds, Lock, LockedEntry, Released
 from encyclopedia.support.disk import partial_path, read_text, shown, write_atomically
@@ -48,6 +49,7 @@ class Archive:
         self._catalog = catalog
         self.lock_path, self.folder = catalog.folder / lockfile.NAME, catalog.folder / "revisions"
         self.kept: Mapping[str, EarlierIds] = {}
+        self.settings: SettingsOf = lambda _: Conditions()  # the project sets it, with its sources
         self.mended: Mapping[Path, str] = {}  # frozen files in conflict, as `save` will write them
         self._journal = self.folder / ".pending"
         self._report = report
@@ -79,7 +81,7 @@ class Archive:
     def refuted_rows(self) -> list[Record]:
         """Return the refuted rows that only frozen revisions quoted at the last release."""
         return [
-            record_as_published(row, self._catalog)
+            record_as_published(row, self._catalog, self.settings)
             for row in (self.lock.refuted if self.lock else ())
         ]
 
@@ -115,7 +117,7 @@ class Archive:
         kept = self.kept.get(entry_id)
         if kept and kept.records and revision in kept.hashes:
             today = as_read_today(file.content, kept.records)
-            return as_published(today, self._catalog, holds_hidden_text=True)
+            return as_published(today, self._catalog, self.settings)
         return file.content
 
     def changes(self, old: Content, new: Content) -> list[Change]:
@@ -135,7 +137,9 @@ class Archive:
         """Return a frozen file, without what an earlier version stored and we do not publish."""
         if (key := (entry_id, revision)) not in self._files:
             if file := self.as_stored(entry_id, revision):
-                content = as_published(file.content, self._catalog, holds_hidden_text=not file.seal)
+                content = as_published(
+                    file.content, self._catalog, None if file.seal else self.settings
+                )
                 used = {copy for record in content.records for _, copy in record.images}
                 images = {copy: data for copy, data in file.images.items() if copy in used}
                 file = replace(file, content=content, images=images)

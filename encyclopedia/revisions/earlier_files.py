@@ -3,30 +3,33 @@
 Version 0.1.0 stored hidden text and every commit's subject. The files stay as they are.
 """
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
-from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import Catalog
 from encyclopedia.formats.hiding import UNDECIDED, Conditions
 from encyclopedia.formats.shown_records import shown_record, without_curated_comments
 from encyclopedia.model import Content, Record
 from encyclopedia.revisions.lockfile import EarlierIds
 
+SettingsOf = Callable[[Record], Conditions]
+"""Gives the profiles and the options for code under which a record's file is published today."""
 
-def as_published(content: Content, catalog: Catalog, *, holds_hidden_text: bool) -> Content:
-    """Return a frozen revision without what this catalogue does not publish."""
-    if holds_hidden_text:
-        records = [record_as_published(record, catalog) for record in content.records]
+
+def as_published(content: Content, catalog: Catalog, settings: SettingsOf | None) -> Content:
+    """Return a frozen revision as it may be shown. Give `settings` if it may hold hidden text."""
+    if settings:
+        records = [record_as_published(record, catalog, settings) for record in content.records]
         return without_curated_comments(replace(content, records=tuple(records)))
     records = [_with_stamps_as_published(record, catalog) for record in content.records]
     return replace(content, records=tuple(records))
 
 
-def record_as_published(record: Record, catalog: Catalog) -> Record:
+def record_as_published(record: Record, catalog: Catalog, settings: SettingsOf) -> Record:
     """Return a stored record without its hidden text. Its own macros must decide its conditions."""
     macros = {macro.name: macro for macro in record.macros}
-    profiles = as_list(catalog.book.profile) if catalog.book else ()
-    conditions = Conditions(profiles, macros_at=lambda _: macros, is_excerpt=True)
+    conditions = settings(record)._replace(macros_at=lambda _: macros, is_excerpt=True)
     return _with_stamps_as_published(shown_record(record, conditions).record, catalog)
 
 

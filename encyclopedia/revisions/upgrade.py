@@ -6,6 +6,7 @@ at its pins, and keeps its id for as long as the sources give what they gave the
 
 import dataclasses
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -43,12 +44,17 @@ def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache)
             if not same_catalog and lock.rules == FIRST_RULES:  # [math] is new since the release
                 catalog = dataclasses.replace(catalog, math=MathTable())
             then = sources.earlier({name: commit for name, commit in pins.items() if commit})
-            files = Files(catalog, then, cache, Report(), {}, lambda *_: None, conditions_of)
+            files = plain_files(catalog, then, cache)
             kept = memo.put(key, _kept(archive, files, same_catalog, pinned=all(pins.values())))
         archive.kept = kept
     pairs = [pair for one in archive.kept.values() for pair in one.hashes.items()]
     taken = {released: other_than(released) for released, _ in pairs}
     return taken | {today: released for released, today in pairs if today}
+
+
+def plain_files(catalog: Catalog, sources: Sources, cache: Cache) -> Files:
+    """Return files that know of no release, and whose warnings go nowhere."""
+    return Files(catalog, sources, cache, Report(), {}, lambda *_: None, conditions_of)
 
 
 def _kept(
@@ -61,18 +67,21 @@ def _kept(
         dict(archive.lock.kept),
         archive.lock.rules == FIRST_RULES,
     )
+    published = partial(record_as_published, catalog=catalog, settings=archive.settings)
     for name in archive.entries:
         former = found.get(name, EarlierIds({}))
         frozen = _as_last_read(archive, name, former)
         # The second rules differ from today's only where text is hidden.
         if not frozen or not (
-            is_first or any(_hides_text(one, catalog) for one in frozen[-1].records)
+            is_first
+            or any(replace(published(one), stamps=one.stamps) != one for one in frozen[-1].records)
         ):
             continue
         read: dict[str, list[Found]] = {}
+        shown = {one.digest: published(one) for one in frozen[-1].records}
         if link := catalog.links.get(name):
             reread = select_entry(at_pins, catalog.listings[link.id])
-            read = _found_anew(frozen[-1], reread, catalog, same_catalog, pinned=pinned)
+            read = _found_anew(frozen[-1], shown, reread, catalog, same_catalog, pinned=pinned)
         records = {digest: [one.record for one in own] for digest, own in read.items()}
         hashes = dict(former.hashes)
         for content in frozen:
@@ -83,7 +92,7 @@ def _kept(
                 content.revision
             ) != "":
                 # A wrong selection is mended by a new revision, since the page says other words.
-                hashes[content.revision] = revision if _same_words(content, read) else ""
+                hashes[content.revision] = revision if _same_words(content, shown, read) else ""
         for digest, own in former.records.items():
             records[digest] = [new for old in own for new in records.get(old.digest, [old])]
         if hashes:
@@ -100,15 +109,16 @@ def _as_last_read(archive: Archive, name: str, kept: EarlierIds) -> list[Content
     ]
 
 
-def _hides_text(record: Record, catalog: Catalog) -> bool:
-    return replace(record_as_published(record, catalog), stamps=record.stamps) != record
-
-
 def _found_anew(
-    frozen: Content, reread: Draft, catalog: Catalog, same_catalog: bool, *, pinned: bool
+    frozen: Content,
+    published: Mapping[str, Record],
+    reread: Draft,
+    catalog: Catalog,
+    same_catalog: bool,
+    *,
+    pinned: bool,
 ) -> dict[str, list[Found]]:
     """Return what today's readers make of each frozen record that they read otherwise."""
-    published = {one.digest: record_as_published(one, catalog) for one in frozen.records}
     before = {share_of(one, ()): one for one in frozen.records if one.kind != "reference"}
     after = {
         share_of(one.record, ()): one for one in reread.found if one.record.kind != "reference"
@@ -170,9 +180,14 @@ def _stands_for(new: Record, old: Record, same_catalog: bool) -> bool:
     return new.text in old.text and old.text.lstrip().startswith(("|", "\\begin{tab"))
 
 
-def _same_words(frozen: Content, found: Mapping[str, list[Found]]) -> bool:
+def _same_words(
+    frozen: Content, published: Mapping[str, Record], found: Mapping[str, list[Found]]
+) -> bool:
+    """Return whether each record that is read anew is the same text, as written or as shown."""
     return all(
-        old.kind == "measurement" or [tidy(new.written) for new in own] == [tidy(old.text)]
+        old.kind == "measurement"
+        or [tidy(new.written) for new in own] == [tidy(old.text)]
+        or [tidy(new.record.text) for new in own] == [tidy(published[old.digest].text)]
         for old in frozen.records
         if (own := found.get(old.digest))
     )

@@ -2,19 +2,20 @@
 
 import posixpath
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 
 from encyclopedia.book.book_files import book_table
-from encyclopedia.book.preamble import definitions_key, in_force
+from encyclopedia.book.preamble import definitions_key, in_force, is_left_out
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of, project_settings
-from encyclopedia.formats.code_cells import default_options
+from encyclopedia.formats.code_cells import options_set_in_r
 from encyclopedia.formats.hiding import Conditions
 from encyclopedia.formats.latex import switches
-from encyclopedia.model import Macro
+from encyclopedia.model import Macro, Record
 from encyclopedia.selection.macros_in_force import macros_of_the_catalog
 from encyclopedia.sources.files import FileError, Files
 from encyclopedia.sources.snapshot import File
@@ -23,15 +24,27 @@ from encyclopedia.support.cache import key_of
 
 def conditions_of(files: Files, file: File) -> Conditions:
     """Return the file's conditions. Raises if a settings file that decides them cannot be read."""
-    own = format_of(file.path)
-    if own.name == "latex":
+    if format_of(file.path).name == "latex":
         return _of_latex(files, file)
-    if not own.parse:
+    return _settings_at(files, file.repo, file.path)
+
+
+def settings_of_record(files: Files, record: Record) -> Conditions:
+    """Return the conditions that today's settings set for the file of a stored record."""
+    with suppress(ReadError):  # the entries that read that repository or those settings report it
+        for stamp in record.stamps[:1]:
+            return _settings_at(files, stamp.repo, stamp.path)
+    return Conditions(as_list(book_table(files).profile))
+
+
+def _settings_at(files: Files, repo: str, path: str) -> Conditions:
+    """Return the conditions that the settings files set for a path, which need not exist."""
+    own = format_of(path)
+    if not own.parse or own.name == "latex":
         return Conditions()
-    folder, runs_code = posixpath.dirname(file.path), own.scan.runs_code
+    folder, runs_code = posixpath.dirname(path), own.scan.runs_code
     return files.once(
-        ("settings", file.repo, folder, runs_code),
-        partial(_of_folder, file.repo, folder, runs_code),
+        ("settings", repo, folder, runs_code), partial(_of_folder, repo, folder, runs_code)
     )
 
 
@@ -46,7 +59,13 @@ def _of_latex(files: Files, file: File) -> Conditions:
         own = {name: macros[name] for name in macros.keys() - settled} if settled else macros
         return ChainMap(given, own)
 
-    return Conditions(macros_at=macros_at, macros_key=key_of(definitions_key(files, file), given))
+    key = key_of(definitions_key(files, file), given)
+    # A flag that the catalogue sets is not known where the files are read.
+    if any(switches.is_flag(name, given) for name in given):
+        return Conditions(macros_at=macros_at, macros_key=key)
+    return Conditions(
+        macros_at=macros_at, macros_key=key, is_left_out=partial(is_left_out, files, file)
+    )
 
 
 def _of_folder(repo: str, folder: str, runs_code: bool, files: Files) -> Conditions:
@@ -57,15 +76,38 @@ def _of_folder(repo: str, folder: str, runs_code: bool, files: Files) -> Conditi
         """Return the paths of these files in the folder and above it, the nearest last."""
         return [path for at in folders for name in names if (path := str(at / name)) in tree]
 
-    for path in present(project_settings.QUARTO)[-1:]:
-        text = files.text(quarto := files.from_top(repo, path))
-        try:
-            profiles = project_settings.active_profiles(text, profiles)
-        except ReadError as error:
-            raise FileError(quarto, error) from None
+    nearest = present(project_settings.QUARTO)[-1:]
+    quarto = _settings(files, repo, nearest[0]) if nearest else {}
+    profiles = project_settings.active_profiles(quarto, profiles)
+    formats = project_settings.output_formats(quarto)
     paths = present(project_settings.code_settings(profiles)) if runs_code else []
-    options = (default_options(files.text(files.from_top(repo, path))) for path in paths)
+    options = dict(pair for path in paths for pair in _code_options(files, repo, path, formats))
     is_myst = bool(present(project_settings.MYST))
-    return Conditions(
-        profiles, tuple(dict(pair for own in options for pair in own).items()), is_myst
-    )
+    return Conditions(profiles, formats, tuple(options.items()), is_myst)
+
+
+def _code_options(
+    files: Files, repo: str, path: str, formats: tuple[str, ...]
+) -> Iterator[tuple[str, str]]:
+    """Yield the options for cells of code that a settings file sets. Later ones win."""
+    if not path.endswith((".yml", ".yaml")):
+        for _, options in options_set_in_r(files.text(files.from_top(repo, path))):
+            yield from options
+        return
+    settings = _settings(files, repo, path)
+    yield from project_settings.code_options(settings, formats)
+    for name in project_settings.metadata_files(settings):
+        other = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+        if other in files.sources.get(repo).tree:
+            yield from project_settings.code_options(_settings(files, repo, other), formats)
+
+
+def _settings(files: Files, repo: str, path: str) -> project_settings.Settings:
+    def read(files: Files) -> project_settings.Settings:
+        text = files.text(file := files.from_top(repo, path))
+        try:
+            return project_settings.settings_on_hiding(text)
+        except ReadError as error:
+            raise FileError(file, error) from None
+
+    return files.once(("settings file", repo, path), read)

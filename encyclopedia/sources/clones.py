@@ -56,7 +56,9 @@ def clone_url(url: str, revisions: Iterable[str], cache: Cache, fetch: Fetch) ->
         if is_pinned or fetch in ("never", "if absent"):
             return Clone(cached)
     elif fetch == "never":
-        raise ReadError(f"{shown} has not been cloned yet", "run this once without --offline")
+        raise ReadError(
+            f"{shown} has not been cloned yet", "run `encyclopedia build` once without --offline"
+        )
     is_brief = has_clone and fetch == "briefly"
     try:
         return Clone(_updated(url, name, cache, is_brief=is_brief))

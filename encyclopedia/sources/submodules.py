@@ -17,7 +17,9 @@ def all_matches(snapshot: Snapshot, pattern: str) -> list[str]:
         inside = _files_of(snapshot, folder, commit)
         if inside is None:
             cause = f"reaches into the submodule {folder}, which is not checked out"
-            raise ReadError(f'"{pattern}" {cause}', f"run git submodule update --init; or {fix}")
+            check_out = "run git submodule update --init; or " if snapshot.disk_path(folder) else ""
+            fix = f"{check_out}narrow the pattern so that it does not reach {folder}"
+            raise ReadError(f'"{pattern}" {cause}', fix)
         if found := snapshot.glob(pattern, among=inside):
             cause = f"matches {prefix}{found[0]}, which is inside the submodule {folder}"
             raise ReadError(f'"{pattern}" {cause}', fix)

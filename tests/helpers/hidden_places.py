@@ -17,6 +17,10 @@ PREAMBLE = r"""\documentclass{article}
 \newcommand{\tail}{\iftoggle{draft}{HIDDENmacro}{end}}
 \newcommand{\secret}{HIDDENbody}
 \excludecomment{solution}
+\let\query\todo
+\newcommand{\blue}{\todo[color=blue]}
+\NewEnviron{private}{}
+\newenvironment{answer}{\iflong\else\expandafter\comment\fi}{\iflong\else\expandafter\endcomment\fi}
 \begin{document}
 """
 LATEX = [
@@ -50,6 +54,9 @@ LATEX = [
     r"\ignore{@@}",
     r"\remark[@@]{@@}",
     r"\aside{@@}",
+    r"\query{@@} \blue{@@}",
+    "\\begin{private}\n@@\n\\end{private}",
+    "\\begin{answer}\n@@\n\\end{answer}",
     r"++ \tail",
     "\\begin{comment}\n@@\n\\end{comment}",
     "\\begin{solution}\n@@\n\\end{solution}",
@@ -66,6 +73,12 @@ MARKDOWN = [
     "```math\nx % @@\n```",
     '<div style="display: none">\n\n@@ <div>@@</div>\n\n</div>',
     "++ <span hidden>@@</span>",
+    "<ul hidden><li>@@</li></ul>",
+    "<p title='a hidden layer'>++</p>",
+    "++ $x^2% @@\n+ 1$",
+    "It costs $3 (in % of ++) and US$ 4.",
+    "The pattern {/*.json,/*.md} ++ is not {src/*/}.",
+    "$$\n\\text{rate in %} = \\text{++}\n$$",
     r"++ \iffalse @@ \fi",
     "<!-- ![@@](@@.svg) [^unseen] -->",
 ]
@@ -80,6 +93,11 @@ QUARTO = [
     "++ [@@ [link](x.md)]{.content-hidden}",
     '[++]{.content-visible when-format="html"}[@@]{.content-visible when-profile=teacher}',
     "```{.python .content-hidden}\n@@\n```",
+    "![@@](secret.svg){.content-hidden}",
+    "### @@ {.content-hidden}\n\n@@\n\n#### @@\n\n### ++ [@@]{.content-hidden}",
+    "1. ::: {.content-hidden}\n   @@\n   :::",
+    "```{python}\n# | include: false\n@@\n```",
+    "```{=latex}\n% @@\n\\todo{@@}\n```",
     "```{python}\n#| include: false\n@@\n```",
     "```{r}\n#| label: fig-a\n#| echo: false\n@@\n```",
     "```{python}\n#| echo: true\n++\n```",
@@ -95,6 +113,8 @@ MYST = [
     "```{code-cell}\n:tags: [remove-cell]\n@@\n```",
     '```{code-cell} python\n---\ntags: ["remove-input"]\n---\n@@\n```',
     "```{code-cell}\n:tags: [hide-input]\n++\n```",
+    "```{code-cell}\n\n:tags: [remove-cell]\n@@\n```",
+    "```{code-cell}\n:caption: how to remove-cell walls\n++\n```",
     "```{todo}\n@@\n```",
     ":::{todo} @@\n@@\n:::",
     "```{only} internal\n@@\n```",
@@ -115,6 +135,8 @@ RST = [
     ".. note::\n\n   ++\n\n   .. todo:: @@",
     ".. math::\n\n   x = y % @@",
     "++ :math:`x % @@`",
+    "* .. todo:: @@",
+    ".. raw:: html\n\n   <!-- @@ -->",
     ".. testsetup::\n\n   @@",
 ]
 LEAN = ["-- @@", "/- @@\n  /- @@ -/ -/", "/-- ++ -/\ntheorem t++ : 1 = 1 := by -- @@\n  rfl"]

@@ -97,7 +97,7 @@ def test_a_macro_is_defined_by_the_live_branch_of_a_toggle(project):
 
 def test_text_after_the_end_of_the_document_is_not_quoted(project):
     start(project, {"p.tex": paper("Text.") + THEOREM % "A draft."})
-    assert "no equation or theorem has the label" in project.call("build", expect=1).stderr
+    assert "stands in text that is hidden" in project.call("build", expect=1).stderr
 
 
 def test_a_macro_of_the_document_keeps_its_own_meaning(project):
@@ -157,6 +157,10 @@ def test_quartos_own_default_profile_is_on(project, setting):
     ("file", "settings", "front"),
     [
         ("a.qmd", {"_quarto.yml": "execute:\n  echo: false\n"}, ""),
+        ("a.qmd", {}, "---\ntitle: A\necho: false\n---\n\n"),
+        ("a.qmd", {"_quarto.yml": "execute:\n  echo: false\n  # echo: true\n"}, ""),
+        ("a.qmd", {"_quarto.yml": "format:\n  html: {echo: false}\n  pdf: {echo: true}\n"}, ""),
+        ("a.qmd", {"_quarto.yml": "metadata-files: [b.yml]", "b.yml": "echo: false"}, ""),
         ("a.qmd", {}, "---\nexecute:\n  echo: false\n---\n\n"),
         (
             "a.Rmd",
@@ -233,3 +237,79 @@ def test_used_in_names_no_hidden_heading_but_other_editions_go_stale(lab):
 def test_a_warning_keeps_its_line_below_hidden_lines(project):
     start(project, {"p.tex": paper(THEOREM % "% one\n% two\nIt is \\unknown.")})
     assert "p.tex:7: warning" in built(project)[1]
+
+
+def test_a_file_that_only_a_dead_branch_includes_is_not_quoted(project):
+    main = paper("\\ifdraft\\input{early}\\else\\input{final}\\fi", "\\newif\\ifdraft")
+    files = {"p.tex": main, "early.tex": THEOREM % "A1", "final.tex": THEOREM % "B2"}
+    book = '[book]\nrepo = "study"\nchapters = ["early.tex", "final.tex"]'
+    study = start(project, files, 'equations = ["t"]', book)
+    assert [word in built(project, "--strict")[0] for word in ("A1", "B2")] == [False, True]
+    study.replace("p.tex", "\\newif\\ifdraft", "\\newif\\ifdraft\\drafttrue")
+    assert [word in built(project, "--strict")[0] for word in ("A1", "B2")] == [True, False]
+
+
+def test_a_book_that_is_only_a_pdf_is_quoted_as_that(project):
+    text = '::: {.content-visible when-format="pdf"}\n::: {#thm-a}\nA1\n:::\n:::\n'
+    files = {"a.qmd": text, "_quarto.yml": "format:\n  pdf: default\n  html: default\n"}
+    study = start(project, files, 'equations = ["study:a.qmd#thm-a"]')
+    assert "stands in text that is hidden" in project.call("build", expect=1).stderr
+    study.commit({"_quarto.yml": "format: pdf\n"})
+    assert "A1" in built(project, "--strict")[0]
+
+
+def test_a_removed_text_cell_ends_at_the_next_cell(project):
+    text = '## Part\n\n+++ {"tags": ["remove-cell"]}\n\nA1\n\n+++\n\nB2\n'
+    start(project, {"a.md": text}, quoting("a.md"))
+    assert [word in built(project)[0] for word in ("A1", "B2")] == [False, True]
+
+
+def test_a_default_for_code_holds_from_where_it_is_set(project):
+    setting = "```{r, include=FALSE}\nknitr::opts_chunk$set(echo = %s)\n```\n\n"
+    cells = [setting % "FALSE", "```{r}\nA1\n```\n\n", setting % "TRUE", "```{r}\nB2\n```\n"]
+    start(project, {"a.Rmd": "## Part\n\n" + "".join(cells)}, quoting("a.Rmd"))
+    assert [word in built(project)[0] for word in ("A1", "B2")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "line"),
+    [
+        ("errata.qmd", '# Errata\n\n::: {.content-visible when-format="pdf"}\n- A1\n:::\n', 4),
+        ("errata.rst", "Errata\n======\n\n.. only:: latex\n\n   - A1\n", 6),
+        (
+            "errata.tex",
+            "\\newif\\ifprint\n\\section{Errata}\n\\ifprint\n\\begin{itemize}\n\\item A1\n"
+            "\\end{itemize}\n\\fi\n",
+            5,
+        ),
+        (
+            "claims/LEDGER.md",
+            '::: {.content-visible when-format="pdf"}\n\n| ID | Claim | Class |\n|---|---|---|\n'
+            "| A1 | It holds. | [refuted] |\n\n:::\n",
+            5,
+        ),
+    ],
+)
+def test_a_correction_in_another_edition_is_open_and_named_by_its_line(project, file, text, line):
+    hidden = "# Errata\n\n::: {.content-hidden}\n- Never printed.\n:::\n"
+    start(
+        project, {file: text, "ERRATA.qmd": hidden, "a.md": "## Part\n\nText.\n"}, quoting("a.md")
+    )
+    found = project.json("status")["unclaimed"]
+    assert [(one["path"], one["line"], one["record"]) for one in found] == [
+        (file, line, f"line {line}")
+    ]
+
+
+def test_a_draft_takes_no_title_from_hidden_text(project):
+    macros = "\\newif\\ifdraft\\newcommand{\\ask}[1]{\\todo{#1}}"
+    body = (
+        "\\begin{definition}\\label{d}\n\\ask{\\emph{HIDDEN}} A \\emph{leaf} is small.\n"
+        "\\end{definition}\n\\ifdefined\\full\n\\section{HIDDEN}\n"
+        "\\begin{theorem}[HIDDEN]\\label{t}\nx\n\\end{theorem}\n\\fi\n\\ifdraft\\input{more}\\fi"
+    )
+    more = "\\begin{lemma}[HIDDEN]\\label{l}\nx\n\\end{lemma}\n"
+    project.repo("study", {"p.tex": paper(body, macros), "more.tex": more})
+    project.call("init", "draft", "--from", "study")
+    catalog = (project.path / "draft/entries.toml").read_text()
+    assert ('"Leaf"' in catalog, "HIDDEN" in catalog) == (True, False)

@@ -90,3 +90,20 @@ def test_what_it_stored_of_hidden_text_and_subjects_is_not_published(stored):
 def test_a_toggle_that_flips_after_the_upgrade_is_a_change(stored):
     stored.repo("study").replace("paper.tex", "toggletrue", "togglefalse")
     assert ("tree", 9) in stale(stored)
+
+
+def test_a_release_is_shown_under_the_settings_of_its_quarto_book(tmp_path):
+    source = CHECKOUT / "tests/stored/version-0.1.0-quarto"
+    stored = Project(shutil.copytree(source, tmp_path / "lab"))
+    stored.repo("study").git("pull", "-q", "../study.bundle", "main")
+    assert stored.call("check", "--strict").stdout == "All is in order.\n"
+    stored.call("build")
+    assert revisions(stored.site / "provenance.json") == {
+        file.parent.name: file.stem for file in source.glob("revisions/*/*.json")
+    }
+    stored.repo("study").replace("notes.qmd", "most ten", "most nine")
+    stored.call("release")
+    stored.call("build")
+    assert [name for name, data in read_tree(stored.site).items() if b"HIDDEN" in data] == []
+    (cited,) = source.glob("revisions/depth/*.json")
+    assert "Try it on a small tree" in stored.read(f"depth/{cited.stem}.html")

@@ -74,7 +74,7 @@ def open_corrections(project):
 def test_each_unreadable_input_is_an_error_with_its_line(released, name):
     study, text = released.repo("study"), FILES[name]
     line, lock = text.count("\n") + 1, (released.path / "entries.lock").read_bytes()
-    study.commit({name: text.encode() + b"% M\xfcller\n"})
+    study.commit({name: text.encode() + b"M\xfcller\n"})
     for command in (["check"], ["status"], ["build"], ["ack", "e"], ["dismiss", "--all"]):
         done = released.call(*command, expect=1)
         assert f"{name}:{line}: error: byte 0xFC" in done.stderr
@@ -91,6 +91,33 @@ def test_an_unreadable_file_that_nothing_needs_is_no_fault(released):
         {"paper/main.tex": later, "paper/later.tex": b"\xe9", "old.tex": b"\xe9"}
     )
     assert released.call("check", "--strict").stdout == "All is in order.\n"
+
+
+def test_a_comment_in_a_file_of_macros_is_not_read(released):
+    released.repo("study").commit({"paper/defs.tex": b"% M\xfcller\n\\def\\level{0.05}\n"})
+    assert released.call("check", "--strict").stdout == "All is in order.\n"
+
+
+@pytest.mark.parametrize("command", [["log", "e"], ["status", "--since", "study=HEAD~1"]])
+def test_an_unreadable_version_in_the_past_is_named(released, command):
+    released.repo("study").commit({"notes.md": b"## Part\n\nM\xfcller\n"})
+    released.repo("study").commit({"notes.md": FILES["notes.md"]})
+    assert "notes.md:3: warning: byte 0xFC" in released.call(*command).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("errata.txt", 1),
+        (".github/ERRATA.md", 1),
+        ("errata/template-matching.md", 1),
+        ("errata/template.md", 0),
+        (".github/ISSUE_TEMPLATE/erratum.md", 0),
+    ],
+)
+def test_one_paragraph_is_an_erratum_unless_it_is_a_form(released, name, count):
+    released.repo("study").commit({name: "C-1 is false.\n"})
+    assert open_corrections(released) == [(name, 1)] * count
 
 
 def test_linked_data_that_cannot_be_searched_is_a_warning(released):

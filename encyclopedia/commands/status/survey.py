@@ -62,6 +62,11 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     if since:
         old = _older(files, project.catalog.listings.values(), new)
         former = {name: one.content for name, one in old.drafts.items()}
+        for fault in files.in_a_file(
+            one for draft in old.drafts.values() for one in draft.problems
+        ):
+            cause = f"{fault.cause} at the commit given, so its records count as added"
+            project.report.warn(fault.file, fault.line, cause, "")
     else:
         former = _released(project)
         old = _older(files, _touched(former, files, new) if commits else (), new)

@@ -30,6 +30,8 @@ _NOTES = {
     **dict.fromkeys(["replaced", "chreplaced"], (True, False)),
 }
 _MAY_HIDE = re.compile(rf"\\(?:if|If|not[tb]|{'|'.join(_NOTES)})")
+_ONLY_A_NOTE = re.compile(rf"\\({'|'.join(_NOTES)})\s*(?:\[[^\[\]]*\]\s*)?$")
+_STARTS_COMMENT = re.compile(r"\\comment\b(?!\s*[{\[])")
 _ENVIRONMENT = re.compile(r"\\(begin\{[^{}]*\})")
 _COMMAND = re.compile(r"\\([a-zA-Z@]+)")
 _MARKS = r"if[a-zA-Z@]*|else|fi|endinput|end(?=\s*\{document\})"
@@ -46,9 +48,10 @@ _DEEPEST = 3  # macros that only pass an argument on
 def hidden_in(text: str, conditions: Conditions) -> Iterator[Hidden]:
     """Yield all that the text hides."""
     if ">>=" in text:  # Sweave and knitr
-        defaults = dict(code_cells.default_options(text))
+        defaults = code_cells.defaults_in(text, ())
         cells = (
-            code_cells.hidden_cell(*one.span(), one[1], defaults) for one in _CELL.finditer(text)
+            code_cells.hidden_cell(*one.span(), one[1], defaults(one.start()))
+            for one in _CELL.finditer(text)
         )
         yield from filter(None, cells)
     comments: list[Hidden] = []
@@ -144,9 +147,11 @@ class _Scan:
         wanted = names.intersection([*_NOTES, *branches.WITH_BRANCHES, *DEFINERS])
         macros = self._conditions.macros_at(sys.maxsize) if names else {}
         for name in filter(macros.__contains__, names):
-            if macros[name].arguments and _may_drop(macros[name], macros):
+            macro = macros[name]
+            if _may_drop(macro, macros) if macro.arguments else _note_named_by(macro, macros):
                 wanted.add(name)
-        if any(_is_excluded(macros.get(one)) for one in set(_ENVIRONMENT.findall(self._text))):
+        openings = (macros.get(one) for one in set(_ENVIRONMENT.findall(self._text)))
+        if any(one and _STARTS_COMMENT.search(one.body) for one in openings):
             wanted.add("begin")
         return wanted
 
@@ -182,6 +187,8 @@ class _Scan:
             self._note(_NOTES[name], start, end)
         elif switches.is_flag(name, macros) or name in ("iftrue", "iffalse"):
             self._conditional(name, start, macros)
+        elif name in macros and (note := _note_named_by(macros[name], macros)):
+            self._note(_NOTES[note], start, end)
         elif name in macros:
             self._call(macros[name], end, macros)
         elif name in branches.WITH_BRANCHES:
@@ -262,7 +269,7 @@ class _Scan:
 
     def _environment(self, start: int, end: int, macros: Mapping[str, Macro]) -> None:
         name = group_at(self._text, end)[0]
-        if _is_excluded(macros.get(f"begin{{{name}}}")):
+        if not self._depth and _is_excluded(macros.get(f"begin{{{name}}}"), macros):
             if (at := self._text.find(closer := f"\\end{{{name}}}", end)) >= 0:
                 self._found.append(Hidden(start, at + len(closer)))
             elif self._conditions.is_excerpt:
@@ -295,9 +302,18 @@ class _Scan:
         return spaces.end() if (spaces := _SPACES.match(self._text, position)) else position
 
 
-def _is_excluded(opening: Macro | None) -> bool:
+def _note_named_by(macro: Macro, macros: Mapping[str, Macro]) -> str:
+    r"""Return the note that a macro is another name for, as after `\let\ask\todo`, or ""."""
+    found = None if macro.arguments else _ONLY_A_NOTE.match(macro.body.strip())
+    return found[1] if found and (found[1] == "todo" or found[1] not in macros) else ""
+
+
+def _is_excluded(opening: Macro | None, macros: Mapping[str, Macro]) -> bool:
     r"""Return whether an environment prints nothing, as after `\excludecomment`."""
-    return bool(opening and opening.body.strip() == "\\comment")
+    if not (opening and _STARTS_COMMENT.search(opening.body)):
+        return False
+    dead = (one for one in hidden_in_macro(opening, macros) if not one.doubt)
+    return bool(_STARTS_COMMENT.search(blanked(opening.body, dead)))
 
 
 def _varies(name: str, macros: Mapping[str, Macro]) -> bool:

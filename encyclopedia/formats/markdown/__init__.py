@@ -22,7 +22,9 @@ from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_YAML_TITLE = re.compile(r"^title:[ \t]*(\S.*)", re.MULTILINE)
+_YAML_TITLE = re.compile(
+    r"""^title:[ \t]*("(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|[^\s#](?:(?! #).)*)""", re.MULTILINE
+)
 _ATTRIBUTES = re.compile(r" \{(?:[#.][^{}]*|-)\}$")
 _INCLUDE = re.compile(r"\{\{< *include +(\S+) *>\}\}")
 _UNNUMBERED = re.compile(r"\.unnumbered|[{ ]-[ }]")

@@ -1,6 +1,7 @@
 """The comments of a Markdown file: those of HTML, MDX, MyST and TeX."""
 
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,10 +12,11 @@ from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.markdown.math import MATH
 
 _MARK = re.compile(
-    r"\\[\\`<{]|(?P<ticks>`+)|(?P<html><!--)|(?P<mdx>\{\s*/\*)"
+    r"\\[\\`<{]|(?P<ticks>`+)|(?P<html><!--)|(?P<mdx>\{\s*/\*(?=[\s*]|[^{}]*\*/\s*\}))"
     r"|^ {0,3}(?P<link>\[(?://|comment)\]: (?!#$).*)|^[ >]*(?P<percent>%.*)",
     re.MULTILINE,
 )
+_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MDX_END = re.compile(r"\*/\s*\}")
 _BLOCK_END = re.compile(r"\n[ \t]*(?:\n|\||<!--|(?:[-*+]|#{1,6}|\d+[.)]) )|\Z")
 _CONTAINER_MARKS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)]) ){0,200}")
@@ -27,6 +29,7 @@ _MYST = re.compile(
 )
 _PARAGRAPH = re.compile(r"(?:.*\S.*(?:\n|\Z))+")
 _MATH_ROLE = re.compile(r"\{math\}`([^`]+)`|\$`([^`]+)`\$")
+_MAY_BE_PROSE = re.compile(r"\||\A\$\d[\d,.]*\W+[^\W\d_]{2}")  # two cells, or a price and words
 _CODE = "\x01"
 
 Mark = Hidden | tuple[int, int]
@@ -67,9 +70,9 @@ def _starts_block(text: str, start: int) -> bool:
     return bool(_CONTAINER_MARKS.fullmatch(text[max(start - 200, 0) : start].rpartition("\n")[2]))
 
 
-def in_html(text: str) -> Iterator[Hidden]:
+def in_html(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Hidden]:
     """Yield the comments of raw HTML."""
-    return (Hidden(*one.span()) for one in re.finditer(r"(?s)<!--.*?(?:-->|\Z)", text))
+    return (Hidden(*one.span()) for one in _HTML_COMMENT.finditer(text, start, end))
 
 
 def in_formulas(text: str, prose: str) -> Iterator[Hidden]:
@@ -85,8 +88,8 @@ def in_formulas(text: str, prose: str) -> Iterator[Hidden]:
         for found in MATH.finditer(prose, *paragraph.span()) if "%" in paragraph[0] else ():
             start, end = found.span(found.lastgroup or 0)
             end -= found.lastgroup == "dollars"
-            if "|" not in found[0] or found.lastgroup != "dollars":  # else it may span two cells
-                yield from formula_comments(prose, start, end, is_display=False)
+            if found.lastgroup != "dollars" or not _MAY_BE_PROSE.search(found[0]):
+                yield from formula_comments(prose, start, end, is_display="\n" in found[0])
     for found in _MATH_ROLE.finditer(text):
         yield from formula_comments(text, *found.span(found.lastindex or 0), is_display=False)
 

@@ -2,36 +2,53 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 
-from encyclopedia.formats import code_cells
+from encyclopedia.errors import ReadError
+from encyclopedia.formats import code_cells, project_settings
 from encyclopedia.formats.displays import formula_comments
-from encyclopedia.formats.hiding import UNDECIDED, Conditions, Hidden, outermost, shown, undecided
+from encyclopedia.formats.hiding import (
+    UNDECIDED,
+    Conditions,
+    Hidden,
+    moved,
+    outermost,
+    shown,
+    undecided,
+)
+from encyclopedia.formats.latex import hidden as latex
+from encyclopedia.formats.lines import line_starts
 from encyclopedia.formats.markdown import comments, dialects
 from encyclopedia.formats.markdown.divs import Container, divs
 from encyclopedia.formats.markdown.fences import HOLDS_CODE, Fences
 from encyclopedia.formats.sphinx_conditions import hidden_directive
+from encyclopedia.model import Pairs
 
 DIVIDER = "[//]: #"
 """An empty block, which keeps two lists apart."""
 
 _MAY_HIDE = re.compile(
-    r"[%]|<!--|\[(?://|comment)\]:|\{\s*/\*|```|~~~|:::|hidden|content-v|display:|\\iffalse|\\todo"
+    r"[%]|<!--|\[(?://|comment)\]:|\{\s*/\*|```|~~~|:::|\+\+\+|hidden|content-v|display:|\\iffalse|\\todo"
 )
 _OPENING = re.compile(r"(?:`{3,}|~{3,}|:{3,})[ \t]*")
 _OPTIONS = re.compile(
-    r"(?:[ \t>]*---\n(?s:.*?)\n[ \t>]*---\n)?(?:[ \t>]*(?::[\w-]+:|(?:#|//|%%|--)\|).*\n)*"
+    r"(?:[ \t>]*\n)*(?:[ \t>]*---\n(?s:.*?)\n[ \t>]*---\n)?"
+    r"(?:[ \t>]*(?::[\w-]+:|(?:#|//|%%|--) ?\|).*\n)*"
 )
 _CLASS = re.compile(r"(?:(?<=[\s{]\.)|^)(content-visible|content-hidden|hidden)(?![\w-])")
 _TEST = re.compile(r"""\b(when|unless)-(\w+) *= *(?:"([^"]*)"|'([^']*)'|([^\s}]*))""")
-_HTML_FORMATS = ("html", "html4", "html5", "html:js")  # a site is a book in HTML
-_BRACKET = re.compile(r"\\.|\[|\](\{[^{}]{1,500}\})?|\n[ \t]*\n")
+_BRACKET = re.compile(r"\\.|!?\[|\](\([^()\n]{0,500}\))?(\{[^{}]{1,500}\})?|\n[ \t]*\n")
 _HIDDEN_TAG = re.compile(
-    r"""<(div|span|p|section|aside|details)\b(?:[^<>"]|"[^"<>]*")*?"""
-    r"""(?:\shidden\b|\sstyle=["'][^"'<>]*display: *none)[^<>]*>""",
+    r"""<([a-z][a-z\d]*)\b(?:[^<>"']|"[^"<>]*"|'[^'<>]*')*?"""
+    r"""\s(?:hidden(?![\w-])|class=["']content-hidden["']\s*(?=>)"""
+    r"""|style=["'][^"'<>]*display: *none)[^<>]*>""",
     re.IGNORECASE,
 )
-_FRONT_MATTER = re.compile(r"---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_HEADING = re.compile(r"^(#{1,6}) (?:.* (\{[^{}\n]*\})[ \t]*$)?", re.MULTILINE)
+_ITEM_WITH_DIV = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?= +:::)")
+_TEXT_CELL = re.compile(r"^\+\+\+(.*)(?:\n(?!\+\+\+|`{3,}\{code-cell).*)*", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
+)
 _FIX = "use when-profile, and name the published profile in [book] profile"
 
 
@@ -54,19 +71,36 @@ def hidden_in(text: str, conditions: Conditions, *, may_be_myst: bool = True) ->
     yield from (mark for mark in marks if isinstance(mark, Hidden))
     yield from comments.in_formulas(text, prose)
     yield from _spans(prose, conditions)
+    yield from _sections(prose, conditions)
     yield from _hidden_elements(prose)
+    for cell in _TEXT_CELL.finditer(text) if "+++" in prose else ():  # of a notebook in MyST
+        if prose[cell.start()] == "+" and (
+            piece := code_cells.hidden_cell(*cell.span(), cell[1], {})
+        ):
+            yield from [piece] * (not piece.stand_in)
+    prose = _ITEM_WITH_DIV.sub(lambda mark: " " * len(mark[0]), prose) if ":::" in prose else prose
     containers = [Container(*one) for one in (*fences.closed, *fences.unclosed)]
     if containers := [*containers, *divs(prose.split("\n"), with_unclosed=True)]:
-        front = _FRONT_MATTER.match(text)
-        own = code_cells.default_options(
-            text if "opts_chunk$" in text else front[0] if front else ""
-        )
-        starts = [0, *accumulate(len(line) + 1 for line in lines)]
+        defaults = code_cells.defaults_in(text, _code_options(text, conditions))
+        starts = line_starts(lines)
         for _, (first, last) in containers:
             end = starts[last] - 1
             if opening := _OPENING.search(text, starts[first - 1], end):
-                defaults = dict([*conditions.code_options, *own])
-                yield from _in_container(text, opening, end, conditions, defaults)
+                yield from _in_container(text, opening, end, conditions, defaults(opening.start()))
+
+
+def _code_options(text: str, conditions: Conditions) -> Pairs:
+    """Return the options for cells of code that the project and the front matter set."""
+    front = _FRONT_MATTER.match(text)
+    if not (front and ("echo" in front[1] or "include" in front[1])):
+        return conditions.code_options
+    try:
+        settings = project_settings.settings_on_hiding(front[1])
+    except ReadError:
+        return (("echo", "front matter that is not valid YAML"),)
+    return conditions.code_options + project_settings.code_options(
+        settings, conditions.output_formats
+    )
 
 
 def _in_container(
@@ -77,17 +111,24 @@ def _in_container(
     info = text[after:end].partition("\n")[0]
     body = min(after + len(info) + 1, end)
     yield from _by_class(info, after, Hidden(start, end), conditions)
-    if not (named := dialects.fenced(info)) and info.strip() not in ("math", "{=html}"):
+    if not (named := dialects.fenced(info)) and info.strip() not in (
+        "math",
+        "{=html}",
+        "{=latex}",
+        "{=tex}",
+    ):
         return
-    name = named.name if named else info.strip("{} ")
+    name = named.name if named and "{=" not in info else info.strip("{} ")
     if name == "math":
         yield from formula_comments(text, after, end, is_display=True)
     elif name == "eval-rst":
         from encyclopedia.formats.rst import hidden as rst
 
-        yield from _moved(rst.hidden_in(text[body:end], conditions), body)
+        yield from moved(rst.hidden_in(text[body:end], conditions), body)
+    elif name in ("=latex", "=tex"):
+        yield from moved(latex.hidden_in(text[body:end], Conditions()), body)
     elif name == "=html" or (named and (name, named.title) == ("raw", "html")):
-        yield from _moved(comments.in_html(text[body:end]), body)
+        yield from comments.in_html(text, body, end)
     elif named and info.startswith("{") and info[1:2] not in ".#":
         argument = after + info.rfind(named.title), named.title
         options = info + "\n" + "".join(_OPTIONS.findall(text, body, end)[:1])
@@ -108,8 +149,8 @@ def _by_class(attributes: str, at: int, whole: Hidden, conditions: Conditions) -
         yield undecided(whole.start, whole.end, unknown[0], _FIX, UNDECIDED)
         return
     is_visible, by_default = (
-        all(_passes(test, profiles) for test in tests) == (marked[1] == "content-visible")
-        for profiles in (conditions.profiles, ())
+        all(_passes(test, own) for test in tests) == (marked[1] == "content-visible")
+        for own in (conditions, Conditions())
     )
     if not is_visible:
         yield whole._replace(in_other_edition=bool(tests), by_setting=by_default)
@@ -118,25 +159,40 @@ def _by_class(attributes: str, at: int, whole: Hidden, conditions: Conditions) -
             yield Hidden(at + start, at + end, is_searched=True, by_setting=not by_default)
 
 
-def _passes(test: re.Match[str], profiles: tuple[str, ...]) -> bool:
+def _passes(test: re.Match[str], conditions: Conditions) -> bool:
     value = test[3] or test[4] or test[5]
-    return (value in (profiles if test[2] == "profile" else _HTML_FORMATS)) == (test[1] == "when")
+    names = conditions.profiles if test[2] == "profile" else conditions.output_formats
+    return (value in names) == (test[1] == "when")
+
+
+def _sections(prose: str, conditions: Conditions) -> Iterator[Hidden]:
+    """Yield each section whose heading has a class that hides it."""
+    headings = list(_HEADING.finditer(prose)) if ".content-" in prose else []
+    ends = [len(prose)] * 7  # by level: where a section that starts further up would end
+    for heading in reversed(headings):
+        level = len(heading[1])
+        if heading[2] and ".content-" in heading[2]:
+            whole = Hidden(heading.start(), ends[level])
+            yield from _by_class(heading[2], heading.start(2), whole, conditions)
+        ends[level:] = [heading.start() - 1] * (7 - level)
 
 
 def _spans(prose: str, conditions: Conditions) -> Iterator[Hidden]:
     """Yield what each `[words]{.content-hidden}` hides. One that is visible keeps its words."""
     opened: list[int] = []
     for found in _BRACKET.finditer(prose) if _CLASS.search(prose) else ():
-        if found[0] == "[":
+        if found[0] in ("[", "!["):
             opened.append(found.start())
         elif found[0][0] == "\n":
             opened.clear()
         elif found[0][0] == "]" and opened:
             whole = Hidden(opened.pop(), found.end())
-            if found[1] and _CLASS.search(found[1]):
-                piece = next(_by_class(found[1], found.start(1), whole, conditions), None)
+            if found[2] and _CLASS.search(found[2]):
+                piece = next(_by_class(found[2], found.start(2), whole, conditions), None)
                 if piece and piece.start == whole.start:
                     yield piece
+                elif found[1]:  # a link or an image, which only loses its attributes
+                    yield Hidden(*found.span(2), by_setting=bool(piece and piece.by_setting))
                 else:
                     by_setting = bool(piece and piece.by_setting)
                     yield Hidden(whole.start, whole.start + 1, by_setting=by_setting)
@@ -145,9 +201,11 @@ def _spans(prose: str, conditions: Conditions) -> Iterator[Hidden]:
 
 def _hidden_elements(prose: str) -> Iterator[Hidden]:
     """Yield each element of HTML that no browser shows."""
-    position = 0
+    position, unclosed = 0, set()
     while found := _HIDDEN_TAG.search(prose, position):
         depth, position = 1, found.end()
+        if found[1] in unclosed:
+            continue
         for tag in re.compile(rf"<(/?){found[1]}\b[^<>]*>", re.IGNORECASE).finditer(
             prose, position
         ):
@@ -155,8 +213,4 @@ def _hidden_elements(prose: str) -> Iterator[Hidden]:
                 yield Hidden(found.start(), position := tag.end())
                 break
         else:
-            return  # without its end it is only text
-
-
-def _moved(pieces: Iterator[Hidden], offset: int) -> Iterator[Hidden]:
-    return (one._replace(start=one.start + offset, end=one.end + offset) for one in pieces)
+            unclosed.add(found[1])  # without its end it is only text

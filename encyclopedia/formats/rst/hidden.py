@@ -2,23 +2,37 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 
 from encyclopedia.formats.code_cells import hidden_cell
 from encyclopedia.formats.displays import formula_comments
-from encyclopedia.formats.hiding import UNDECIDED, Conditions, Hidden
-from encyclopedia.formats.lines import indent_of
+from encyclopedia.formats.hiding import UNDECIDED, Conditions, Hidden, moved
+from encyclopedia.formats.lines import indent_of, indented_end, line_starts
+from encyclopedia.formats.markdown.comments import in_html
 from encyclopedia.formats.rst.outline import Blocks
 from encyclopedia.formats.sphinx_conditions import hidden_directive
 from encyclopedia.model import Span
 
+_OPENS_ITEM = re.compile(r"[ \t]{0,40}(?:[-*+]|#\.|\d{1,9}[.)]) +(?=\.\. )")
 _MATH_ROLE = re.compile(r":math:`([^`]+)`")
 
 
 def hidden_in(text: str, conditions: Conditions) -> Iterator[Hidden]:
     """Yield its comments and hidden directives. Each leaves `..`, which keeps two blocks apart."""
     lines = text.split("\n")
-    blocks, starts = Blocks(lines), [0, *accumulate(len(line) + 1 for line in lines)]
+    blocks, starts = Blocks(lines), line_starts(lines)
+    yield from _in_blocks(text, blocks, conditions)
+    for index, line in enumerate(blocks.visible):
+        if mark := _OPENS_ITEM.match(line):  # as in "* .. todo::"
+            end = starts[indented_end(lines, index + 1, mark.end())] - 1
+            item = " " * mark.end() + text[starts[index] + mark.end() : end]
+            # The items within it are found by this loop.
+            yield from moved(_in_blocks(item, Blocks(item.split("\n")), conditions), starts[index])
+    for role in _MATH_ROLE.finditer(text):
+        yield from formula_comments(text, *role.span(1), is_display=False)
+
+
+def _in_blocks(text: str, blocks: Blocks, conditions: Conditions) -> Iterator[Hidden]:
+    lines, starts = blocks.lines, line_starts(blocks.lines)
 
     def offsets(span: Span) -> tuple[int, int]:
         return text.index("..", starts[span[0] - 1]), starts[span[1]] - 1
@@ -31,11 +45,11 @@ def hidden_in(text: str, conditions: Conditions) -> Iterator[Hidden]:
         if one.name == "math":
             yield from formula_comments(text, start, end, is_display=True)
             continue
+        if (one.name, one.argument) == ("raw", "html"):
+            yield from in_html(text, start, end)
         argument = text.index(one.argument, text.index("::", start)), one.argument
         options = " ".join(f":{name}: {value}" for name, (value, _) in one.options.items())
         piece = hidden_directive(one.name, argument, Hidden(start + 2, end), conditions, UNDECIDED)
         if piece := piece or (hidden_cell(start + 2, end, options, {}) if options else None):
             margin = " " * indent_of(lines[one.span[0] - 1])
             yield piece._replace(stand_in=piece.stand_in and f"\n\n{margin}{piece.stand_in}")
-    for role in _MATH_ROLE.finditer(text):
-        yield from formula_comments(text, *role.span(1), is_display=False)
