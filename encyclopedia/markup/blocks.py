@@ -35,18 +35,19 @@ def heading(level: int, *inline: Node | str) -> Node:
 
 @lru_cache(maxsize=4096)  # headers, chapters and linked titles recur
 def title(text: str) -> Node:
-    """Plain text, but for its formulas."""
+    """Return a title as plain text, with its formulas as formulas."""
     if "$" not in text and "\\" not in text:
         return literal(text)
     return Node("phrase", title_nodes(" ".join(text.split())))
 
 
+@lru_cache(maxsize=4096)
 def entry_link(entry: Link) -> Node:
     return Node("entry", [title(entry.title)], entry.id)
 
 
 def bullets(items: Iterable[Sequence[Node | str]]) -> Nodes:
-    """A list of these blocks, or nothing if there are none."""
+    """Return a list with these items, or nothing if there are none."""
     listed: Nodes = [Node("item", list(blocks)) for blocks in items]
     return [Node("bullets", listed, "-")] if listed else []
 
@@ -74,7 +75,7 @@ def _stamp(stamp: Stamp) -> Nodes:
 
 
 def source(origin: str, records: list[Record], *after: Node | str) -> Node:
-    """How the block above came to the page, and from where."""
+    """Return the note under a block, which says how it came to the page and from where."""
     run = records[0].run_commit
     places = stamps(stamp for record in records for stamp in record.stamps)
     ran: Nodes = ["; run at ", code(short_commit(run))] if run else []

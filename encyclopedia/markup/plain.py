@@ -7,7 +7,7 @@ from encyclopedia.tree import BLOCKS, Node, Nodes, append, words
 _SUMMARY_LENGTH = 240
 _FORMULAS = ("math", "display", "formula")
 # Without its mark, a struck value would read as a standing one, and 10³ as 103.
-_TOLD = {
+_SPELLED_OUT = {
     "s": ("[struck out: ", "]"),
     "del": ("[struck out: ", "]"),
     "sup": ("^", ""),
@@ -17,15 +17,15 @@ _HOLE = "\ufffc"  # a formula counts as one character
 
 
 def flattened(nodes: Nodes, flat: Nodes | None = None) -> Nodes:
-    """Only text and formulas."""
+    """Return only the text and the formulas of a tree."""
     flat = [] if flat is None else flat
     for node in nodes:
         if isinstance(node, str):
             append(flat, node)
         elif node.kind == "math":
             flat.append(node)
-        elif node.kind in _TOLD:
-            before, after = _TOLD[node.kind]
+        elif node.kind in _SPELLED_OUT:
+            before, after = _SPELLED_OUT[node.kind]
             is_ordinal = node.kind == "sup" and words(node.children) in ("st", "nd", "rd", "th")
             flattened(["" if is_ordinal else before, *(node.children or [node.text]), after], flat)
         else:
@@ -39,19 +39,19 @@ def flattened(nodes: Nodes, flat: Nodes | None = None) -> Nodes:
 
 
 def plain(nodes: Nodes) -> str:
-    """One line, without markup."""
+    """Return a tree as one line of text, without markup."""
     pieces = [one if isinstance(one, str) else linear(one.text) for one in flattened(nodes)]
     return " ".join("".join(pieces).split())
 
 
 def spoken(title: str) -> str:
-    """A title with its formulas as people say them, to be filed and found by."""
+    """Return a title with its formulas spelled as people say them, for filing and finding."""
     nodes = title_nodes(title)
     return "".join([one if isinstance(one, str) else spelled(linear(one.text)) for one in nodes])
 
 
 def opening(blocks: Nodes) -> Nodes:
-    """The start of the first block, with an ellipsis if anything follows."""
+    """Return the start of the first block, with an ellipsis if anything follows."""
     flat = flattened(blocks[:1])
     holed = (one.replace(_HOLE, "") if isinstance(one, str) else _HOLE for one in flat)
     text, more = " ".join("".join(holed).split()), len(blocks) > 1

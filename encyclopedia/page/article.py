@@ -108,6 +108,9 @@ class Article:
             self._shown[key] = shown_changes(changes, self.composer, brief=brief)
         return self._shown[key]
 
+    def sections_with_records(self) -> set[str]:
+        return {BY_NAME[name].section for name, records in self.placed.items() if records}
+
     def records_in(self, section: str) -> Nodes:
         kinds = (kind for kind in _KINDS_IN[section] if self.placed[kind.name])
         return [one for k in kinds for one in k.show(getattr(self, k.variable), self.composer)]
@@ -130,8 +133,8 @@ class Article:
     @property
     def evidence(self) -> list[tuple[str, str]]:
         """The id of each section that holds evidence, with a few words that count it."""
-        found = []
-        for kind in (kind for kinds in _KINDS_IN.values() for kind in kinds):
+        found, filled = [], self.sections_with_records()
+        for kind in (kind for name, kinds in _KINDS_IN.items() if name in filled for kind in kinds):
             number, what, remark = kind.evidence(self.placed)
             if number:
                 count = counted(number, what).replace(" ", "\u00a0", 1)
@@ -224,8 +227,7 @@ def _filled(entry: Article) -> frozenset[str]:
         "see-also": entry.aside or entry.backlinks,
         "status": True,
     }
-    with_records = [BY_NAME[name].section for name, records in entry.placed.items() if records]
-    return frozenset([*with_records, *(section for section, holds in own.items() if holds)])
+    return frozenset(entry.sections_with_records() | {name for name, holds in own.items() if holds})
 
 
 @cache

@@ -18,7 +18,7 @@ _WORD = re.compile(r"\s*\S+\s*|\s+")
 _SPACE = re.compile(r"\s+")
 _LONGEST_WORD = 200
 _MARKS: dict[How, Kind] = {"removed": "del", "added": "ins"}
-_AS_WRITTEN = ("data", "value", "lean")
+_AS_WRITTEN = ("data", "value")
 
 Pieces = list[tuple[How, Nodes]]  # of text and formulas
 

@@ -67,7 +67,7 @@ def _objects(targets: Sequence[_Target]) -> Iterator[str]:
 
 
 def _stored(data: bytes) -> bytes:
-    """A zlib stream that is not compressed, since zlib and zlib-ng compress to different bytes."""
+    """Return an uncompressed zlib stream, since zlib and zlib-ng compress to different bytes."""
     blocks = [data[at : at + _DEFLATE_BLOCK] for at in range(0, len(data), _DEFLATE_BLOCK)]
     framed = [
         struct.pack("<?HH", not block, len(block), len(block) ^ 0xFFFF) + block

@@ -47,7 +47,7 @@ def _cells(
 
 
 def _tail(text: str) -> Counter[str]:
-    """The characters from the point on. All digits are of one width."""
+    """Count a number's characters from its point on, taking all digits as one width."""
     found = _PRINTED_NUMBER.match(text)
     return Counter(found[1].translate(_DIGITS_ALIKE) if found else "")
 
@@ -62,7 +62,7 @@ def _text_cell(exact: str, text: str, may_fold: bool) -> str:
 
 
 def _breakable(piece: str) -> str:
-    """A long name or path breaks at its joints."""
+    """Let a long name or path break at its underscores, dots and slashes."""
     return "<wbr>".join(
         map(escape, _JOINT.split(piece) if _LONG_WORD.fullmatch(piece) else [piece])
     )

@@ -31,7 +31,7 @@ def of_entry(theme: Theme, page: Page, is_listed: bool) -> Made:
 
 
 def of_frozen(theme: Theme, frozen: FrozenPage) -> Made:
-    """It gives no warnings, since nobody may edit what they would be about."""
+    """Make a frozen revision's files. It gives no warnings, since nobody may edit its text."""
     entry, content = compose(theme.site, frozen), frozen.content
     path = paths.frozen_path(content.curated.id, content.revision)
     html = on_own_page(_html(theme, entry, path, citations.frozen_citation(theme.site, frozen)))

@@ -65,7 +65,7 @@ class Templates:
         return (self._markdown if name.endswith(".md") else self._environment).get_template(name)
 
     def _frame(self, name: str, root: str) -> Markup:
-        """A part that is the same on every page at one depth."""
+        """Render a part of the frame, which is the same on every page at one depth."""
         return Markup(self.render(name, {"root": root}).rstrip("\n"))
 
     def _load(self, name: str) -> tuple[str, str, None] | None:

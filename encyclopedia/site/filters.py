@@ -31,7 +31,6 @@ from encyclopedia.writers.html import entry_link
 from encyclopedia.writers.places import ID
 from encyclopedia.writers.renderer import as_markup, gloss_html, inline_html
 
-_DIFF_TAGS = {"removed": "del", "added": "ins"}
 _PROOF_ROLES = {"checked": "proves", "sorry": "corrects", "unchecked": "other"}
 _BRIEF_CHANGE = 700
 _MAY_HOLD_MATH = re.compile(r"[$\\]")
@@ -71,7 +70,7 @@ def _stamps(stamps: Iterable[Stamp]) -> str:
 
 
 def _source(record: Record) -> str:
-    """The note beside a block: how it came to the page, and from where."""
+    """Write the note beside a block, which says how it came to the page and from where."""
     how = kind_of(record).origin
     run = (
         record.run_commit
@@ -150,7 +149,7 @@ def _marked(pieces: Pieces) -> str:
 
 
 def _is_brief(change: Change) -> bool:
-    """Whether its differences are few enough to be shown unasked."""
+    """Return whether a change's differences are few enough to be shown unfolded."""
     sizes = [len(one.old or "") + len(one.new or "") for one in change.differences]
     return sum(sizes) + 100 * len(sizes) < _BRIEF_CHANGE
 
@@ -160,15 +159,12 @@ def _proof_badge(status: str) -> str:
 
 
 def _diff(difference: Difference) -> str:
-    parts = []
-    for how, text in word_diff(difference.old or "", difference.new or ""):
-        words, tag = text.rstrip(), _DIFF_TAGS.get(how)
-        parts.append(f"<{tag}>{escape(words)}</{tag}>{text[len(words) :]}" if tag else escape(text))
-    return "".join(parts)
+    pieces = word_diff(difference.old or "", difference.new or "")
+    return _marked([(how, [text]) for how, text in pieces])
 
 
 def gloss(text: str) -> Markup:
-    """The opening words of some Markdown, with its formulas typeset."""
+    """Return the opening words of some Markdown, with its formulas typeset."""
     return gloss_html(opening(Composer(None).curated(text)))
 
 

@@ -26,7 +26,7 @@ class Made(Struct, frozen=True):
 
 
 class Job(Struct, frozen=True):
-    """Runs as `make(theme, payload)`, unless the payload and the theme are as they last were."""
+    """A call of `make(theme, payload)`, skipped if the payload and the theme are unchanged."""
 
     name: str  # unique, and the same from build to build
     make: Callable[[Theme, Any], Made]  # at the top of a module, so that it can be pickled

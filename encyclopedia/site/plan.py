@@ -34,7 +34,7 @@ def entry_jobs(edition: Edition) -> Iterator[Job]:
 
 
 def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> Iterator[Job]:
-    """The files of many entries. Those made of `parts` run while the others are being planned."""
+    """Yield the jobs of the shared files. Those made of `parts` come first, to run meanwhile."""
     yield from search.jobs({name: own.search_document for name, own in parts.items()})
     pages = entries.alphabetical(edition.pages)
     yield from all_entries.jobs(pages, {name: own.article for name, own in parts.items()}, theme)

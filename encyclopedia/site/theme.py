@@ -61,7 +61,7 @@ class Theme:
 
     @cached_property
     def digest(self) -> str:
-        """Static files are left out: each is the payload of its own job."""
+        """A hash of the settings and templates, without static files, which have their own job."""
         templates = [
             {name: file.data for name, file in layer.items() if not name.startswith(STATIC)}
             for layer in (self.shipped, self.overrides)
@@ -73,7 +73,7 @@ class Theme:
         return on_own_page(self.render_marked(template, variables)).encode()
 
     def render_marked(self, template: str, variables: dict[str, Any]) -> str:
-        """With the marks of `writers.places`."""
+        """Render a template, and leave the marks of `writers.places` in it."""
         return self._templates.render(template, variables)
 
     def compile(self) -> None:
@@ -94,7 +94,7 @@ class Theme:
 
 
 def load_theme(site: Site, overrides: Path | None, entry_ids: Collection[str]) -> Theme:
-    """`entry_ids` holds every id and alias. An entry keeps a name that a site page also wants."""
+    """Load the templates. A site page gives way to an id or alias in `entry_ids` of its name."""
     pages = {name: f"{name}_.html" if name in entry_ids else f"{name}.html" for name in _SITE_PAGES}
     own = _read_folder(overrides) if overrides and overrides.resolve() != TEMPLATES else {}
     return Theme(site, {"index": "index.html", **pages}, _read_folder(TEMPLATES), own)

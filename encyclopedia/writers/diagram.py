@@ -35,7 +35,7 @@ _PAPER = _Look("#f4f2ec", "#5d6066", "#1e1f22", "#1e1f22", "#a02a1e", "STIX Two 
 
 
 def diagram(title: str, impact: Impact, *, on_paper: bool = False) -> str:
-    """SVG. On screen it takes the theme's colours, and each box is a link."""
+    """Draw the diagram as SVG. On screen it takes the theme's colours, and each box is a link."""
     look = _PAPER if on_paper else _SCREEN
     above, below = _rows(impact.supports), _rows(impact.rests_on)
     top = above * _ROW + _STEM * bool(above) + 2
@@ -62,7 +62,7 @@ def _rows(neighbours: Sequence[Neighbour]) -> int:
 def _side(
     neighbours: Sequence[Neighbour], top_of: Callable[[int], int], joint: int, look: _Look
 ) -> Iterator[str]:
-    """Boxes in two columns, on a stem that ends at `joint`. Corrected entries are never cut."""
+    """Draw boxes in two columns, on a stem that ends at `joint`. Corrected entries go first."""
     shown: list[Neighbour | None] = [*sorted(neighbours, key=lambda one: not one.corrected)]
     shown[_MOST - 1 :] = [None] if len(shown) > _MOST else shown[_MOST - 1 :]
     for index, one in enumerate(shown):

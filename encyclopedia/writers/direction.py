@@ -23,9 +23,9 @@ def has_right_to_left(text: str) -> bool:
 
 
 def direction(nodes: Nodes) -> str:
-    """ "rtl" if its first word or most of its words run so, and "" if it has no words.
+    """Return "rtl" if a text's first word or most of its words run so, else "ltr".
 
-    Code and formulas do not count.
+    A text with no words gives "". Code and formulas do not count.
     """
     leftward = [bool(word) for word in _WORD.findall(_prose(nodes))]
     if not leftward:

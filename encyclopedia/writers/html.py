@@ -35,7 +35,7 @@ def _is_math(html: str) -> bool:
 
 
 def _glued(math: str, stop: str) -> str:
-    """A browser may break after any formula, which would start a line with its comma."""
+    """Tie punctuation to the formula before it, or a browser might start a line with it."""
     head, start, last = math.rpartition(_MATH_START)
     return f'{head}<span style="white-space:nowrap">{start}{last}{stop}</span>'
 
@@ -48,7 +48,7 @@ def entry_link(entry_id: str, label: str, root: str, anchor: str = "") -> str:
 
 class HtmlWriter:
     def __init__(self, root: str, refused: Callable[[str, ReadError], None], top: int = 3) -> None:
-        """`top` is the level of the highest headings."""
+        """Make a writer whose highest headings have the level `top`."""
         self._root, self._refused, self._top = root, refused, top
 
     def write(self, nodes: Nodes) -> str:
@@ -170,7 +170,7 @@ class HtmlWriter:
 
 
 class _TwoWayWriter(HtmlWriter):
-    """For a text that has words which run from right to left. Each block says which way it runs."""
+    """Writes a text that has right-to-left words. Each block says which way it runs."""
 
     def write(self, nodes: Nodes) -> str:
         html = self._write(nodes)

@@ -23,6 +23,7 @@ _BLOCK_START = re.compile(
     re.MULTILINE,
 )
 _EMPHASIS = {"strong": "**", "em": "*", "s": "~~", "del": "~~"}
+_MAY_JOIN = frozenset("]$*~`")  # characters whose meaning the next one can change
 _DIVIDERS = {"": "---", "center": ":-:", "right": "--:"}
 _BARS = {"|": "\\vert ", "\\|": "\\Vert "}
 _TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?])|\](?=\()")
@@ -31,12 +32,12 @@ _IN_TEX_TEXT = re.compile(r"(\\(?:text[a-z]*|begin\{array\})\{[^{}$]*\})|\\.|\|"
 
 
 class Markdown(str):
-    """Text that is written already. An HTML template still escapes it."""
+    """Text that is Markdown already, and is not escaped again except by an HTML template."""
 
 
 @lru_cache(maxsize=4096)  # headers, titles and dates recur
 def escape_md(text: str) -> str:
-    """Text that stays text anywhere in a line of Markdown, in a link or a cell too."""
+    """Escape text so that it stays text anywhere in a line of Markdown, a link or a cell."""
     if _BARE_WORDS.fullmatch(text):
         return text
     return _unblocked(_bracketless(_escaped(" ".join(text.split()))))
@@ -100,7 +101,7 @@ def _indented(text: str, first: str, rest: str) -> str:
 
 class MarkdownWriter:
     def __init__(self, root: str, top: int = 3) -> None:
-        """`top` is the level of the highest headings."""
+        """Make a writer whose highest headings have the level `top`."""
         self._root, self._top = root, top
         self._one_line = self._in_link = False
 
@@ -109,7 +110,7 @@ class MarkdownWriter:
         return ("\n" if tight else "\n\n").join(filter(None, written))
 
     def cell(self, nodes: Nodes) -> str:
-        """One line without a bare pipe."""
+        """Write inline nodes as one line without a bare pipe."""
         if len(nodes) == 1 and isinstance(only := nodes[0], Node) and only.kind == "literal":
             return escape_md(only.text)
         outer, self._one_line = self._one_line, True
@@ -172,7 +173,7 @@ class MarkdownWriter:
             else:
                 part = self._span(node)
             if part:
-                if part[0] != " " and parts[-1][-1:] != " ":
+                if part[0] in "*~" or (part[0] != " " and parts[-1][-1:] in _MAY_JOIN):
                     parts[-1], part = _kept_apart(parts[-1], part)
                 parts.append(part)
         return "".join(parts)
@@ -226,7 +227,7 @@ def _as_operand(tex: str) -> str:
 
 
 def _kept_apart(before: str, after: str) -> tuple[str, str]:
-    """Two neighbours, spelled so that neither changes what the other means."""
+    """Respell two adjacent pieces so that neither changes what the other means."""
     last, first = before[-1:], after[0]
     if last == "]" and first in "([:" and not before.endswith("\\]"):
         return before[:-1] + "\\]", after

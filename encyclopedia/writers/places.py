@@ -25,7 +25,7 @@ def on_own_page(html: str) -> str:
 
 
 def among_others(html: str, prefix: str, addresses: Mapping[str, str]) -> str:
-    """Its ids get a prefix, and its links to entries the given addresses, by their path."""
+    """Place an article among others: prefix its ids, and readdress its links to entries."""
     pieces = html.replace(ID, prefix).split(_PAGE)
     pieces[1::2] = [addresses.get(path, path) for path in pieces[1::2]]
     return "".join(pieces)

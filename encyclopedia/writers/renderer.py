@@ -17,7 +17,7 @@ as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 
 
 class Renderer:
-    """Each method gives markup, which a template of its language prints without escaping."""
+    """Writes texts as markup, which a template of that language prints without escaping."""
 
     def __init__(self, composer: Composer) -> None:
         self.composer = composer
@@ -62,5 +62,5 @@ def inline_html(nodes: Nodes, root: str = "") -> Markup:
 
 
 def gloss_html(flat: Nodes) -> Markup:
-    """For opening words, whose text may stand in an attribute."""
+    """Write opening words, escaping quotes too, since their text may stand in an attribute."""
     return as_markup("".join([escape(n) if isinstance(n, str) else inline_html([n]) for n in flat]))

@@ -54,25 +54,25 @@ def _curated_passages(entry: Article) -> list[Passage]:
 
 
 def _labels(record: Record) -> list[str]:
-    """The one that chose an equation or a theorem, and the others within it."""
+    """Return the label that chose an equation or a theorem, and the others within it."""
     if record.kind != "equation":
         return []
     return list(dict.fromkeys([record.name, *_LABEL.findall(record.text)]))
 
 
 def _words(nodes: Nodes) -> str:
-    """Spaces stay as they are: a thin one may stand within a number."""
+    """Return a tree's text with its spaces unchanged: a thin one may stand within a number."""
     flat = flattened(nodes)
     return "".join([one if isinstance(one, str) else _line(one.text) for one in flat]).strip()
 
 
 def _line(tex: str) -> str:
-    """With each subscript joined to its name, as in log_2."""
+    """Return a formula as a line of text, with each subscript joined to its name: log_2."""
     return linear(tex).replace(" _", "_")
 
 
 def _with_formulas(nodes: Nodes) -> tuple[str, list[str]]:
-    """As one text, and as words and MathML in turn."""
+    """Return a tree as one text, and also as words and MathML in turn."""
     text, pieces = "", [""]
     for node in flattened(nodes):
         words = node if isinstance(node, str) else _line(node.text)

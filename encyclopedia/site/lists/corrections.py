@@ -25,7 +25,7 @@ from encyclopedia.tree import Node, Nodes
 
 _FEED = "corrections.xml"
 _RECENT = 100  # these are summarized, and are in the feed
-_MOST_TOLD = 2  # differences
+_MOST_SUMMARIZED = 2  # differences
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _LAST_SECOND = 253402300799  # of the year 9999, past which a date cannot be written
 
@@ -48,11 +48,11 @@ class Item(Struct, array_like=True):
         return gloss_html(self.opening_words())
 
     def opening_words(self) -> Nodes:
-        """Of a row's claim, of what follows an erratum's heading, or of a difference."""
+        """Return the start of a row's claim, of an erratum's body, or of a difference."""
         if not (record := self.opening):
             return []
         if isinstance(record, Change):
-            return _told(record)
+            return _summary(record)
         if record.fields:
             return opening([paragraph(*Composer(None).cell(record, claim_of(record.fields)))])
         blocks = Composer(None).quoted(record)
@@ -86,19 +86,19 @@ def _item(one: Correction, key: str, *, is_recent: bool) -> Item:
     if change := one.change:
         label = f"{kind_of(record).noun} changed"
         href = page if one.frozen_in else f"{page}#history"
-        summarized = replace(change, differences=change.differences[: _MOST_TOLD + 1])
+        summarized = replace(change, differences=change.differences[: _MOST_SUMMARIZED + 1])
     entries = list(one.entries)
     return Item(
         record.name, label, href, one.landed, entries, key, summarized if is_recent else None
     )
 
 
-def _told(change: Change) -> Nodes:
-    """As in "recall: 0.91 → 0.40"."""
+def _summary(change: Change) -> Nodes:
+    """Summarize a change's first differences, as in "recall: 0.91 → 0.40"."""
     from encyclopedia.page.shown_changes import pieces_of
 
-    told: list[Nodes] = []
-    for one in change.differences[:_MOST_TOLD]:
+    summaries: list[Nodes] = []
+    for one in change.differences[:_MOST_SUMMARIZED]:
         pieces = pieces_of(change, one, Composer(None))[0]
         before, after = (
             [node for how, nodes in pieces if how != other for node in nodes]
@@ -106,8 +106,8 @@ def _told(change: Change) -> Nodes:
         )
         sides = [opening([paragraph(*side)]) if side else ["none"] for side in (before, after)]
         name = "" if one.field == "text" else f"{one.field}: "
-        told += [[name, *sides[0], " → ", *sides[1]]] if pieces else []
-    return joined(told + [["…"]] * bool(change.differences[_MOST_TOLD:]))
+        summaries += [[name, *sides[0], " → ", *sides[1]]] if pieces else []
+    return joined(summaries + [["…"]] * bool(change.differences[_MOST_SUMMARIZED:]))
 
 
 def make(theme: Theme, given: Listing) -> Made:

@@ -37,12 +37,12 @@ def alphabetical(pages: tuple[Page, ...]) -> list[Page]:
 
 
 def _filing_title(title: str) -> str:
-    """Filed as it is spoken: "$F_1$ score" under F, and “Safe” pruning under S."""
+    """Return a title as it is filed: "$F_1$ score" under F, and “Safe” pruning under S."""
     return (spoken(title) if "$" in title or "\\" in title else title).lstrip("\"'“‘«([ ")
 
 
 def gather(edition: Edition, pages: list[Page]) -> dict[str, list[Item] | list[Group]]:
-    """What each list shows of `pages`, which are in alphabetical order."""
+    """Return what each list shows of `pages`, which are in alphabetical order."""
     glossed = len(pages) <= listing.MOST_GLOSSED
     index = []
     kinds: dict[str, list[Item]] = {kind: [] for kind in get_args(EntryKind)}

@@ -20,7 +20,7 @@ _ELSEWHERE = "build into a new folder, such as --out site"
 
 
 class Folder:
-    """New files wait in `staging` until `commit`, so a build that fails changes nothing."""
+    """The site's folder. New files wait in `staging`, so a build that fails changes nothing."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -28,7 +28,7 @@ class Folder:
         self.ours = _read_manifest(path)
 
     def commit(self, wanted: Collection[str], staged: Collection[str]) -> set[str]:
-        """Put the staged files in place, remove ours that are not wanted, and give those."""
+        """Put the staged files in place, then remove and return our files that are not wanted."""
         stale = self.ours.difference(wanted)
         parents = {name.rpartition("/")[0] for name in staged}
         for parent in sorted(parents.union(name.rpartition("/")[0] for name in stale)):
@@ -88,7 +88,7 @@ class Folder:
 
 @contextmanager
 def open_folder(path: Path, protected: Iterable[Path]) -> Iterator[Folder]:
-    """`protected` are the project's and the repositories' own folders."""
+    """Lock and open the site's folder, which must hold none of the `protected` folders."""
     path = path.resolve()
     _refuse_unless_ours(path, protected)
     _refuse_if_read_only(path)
@@ -120,7 +120,7 @@ def _refuse_unless_ours(path: Path, protected: Iterable[Path]) -> None:
 
 
 def _refuse_if_read_only(folder: Path) -> None:
-    """Asked before any file moves, or the site would be left half new."""
+    """Refuse a read-only folder before any file moves, or the site would be left half new."""
     folder = next(filter(os.path.exists, (folder, *folder.parents)))
     if folder.is_dir() and not os.access(folder, os.W_OK | os.X_OK):
         fix = f"make it writable, or {_ELSEWHERE}; the site is as it was"

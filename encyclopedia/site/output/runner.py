@@ -35,7 +35,7 @@ class JobRunner(WorkerPool):
             self.start(self.most if cold else 1)
 
     def run(self, stager: Stager, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        """The outcome of each job, in order. All of `jobs` is read before this returns."""
+        """Return the outcome of each job, in order. All of `jobs` is read before this returns."""
         batches: list[list[Job]] = []
         futures: list[Future[list[Outcome]]] = []
         count = 0
@@ -53,12 +53,12 @@ class JobRunner(WorkerPool):
 
 
 def _worth_starting_early(entries: int) -> bool:
-    """Whether a worker can load all its code while the records are gathered."""
+    """Return whether a worker can load all its code while the records are gathered."""
     return entries >= _EARLY_SPAWN or (entries >= _EARLY_FORK and start_method() == "fork")
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
-    """An entry's job is small, and travels with others. A list's job may be large."""
+    """Group the entries' jobs, which are small. Any other job may be large, and goes alone."""
     batch: list[Job] = []
     for job in jobs:
         if batch and not (job.entry and len(batch) < _BATCH):

@@ -36,7 +36,7 @@ def _mark(stat: os.stat_result) -> Mark:
 
 
 class Stager:
-    """Works on plain strings: with tens of thousands of files, Path objects cost seconds."""
+    """Writes changed files to the staging folder. Paths are strings: `Path` costs seconds."""
 
     def __init__(self, site: str, staging: str) -> None:
         self.site, self.staging = site, staging

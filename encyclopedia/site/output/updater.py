@@ -42,7 +42,7 @@ class Updater:
     def copy(
         self, names: Iterable[str], read: Callable[[list[str]], Iterable[tuple[str, bytes]]]
     ) -> None:
-        """Files whose name holds a hash of their content."""
+        """Copy the files that the site lacks. Each name must hold a hash of the file's content."""
         due = [name for name in names if is_site_path(name) and not self._is_current(key_of(name))]
         for name, data in read(due):
             self._record(key_of(name), self._stager.stage({name: data}))
@@ -53,7 +53,7 @@ class Updater:
         progress: Progress | None = None,
         meanwhile: Callable[[], None] = lambda: None,
     ) -> dict[str, Parts]:
-        """Gives each entry's parts. The first jobs run while the later ones are being planned."""
+        """Run the outdated jobs while later ones are planned, and return each entry's parts."""
         theme = self._runner.theme.digest
         planned: list[tuple[bytes, str]] = []
         due: list[bytes] = []

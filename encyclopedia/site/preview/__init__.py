@@ -25,7 +25,7 @@ class Preview(Frozen):
 
 
 def serve(build: Callable[[Path], Preview], port: int, announce: Callable[[str], None]) -> None:
-    """Runs until Ctrl-C or SIGTERM. `announce` gets the address, once the first build is over."""
+    """Serve until Ctrl-C or SIGTERM. `announce` gets the address after the first build."""
     with (
         suppress(KeyboardInterrupt),
         _terminating_as_interrupt(),

@@ -45,7 +45,7 @@ class Scope:
 
 
 def _git_folders(tree: Path) -> list[Path]:
-    """Where the refs of the repository around `tree` are: two places for a linked work tree."""
+    """Return the folders with the refs of the repository around `tree`: two for a linked tree."""
     for folder in (tree, *tree.parents):
         with suppress(OSError, ValueError):
             if (folder / "HEAD").is_file() and (folder / "objects").is_dir():
@@ -60,7 +60,7 @@ def _git_folders(tree: Path) -> list[Path]:
 
 
 def _is_own_output(path: Path) -> bool:
-    """Under `serve > log`, each build's messages would start the next build."""
+    """Return whether our messages go to this file, so that each build would start the next."""
     with suppress(OSError):
         status = path.stat()
         return any(os.path.samestat(status, os.fstat(stream)) for stream in (1, 2))

@@ -101,7 +101,7 @@ class Server(ThreadingTCPServer):
 
 
 def _version(folder: Path) -> str:
-    """A build writes only the files that differ, so one that changes nothing reloads nothing."""
+    """Return a hash of the files' times, which a build that changes nothing leaves as it is."""
     written = [
         (name, os.stat(f"{parent}/{name}").st_mtime_ns)  # noqa: PTH116 - Path is thrice as slow
         for parent, _, names in os.walk(folder)
@@ -123,7 +123,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._start_reply()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The terminal is kept for the build's messages."""
+        """Log nothing, since the terminal is kept for the build's messages."""
 
     def _start_reply(self) -> bytes:
         status, media_type, body = self._reply()
@@ -156,7 +156,7 @@ class _Handler(BaseHTTPRequestHandler):
         return HTTPStatus.OK, media_type, reply
 
     def _not_found(self) -> bytes:
-        """Its links are absolute, and would lead out of the preview to the published site."""
+        """Return the 404 page, with its absolute links turned from the published site to here."""
         page = self._read(_NOT_FOUND) or _NO_PAGE
         published = escape(self.server.site_url or "/").encode()
         return re.sub(rb"(=[\"']?)" + re.escape(published), rb"\1/", page)

@@ -46,7 +46,7 @@ class Watcher:
 
 
 def _ticks(scope: Scope) -> Ticks:
-    """Ends when a watched folder comes or goes, which calls for a new watch."""
+    """Yield at each change, until a watched folder comes or goes and needs a new watch."""
     # The system's watch is lost when an editor replaces a file, and needs the path to be there.
     marks = _marks(scope.roots)
     with closing(_changes(scope)) as changes:
@@ -94,7 +94,7 @@ def _marks(paths: Iterable[Path]) -> Marks:
 
 
 def _mark(path: Path) -> tuple[int, ...]:
-    """Nothing if absent, the identity of a folder, or the identity and state of a file."""
+    """Return a folder's identity, a file's identity and state, or nothing if it is absent."""
     try:
         status = path.stat()
     except OSError:

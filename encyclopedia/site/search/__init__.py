@@ -14,7 +14,7 @@ _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS, _LARGE_SEGMENT = 256, 8, 512
 
 
 def jobs(documents: Mapping[str, bytes]) -> list[Job]:
-    """Takes each entry's packed document, by id."""
+    """Return a job for each segment, given each entry's packed document by its id."""
     small = min(len(documents) / _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS)
     count = power_of_two(max(small, len(documents) / _LARGE_SEGMENT))
     segments = [Segment(number, count, []) for number in range(count)]

@@ -1,4 +1,4 @@
-"""Which file of the index holds what. search-store.js finds the files by the same rules."""
+"""Which file of the index holds what. The search scripts find the files by the same rules."""
 
 import zlib
 
@@ -17,5 +17,5 @@ def power_of_two(at_least: float) -> int:
 
 
 def piece(name: str, data: object) -> tuple[str, bytes]:
-    """A path and a script that hands over `data`. Scripts load from file://; JSON does not."""
+    """Return the path and text of a script that holds `data`. JSON cannot load from file://."""
     return f"search/{name}.js", b"encyclopediaPiece(%b);\n" % msgspec.json.encode(data)

@@ -19,7 +19,7 @@ _NOT_BETWEEN_DIGITS = re.compile(r"(?<![0-9])-|-(?![0-9])")
 
 
 class Place(IntEnum):
-    """In the order of PLACES in search-lookup.js."""
+    """Where in an entry a term stands, in the order of PLACES in search-lookup.js."""
 
     BODY = 0
     DEFINITION = 1
@@ -31,7 +31,7 @@ class Place(IntEnum):
 
 
 def postings(documents: Sequence[SearchDocument]) -> dict[str, list[int]]:
-    """A posting is `place * len(documents) + the document's number`, once for each use."""
+    """Return each term's uses, each as `place * len(documents) + the document's number`."""
     start = {place: place * len(documents) for place in Place}
     by_chunk: defaultdict[bytes, list[int]] = defaultdict(list)
     for place, texts in (
@@ -74,12 +74,12 @@ def _name_terms(document: SearchDocument) -> dict[str, Place]:
 
 
 def _whole(name: list[str]) -> str:
-    """The same for "GO-2", "go 2" and "go2". No word ends as it does."""
+    """Return a whole name as one term, which no word equals: "GO-2" and "go 2" give "go2_"."""
     return _NOT_BETWEEN_DIGITS.sub("", "-".join(name)) + "_"
 
 
 def common_terms(by_term: dict[str, list[int]], documents: int) -> list[str]:
-    """Those in more than half of the entries, which a long query need not look up."""
+    """Return the terms in more than half of the entries, which a long query need not look up."""
     most = max(documents // 2, _FEWEST_FOR_COMMON)
     return sorted(
         term
@@ -89,7 +89,7 @@ def common_terms(by_term: dict[str, list[int]], documents: int) -> list[str]:
 
 
 def term_shards(by_term: dict[str, list[int]], documents: int, count: int) -> list[str]:
-    """Terms by their first two letters, each with the gaps between its postings as characters."""
+    """Shard the terms by their first two letters, with their postings' gaps as characters."""
     shards: list[list[str]] = [[] for _ in range(count)]
     shard_of = cache(lambda letters: shards[stable_hash(letters) % count])
     gaps = [chr(ord(_NO_GAP) + gap) for gap in range(len(Place) * documents)]
@@ -103,7 +103,7 @@ def term_shards(by_term: dict[str, list[int]], documents: int, count: int) -> li
 
 
 def ending_shards(known: Iterable[str], count: int) -> list[str]:
-    """Words by their last two letters, to find one whose typo is in the first two."""
+    """Shard the words by their last two letters, to find one whose typo is in the first two."""
     shards: list[list[str]] = [[] for _ in range(count)]
     shard_of = cache(lambda letters: shards[stable_hash(letters) % count])
     for term in known:

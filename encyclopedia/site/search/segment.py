@@ -53,7 +53,7 @@ def make_segment(_: Theme, segment: Segment) -> Made:
 
 
 def _bundled(documents: list[SearchDocument], segments: int) -> list[list[SearchDocument]]:
-    """By the bits of the id's hash that did not choose the segment."""
+    """Deal documents into bundles, by the bits of the id's hash that chose no segment."""
     letters = sum(len(each.definition) for each in documents)
     letters += sum(len(text) for each in documents for _, _, text in each.shown.passages)
     bundles: list[list[SearchDocument]] = [

@@ -37,12 +37,12 @@ _CHUNK_BYTES = bytes(
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """On first use: wide ranges of letters are slow to compile."""
+    """Compile a pattern on first use, since wide ranges of letters are slow to compile."""
     return re.compile(pattern)
 
 
 def chunks(text: str) -> list[bytes]:
-    """A first, fast split that leaves every hard case whole, for `terms` to finish."""
+    """Split a text quickly, leaving every hard case whole for `terms` to finish."""
     spaced = text.encode().translate(_CHUNK_BYTES)
     return spaced.replace(b". ", b" ").replace(b", ", b" ").split()
 
@@ -54,7 +54,7 @@ def terms(chunk: bytes) -> list[str]:
 
 
 def words(text: str) -> list[str]:
-    """Each in the one spelling that the index has for it."""
+    """Return the words of a text, each in the one spelling that the index has for it."""
     return [_spelled(word) for word in _written_words(text)]
 
 

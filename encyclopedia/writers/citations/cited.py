@@ -56,7 +56,7 @@ def page_citation(site: Site, page: Page) -> Citation:
 
 
 def citations_on_page(site: Site, page: Page) -> tuple[Citation, Citation | None]:
-    """Of what the page shows; and of the last release, if the page has changed since."""
+    """Cite what the page shows, and also its last release if the page has changed since."""
     last = page_citation(site, page)
     if last.revision == page.content.revision:
         return last, None

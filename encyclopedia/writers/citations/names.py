@@ -37,7 +37,7 @@ class Name(NamedTuple):
 
 @cache
 def parse_name(author: str) -> Name:
-    """Braces around it make an organisation, and "Family, Given" a person."""
+    """Split an author's name. Braces mark an organisation, and "Family, Given" a person."""
     author = " ".join(author.split())
     if author.startswith("{") and author.endswith("}"):
         return Name(author[1:-1])

@@ -16,12 +16,12 @@ _CSL_TAG = re.compile(r"<(?=/?(?:i|b|sc|sub|sup|span)\b)")
 
 
 def render(citation: Citation, format: str) -> str:
-    """One of `FORMATS`, with no final line end."""
+    """Write a citation in one of `FORMATS`, with no final line end."""
     return FORMATS[format](citation)
 
 
 def render_in_full(citation: Citation, format: str) -> str:
-    """A key alone names no revision, so a comment below it does."""
+    """Write a citation, with a comment that names the revision below a bare key."""
     named = ", ".join(filter(None, (citation.version, citation.date, citation.url)))
     comment = {"markdown": f"\n<!-- {named} -->", "latex": f"\n% {named}"}
     return render(citation, format) + comment.get(format, "")
@@ -44,7 +44,7 @@ def csl_item(citation: Citation) -> dict[str, object]:
 
 
 def _csl_text(text: str) -> str:
-    """CSL reads a few tags as markup and has no escape. A word joiner makes them text."""
+    """Keep tags as text by a word joiner, since CSL reads some as markup and has no escape."""
     return _CSL_TAG.sub("<\u2060", text)
 
 
@@ -83,7 +83,7 @@ def _text(citation: Citation) -> str:
 
 
 def _bibtex(citation: Citation) -> str:
-    """Only what classic BibTeX and biblatex both understand."""
+    """Write an entry with only the fields that both classic BibTeX and biblatex understand."""
     year, month, *_ = [*citation.date_parts, 0, 0]
     return _bib_entry(
         "misc",

@@ -8,7 +8,7 @@ from encyclopedia.writers.citations.names import Name, parse_names
 
 
 def meta_tags(citation: Citation) -> list[tuple[str, str]]:
-    """(name, content), from the Highwire, Dublin Core and PRISM sets."""
+    """Return the name and content of each tag, from the Highwire, Dublin Core and PRISM sets."""
     address = citation.url if "://" in citation.url else ""
     tags = [
         ("citation_title", citation.title),
@@ -35,6 +35,6 @@ def _authors(authors: tuple[str, ...]) -> list[str]:
 
 
 def _unsplit(organisation: Name) -> str:
-    """Zotero splits a name at its comma or, if it has none, at its last space."""
+    """Spell a name so that Zotero, which splits at a comma or the last space, keeps it whole."""
     words = re.findall(r"[^\s,;،]+", organisation.family)
     return " ".join(words) + ("," if len(words) > 1 else "")

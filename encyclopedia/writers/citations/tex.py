@@ -38,7 +38,7 @@ def tex_text(text: str) -> str:
 
 
 def tex_title(title: str, *, protect: bool = False) -> str:
-    """Keeps math. With `protect`, no BibTeX style can change the case of a capital or a formula."""
+    """Write a title as TeX, with its math. `protect` keeps BibTeX from changing its case."""
     if not _NEEDS_CARE.search(title):
         return _CAPITALISED.sub(_in_braces, title) if protect else title
     pieces: list[str] = []
@@ -93,7 +93,7 @@ def _character(character: str) -> str:
 
 
 def _inert_formula(formula: str) -> str | None:
-    """The formula, if every command in it is one of mathematics and its braces pair up."""
+    """Return a formula if all its commands are mathematics and its braces pair up, else None."""
     from math_core import LatexError, LatexToMathML
 
     from encyclopedia.formulas.bounds import check_size

@@ -15,7 +15,7 @@ _TEMPLATE_LINE = re.compile(r"\b((?!_)[\w-]+\.typ):(\d+)")
 
 class TypstCompiler:
     def __init__(self, folder: Path, templates: Path | None) -> None:
-        """`templates` is the user's folder, whose pdf/ may replace our files and add fonts."""
+        """Set up Typst. The user's `templates` folder may replace files and add fonts in pdf/."""
         try:
             import typst
         except ImportError:
@@ -38,7 +38,7 @@ class TypstCompiler:
         (self._folder / name).write_bytes(data)
 
     def compile(self, code: str, *, strict: bool = False) -> bytes:
-        """With `strict`, a missing glyph is an error, as PDF/A demands. Raises ReadError."""
+        """Make a PDF, or raise ReadError. With `strict`, a missing glyph is an error (PDF/A)."""
         try:
             pdf = self._compiler.compile(
                 f"{_IMPORTS}#{{\n{code}\n}}".encode(),
@@ -54,7 +54,7 @@ class TypstCompiler:
         return pdf
 
     def refused(self, pieces: Sequence[str], *, strict: bool = False) -> dict[str, str]:
-        """Why each piece of code that Typst refuses was refused. It names only its first."""
+        """Return the pieces that Typst refuses, with why. It halves them: Typst names only one."""
         if not pieces:
             return {}
         try:
@@ -67,8 +67,8 @@ class TypstCompiler:
             return first | self.refused(pieces[half:], strict=strict)
         return {}
 
-    def lacking(self, text: str) -> list[str]:
-        """The characters of a text that no font has."""
+    def missing_characters(self, text: str) -> list[str]:
+        """Return the characters of a text that no font has."""
         self.compile("")  # a faulty template would refuse every character
         unusual = sorted(each for each in set(text) if not each.isascii())
         pieces = {f"text({string('a' + each)})": each for each in unusual}

@@ -44,7 +44,7 @@ _SCRIPT_SIZES = {"1": "math.script", "2": "math.sscript"}
 
 
 def formula(tex: str, *, display: bool) -> str:
-    """Raises ReadError, also for any element that it could only guess at."""
+    """Write a formula as Typst. Raise ReadError if it is faulty or has an unknown element."""
     # Inline formulas come in pieces, but Typst breaks lines by itself.
     mathml = typeset(tex, display=display).replace("</math><wbr><math>", "")
     try:

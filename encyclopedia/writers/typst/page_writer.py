@@ -58,7 +58,7 @@ class PageWriter:
         return call("entry", string(entry_id), title, self.inline(page.kicker), body)
 
     def title(self, nodes: Nodes) -> str:
-        """Unicode's isolates give it its own direction, also within a line of an index."""
+        """Write a title in its own direction, which holds also within a line of an index."""
         leftward = has_right_to_left(words(nodes)) and direction(nodes) == "rtl"
         return self.inline([_ISOLATES["rtl"], *nodes, _END_ISOLATE] if leftward else nodes)
 
@@ -74,7 +74,7 @@ class PageWriter:
         return content(map(self._span, nodes))
 
     def _fine_print(self, block: Node) -> str:
-        """In a list, the items of an inner list run on."""
+        """Write a block of small print, where the items of an inner list run on in one line."""
         if block.kind != "bullets":
             return self._block(block)
         items = []
@@ -99,7 +99,7 @@ class PageWriter:
         return content(written)
 
     def _directed(self, block: Node) -> str:
-        """In its own direction, if that is not the one around it."""
+        """Write a block in its own direction, if that is not the one around it."""
         outer = self._direction
         if outer == "rtl" or has_right_to_left(words([block])):
             self._direction = direction([block]) or outer
@@ -166,7 +166,7 @@ class PageWriter:
         return call("fitted-table", *columns)
 
     def _widest(self, cells: list[Nodes]) -> Iterator[str]:
-        """The pieces of a column that no line can break: it must be as wide as any of them."""
+        """Yield the widest pieces of a column that no line can break, which it must fit."""
         leaves = [leaf for cell in cells for leaf in _leaves(cell)]
         for kind in ("literal", "code"):
             parts = (

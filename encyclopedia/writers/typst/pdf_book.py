@@ -21,9 +21,9 @@ def make_pdf(
     report: Report,
     templates: Path | None = None,
 ) -> bytes:
-    """The book of these entries, in this order. Warnings go to `report`.
+    """Return the PDF of these entries, in this order. Warnings go to `report`.
 
-    `images` are those of their excerpts, by path in the site. `templates` is the user's folder.
+    `images` holds the excerpts' images, by path in the site. `templates` is the user's folder.
     """
     files = {**images, **{path: one for e in entries for path, one in e.composer.files.items()}}
     every = (page.content.curated.id for page in edition.pages)
@@ -54,14 +54,14 @@ def _print(
         for name, data in setting.images.items()
         if name.endswith(".svg")
     }
-    lacking = compiler.lacking(code + "".join(drawings.values()))
-    stand_ins = {ord(character): glyphs.stand_in(character) for character in lacking}
+    missing = compiler.missing_characters(code + "".join(drawings.values()))
+    stand_ins = {ord(character): glyphs.stand_in(character) for character in missing}
     for name, data in setting.images.items():
         compiler.put(
             name, drawings[name].translate(stand_ins).encode() if name in drawings else data
         )
-    if lacking:
-        problems.append(glyphs.missing_glyphs(lacking))
+    if missing:
+        problems.append(glyphs.missing_glyphs(missing))
     return compiler.compile(code.translate(stand_ins)), problems
 
 

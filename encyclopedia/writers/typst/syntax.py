@@ -21,7 +21,7 @@ def call(function: str, *arguments: str, **named: str) -> str:
 
 
 def content(pieces: Iterable[str]) -> str:
-    """The pieces, one after another."""
+    """Return the code that sets these pieces one after another."""
     return "{[];" + ";".join(pieces) + "}"
 
 
