@@ -36,10 +36,6 @@ class Reader:
         """Return what may be shown of a text that cannot be parsed."""
         return text
 
-    def may_link(self, text: str) -> bool:
-        """Return False if a glance shows that the text holds no link, image or reference."""
-        return True
-
     def macros(self) -> Sequence[Macro]:
         return self.record.macros
 

@@ -76,9 +76,8 @@ class Composer:
             self.warn(record, "", f"a text is shown as its source: {error.cause}", error.fix)
             text = reader.as_source(text)
             tree = [text if inline else Node("listing", text=text)]
-        if self._links.has_targets or reader.may_link(text):
-            links = Resolver(self._content, self.root, record) if record else self._links
-            tree = links.resolve(tree)
+        links = Resolver(self._content, self.root, record) if record else self._links
+        tree = links.resolve(tree)
         self._trees[key] = tree, record
         return tree
 

@@ -48,7 +48,6 @@ class Resolver:
         # A Source cell names its files without backticks.
         is_cell = record and record.kind == "cell"
         self._bare = sorted(self._references, key=len, reverse=True) if is_cell else []
-        self.has_targets = bool(self._values or self._references or self._commits)
 
     def resolve(self, nodes: Nodes, in_link: bool = False) -> Nodes:
         resolved: Nodes = []

@@ -1,13 +1,9 @@
 """How the texts of a Markdown record become the tree."""
 
-import re
-
 from encyclopedia.formats.markdown import excerpts
 from encyclopedia.formats.markdown.hidden import without_hidden
 from encyclopedia.formats.reader import Reader
 from encyclopedia.tree import Nodes
-
-_MAY_LINK = re.compile(r"[\[<@]|\{[{a-z]|://|10\.|www\.|ref\*?\{")
 
 
 class MarkdownFields(Reader):
@@ -20,9 +16,6 @@ class MarkdownFields(Reader):
 class MarkdownReader(MarkdownFields):
     tidied = staticmethod(excerpts.tidy_markdown)
     as_source = staticmethod(without_hidden)
-
-    def may_link(self, text: str) -> bool:
-        return bool(self.record.notes or _MAY_LINK.search(text))
 
     def blocks(self, text: str) -> Nodes:
         record, notes = self.record, self.cleaned(self.record.notes)
