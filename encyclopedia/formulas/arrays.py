@@ -12,15 +12,15 @@ _FENCES |= {"V": ("\\|", "\\|"), "": (".", ".")}
 _CASES = re.compile(r"(d?)(r?)cases(\*?)")
 _HORIZONTAL = {">": "\\xrightarrow", "<": "\\xleftarrow"}
 _VERTICAL = {"V": "\\downarrow", "A": "\\uparrow"}
+_ONLY_SPACING = r"(?:\\(?:[hm]space\*?\{.*\}|q?quad|[ ,;:!]|\w+style|arraybackslash)|\{\}|~)*"
 _MOST_COLUMNS = 100
 
 
 def rewritten(name: str, stream: Stream) -> list[str] | None:
     """Return the whole environment whose opening was just taken, or None if math-core has it."""
     if name == "CD":
-        return _environment(
-            "matrix", _rows(map(_diagram_row, split(stream.environment(name), "\\\\")))
-        )
+        diagram = map(_diagram_row, split(stream.environment(name), "\\\\"))
+        return _environment("matrix", _rows(diagram))
     if (matrix := MATRIX.fullmatch(name)) and (matrix[2] or matrix[3]):
         side = "".join((matrix[3] and stream.optional()) or "c")
         body = stream.environment(name)
@@ -53,10 +53,7 @@ def columns(tokens: list[str]) -> str:
                 raise ReadError("the columns of its array cannot be read")
             stream.push(inner * int(count))
         elif token in ("@", "!", "<", ">"):
-            if not re.fullmatch(
-                r"(?:\\(?:[hm]space\*?\{.*\}|q?quad|[ ,;:!]|\w+style|arraybackslash)|\{\}|~)*",
-                stream.name(),
-            ):
+            if not re.fullmatch(_ONLY_SPACING, stream.name()):
                 raise ReadError("its array puts text between columns", "write it in the cells")
         elif token in ("p", "m", "b"):
             stream.argument()

@@ -16,7 +16,7 @@ _SWITCHES = {
     **dict.fromkeys(["\\sc", "\\scshape"], "\\textsc"),
     **dict.fromkeys(["\\rm", "\\rmfamily", "\\upshape", "\\normalfont"], "\\textrm"),
 }
-_OUTSIDE = {"\\quad": 0, "\\qquad": 0, "\\!": 0, "\\enspace": 0, "\\hspace": 1, "\\phantom": 1}
+_SPACES = ("\\quad", "\\qquad", "\\!", "\\enspace")
 _AROUND = ("\\underline", "\\fbox", "\\sout", "\\cancel")
 _QUOTES = {"---": "—", "--": "–", "``": "“", "''": "”"}
 _DEEPEST = 30
@@ -47,15 +47,13 @@ def _apart(token: str, stream: Stream, faces: tuple[str, ...], depth: int) -> li
         return [boxed, "{", *as_math(faces, stream.argument(), depth), "}"]
     if TEXT_COMMANDS.fullmatch(token):
         return as_math((*faces, token), stream.argument(), depth)
-    if token in _OUTSIDE:
-        if token == "\\hspace":
-            stream.accept("*")
-            return [token, "{", *stream.argument(), "}"]
-        return (
-            [token, "{", "\\text", "{", *stream.argument(), "}", "}"]
-            if _OUTSIDE[token]
-            else [token]
-        )
+    if token in _SPACES:
+        return [token]
+    if token == "\\hspace":
+        stream.accept("*")
+        return [token, "{", *stream.argument(), "}"]
+    if token == "\\phantom":
+        return [token, "{", "\\text", "{", *stream.argument(), "}", "}"]
     if token in _SWITCHES or token in SIZES:
         stream.skip_space()
         if token in SIZES:

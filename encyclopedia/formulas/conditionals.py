@@ -36,12 +36,11 @@ def _token(stream: Stream) -> str:
 
 def _same_character(state: State, stream: Stream) -> bool:
     stream.skip_space()
-    first, second = (token[:1] for token in (state.next_plain(stream), state.next_plain(stream)))
-    return first == second
+    return state.next_plain(stream)[:1] == state.next_plain(stream)[:1]
 
 
 def _same_meaning(state: State, stream: Stream) -> bool:
-    def sense(token: str) -> object:
+    def meaning(token: str) -> object:
         if macro := state.meaning(token):
             return macro.body, macro.arguments
         return ("", 0) if token in ("\\empty", "\\@empty") else token
@@ -49,7 +48,7 @@ def _same_meaning(state: State, stream: Stream) -> bool:
     first, second = _token(stream), _token(stream)
     if second in ("\\undefined", "\\@undefined"):
         return not state.meaning(first)
-    return sense(first) == sense(second)
+    return meaning(first) == meaning(second)
 
 
 def number(state: State, stream: Stream) -> int:
@@ -73,6 +72,7 @@ def _compared(state: State, stream: Stream) -> bool:
 def _if_then(state: State, stream: Stream) -> bool:
     test = Stream(stream.argument())
     negated = test.accept("\\not") or test.accept("\\NOT")
+    holds = None
     match _token(test):
         case "\\equal":
             holds = state.expanded(test.argument()) == state.expanded(test.argument())
@@ -80,9 +80,7 @@ def _if_then(state: State, stream: Stream) -> bool:
             holds = not test.name()
         case "\\boolean" if test.name() == "mmode":
             holds = state.in_math
-        case _:
-            raise ReadError("the test of an \\ifthenelse cannot be decided")
-    if unspaced(test.rest()):
+    if holds is None or unspaced(test.rest()):
         raise ReadError("the test of an \\ifthenelse cannot be decided")
     return holds != negated
 
@@ -113,10 +111,7 @@ _CHOICES: dict[str, tuple[_Test, str]] = {
     **dict.fromkeys(["\\ifblank", "\\ifstrempty", "\\@ifempty"], (_XPARSE["Blank"], "TF")),
     "\\notblank": (_XPARSE["Blank"], "FT"),
     "\\@ifnotempty": (_XPARSE["Blank"], "F"),
-    "\\ifstrequal": (
-        lambda _, stream: joined(stream.argument()) == joined(stream.argument()),
-        "TF",
-    ),
+    "\\ifstrequal": (lambda _, args: joined(args.argument()) == joined(args.argument()), "TF"),
     "\\ifdef": (lambda state, stream: bool(state.meaning(stream.name())), "TF"),
     "\\@ifundefined": (lambda state, stream: bool(state.meaning("\\" + stream.name())), "FT"),
     "\\ifthenelse": (_if_then, "TF"),
@@ -149,7 +144,7 @@ def chosen(command: str, state: State, stream: Stream) -> list[str]:
 
 
 def skip_branch(state: State, stream: Stream) -> str:
-    r"""Gives the \\else or \\fi that ends it."""
+    r"""Skip a branch of a conditional, and return the `\else` or `\fi` that ends it."""
     depth = 0
     while token := stream.take():
         if not depth and token in ("\\else", "\\fi"):

@@ -15,7 +15,7 @@ _TITLE_KEY = r"(?:^|,)\s*(?:name|title|heading)\s*=\s*(\{[^{}]*\}|[^,]*)"
 
 
 class Definition(NamedTuple):
-    """The body of an alias is the other command's name; that of a theorem is its word."""
+    """What one command defines. An alias's body is the other's name, and a theorem's its word."""
 
     how: Literal["define", "provide", "alias", "theorem", "package"]
     macro: Macro
@@ -91,7 +91,7 @@ def _operator(definer: str, stream: Stream) -> list[Definition]:
 
 
 def _paired_delimiter(definer: str, stream: Stream) -> list[Definition]:
-    r"""Its optional argument is a size, which \\left and \\right make needless."""
+    r"""Read a paired delimiter. Its optional size is dropped for `\left` and `\right`."""
     name = _command(stream)
     count = "".join(stream.optional() or "0").strip()
     before = _group(stream) if definer.endswith("PP") else ""
@@ -131,8 +131,7 @@ def _new_if(_definer: str, stream: Stream) -> list[Definition]:
 
 def _unit(definer: str, stream: Stream) -> list[Definition]:
     stream.optional()
-    name = _command(stream)
-    return _made(definer, Macro(name, _group(stream)))
+    return _made(definer, Macro(_command(stream), _group(stream)))
 
 
 def _theorem(definer: str, stream: Stream) -> list[Definition]:

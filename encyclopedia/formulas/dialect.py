@@ -11,8 +11,6 @@ from encyclopedia.formulas.missing_commands import LACKING, SIZES
 from encyclopedia.formulas.modes import expand
 from encyclopedia.formulas.tokens import COMMAND, Stream, is_word, joined, tokenize
 
-_TEXT = "text textrm textbf textit textsf texttt textsc emph fbox"
-_SPACES = "hspace mspace kern mkern hskip mskip"
 _ANGLE = re.compile(r"(\\(?:left|right|middle|[bB]igg?[lrm]?))\s*([<>])")
 _ROWS_WITH_TAGS = ("align*", "gather*", "multline*")
 _PLAIN_NAME = re.compile(r"(?:[^\W_]|[ .*/']|\\[,;:! ])+")
@@ -35,10 +33,7 @@ class Dialect:
     """
 
     def __init__(self, tex: str, display: bool) -> None:
-        if "<" in tex or ">" in tex:
-            tex = _ANGLE.sub(
-                lambda one: one[1] + ("\\langle " if one[2] == "<" else "\\rangle "), tex
-            )
+        tex = _ANGLE.sub(lambda one: one[1] + ("\\langle " if one[2] == "<" else "\\rangle "), tex)
         self.tex = tex
         self.styles: list[str] = []
         self.tags: list[str] = []
@@ -240,12 +235,12 @@ _NAMES: dict[Callable[[Dialect, str, Stream], str], str] = {
     Dialect._separator: "\\",
     Dialect._environment: "begin end",
     Dialect._place_tag: "tag",
-    Dialect._text: _TEXT,
+    Dialect._text: "text textrm textbf textit textsf texttt textsc emph fbox",
     Dialect._color: "color colorbox fcolorbox",
     Dialect._scaled: "@scaled",
     Dialect._raised: "raisebox raise lower",
     Dialect._rule: "rule",
-    Dialect._space: _SPACES,
+    Dialect._space: "hspace mspace kern mkern hskip mskip",
     Dialect._operator: "mathop operatorname",
     Dialect._above: "above",
     Dialect._character: "char",

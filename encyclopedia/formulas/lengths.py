@@ -13,6 +13,7 @@ LENGTH = rf"\s*([-+]?)\s*(\d{{0,5}}[.,]?\d*)\s*({'|'.join(map(re.escape, _EMS))}
 _GLUE = rf"{LENGTH}(?:\s*(?:plus|minus)\s*-?[\d.]+\s*(?:fil+|[a-z]{{2}}))*"
 _LONGEST = 50  # ems, so that no formula can cover the page
 _SCALES = {"rgb": 255, "RGB": 1, "gray": 255}
+_CHANNELS = r"(?:\s*(?:\d{1,3}(?:\.\d*)?|\.\d+)\s*(?:,|\Z)){1,3}"
 
 
 def ems(stream: Stream) -> float:
@@ -34,9 +35,7 @@ def css_color(model: str, value: str) -> str:
     """Return a colour for CSS. A name stays a name, and a mixture gives its first colour."""
     if re.fullmatch(r"#?[0-9a-fA-F]{6}|#[0-9a-fA-F]{3}", value):
         return "#" + value.removeprefix("#")
-    if model in _SCALES and re.fullmatch(
-        r"(?:\s*(?:\d{1,3}(?:\.\d*)?|\.\d+)\s*(?:,|\Z)){1,3}", value
-    ):
+    if model in _SCALES and re.fullmatch(_CHANNELS, value):
         parts = [round(float(part) * _SCALES[model]) for part in value.strip(",").split(",")]
         return "#" + "".join(f"{min(part, 255):02X}" for part in (parts * 3)[:3])
     name = re.match(r"[a-zA-Z]+", value)

@@ -53,8 +53,7 @@ def _typeset(tex: str, display: bool) -> str:
     if dialect.styles:
         styles = {f"{number:06}": _with_colors(css) for number, css in enumerate(dialect.styles)}
         mathml = _NUMBERED_COLOR.sub(lambda found: styles.get(found[1], found[0]), mathml)
-    if ' id="' in mathml:
-        mathml = _ROW_ID.sub(r"\1", mathml)
+    mathml = _ROW_ID.sub(r"\1", mathml)
     # Chromium does not draw <menclose>.
     boxed = '<menclose notation="box"'
     mathml = mathml.replace(boxed, boxed + ' style="border:1px solid;padding:.25em"')

@@ -13,15 +13,11 @@ from encyclopedia.formulas.tokens import Stream, joined
 COMMANDS = ("\\ce", "\\pu")
 _LONGEST = 2000
 _ARROWS = {
-    "<=>>": "rightleftharpoons",
-    "<<=>": "rightleftharpoons",
+    **dict.fromkeys(["<=>>", "<<=>", "<=>", "⇌"], "rightleftharpoons"),
+    **dict.fromkeys(["->", "→"], "rightarrow"),
     "<-->": "rightleftarrows",
-    "<=>": "rightleftharpoons",
     "<->": "leftrightarrow",
-    "->": "rightarrow",
     "<-": "leftarrow",
-    "→": "rightarrow",
-    "⇌": "rightleftharpoons",
 }
 _ALONE = {
     **{sign: f"{{}}{sign}{{}}" for sign in ("+", "-", "=", "<", ">", "\\pm", "\\approx")},
@@ -37,6 +33,7 @@ _LABEL = rf"\[((?:[^\[\]{{$]|{_GROUP}|\$[^$]*\$|\[[^\[\]]*\])*)\]"
 _ARROW = "|".join(_ARROWS)
 _WORD = rf"({_ARROW})(?:{_LABEL})?(?:{_LABEL})?|(?:{_GROUP}|\$[^$]*\$|(?!{_ARROW})\S)+"
 _AMOUNT = r"(\d+)/(\d+)|\(\d+/\d+\)|\d+(?:\.\d+)?[a-z]?(?![a-z])|\d+|[a-z](?=[A-Z])"
+_BEFORE_A_HYPHEN = r"(?:^\d[\d,]*|\\[a-z]+|\$|\b[a-z]+)\Z"
 _STATE = r"\((?:aq|s|l|g|cr|sln|ads)\)"
 _SCRIPT = rf"{_GROUP}|\$[^$]*\$|\d*\.?[+-]|\d+|[IVX]+|[a-z*.]"
 _PART = (
@@ -78,9 +75,8 @@ def _arrow(name: str, above: str | None, below: str | None) -> str:
     if not (above or below):
         return rf"{{}}\{'long' if name.endswith('arrow') else ''}{name}{{}}"
     under = f"[{{{_equation(below)}}}]" if below else ""
-    return (
-        rf"{{}}\x{name.replace('rightleftarrows', 'tofrom')}{under}{{{_equation(above or '')}}}{{}}"
-    )
+    name = name.replace("rightleftarrows", "tofrom")
+    return rf"{{}}\x{name}{under}{{{_equation(above or '')}}}{{}}"
 
 
 def _species(word: str) -> str:
@@ -135,9 +131,7 @@ def _script(written: str) -> str:
 def _piece(part: re.Match[str], word: str) -> str:
     if part["letters"] or part["state"]:
         return rf"\mathrm{{{part[0]}}}"
-    if part["bond"] == "-" and re.search(
-        r"(?:^\d[\d,]*|\\[a-z]+|\$|\b[a-z]+)\Z", word[: part.start()]
-    ):
+    if part["bond"] == "-" and re.search(_BEFORE_A_HYPHEN, word[: part.start()]):
         return r"\text{-}"
     if bond := _BONDS.get(part["bond"] or part["named"] or ""):
         return bond

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import Self
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.expansion import MOST_TOKENS, Expander
@@ -24,36 +24,27 @@ _WITH_OPTION = ("\\sqrt", "\\xrightarrow", "\\xleftarrow", "\\cfrac", "\\footnot
 _NO_SPACE_BEFORE = frozenset([*",.'/?;:!~-){}", "\\ ", "\\/", "\\footnote", "\\xspace", ""])
 _MOST_FAULTS = 100
 # TeX hands these their arguments unexpanded, so a macro there is one argument however long it is.
-_ARITY = {
-    f"\\{name}": count
-    for count, names in enumerate(
-        [
-            "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check breve acute"
-            " grave mathring overbrace underbrace overrightarrow overleftarrow boxed mathrm mathbf"
-            " mathit mathsf mathtt mathcal mathscr mathbb mathfrak boldsymbol bm operatorname pmod"
-            " xrightarrow xleftarrow phantom emph textbf textit texttt textsc textsf footnote",
-            "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel",
-        ],
-        1,
-    )
-    for name in names.split()
-}
-
-
-class Meant(NamedTuple):
-    display: bool
-    source: str  # without its dollars or brackets
-    tex: str | ReadError  # expanded
+_TAKE_ONE = (
+    "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check breve acute"
+    " grave mathring overbrace underbrace overrightarrow overleftarrow boxed mathrm mathbf"
+    " mathit mathsf mathtt mathcal mathscr mathbb mathfrak boldsymbol bm operatorname pmod"
+    " xrightarrow xleftarrow phantom emph textbf textit texttt textsc textsf footnote"
+)
+_TAKE_TWO = "frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel"
+_ARITY = {f"\\{name}": 1 for name in _TAKE_ONE.split()}
+_ARITY |= {f"\\{name}": 2 for name in _TAKE_TWO.split()}
 
 
 class Formula(str):
     """One token for a whole formula in a text, or for a command that could not be expanded."""
 
-    meant: Meant
+    display: bool
+    source: str  # without its dollars or brackets
+    tex: str | ReadError  # expanded
 
-    def __new__(cls, written: str, meant: Meant) -> Self:
+    def __new__(cls, written: str, display: bool, source: str, tex: str | ReadError) -> Self:
         formula = super().__new__(cls, written)
-        formula.meant = meant
+        formula.display, formula.source, formula.tex = display, source, tex
         return formula
 
 
@@ -73,9 +64,9 @@ def expand(tokens: list[str], macros: Mapping[str, Macro]) -> list[str]:
 
 
 class Modes(Expander):
-    """The faults in one text share a count, so that many endless macros are refused quickly."""
+    """An expansion that follows TeX between text and math."""
 
-    faults = 0
+    faults = 0  # one count for the whole text, so that many endless macros are refused quickly
 
     def formula(self, tokens: list[str], *, display: bool) -> str | ReadError:
         """Return a formula expanded, or its fault. What it defines outside groups stays defined."""
@@ -132,7 +123,7 @@ class Modes(Expander):
                 left, kept = last_safe
                 stream = Stream(tokens[-left:])
                 token = _with_groups(stream)
-                done[kept:] = [Formula(token, Meant(False, token, error))]
+                done[kept:] = [Formula(token, False, token, error)]
         return done
 
     @property
@@ -213,9 +204,8 @@ class Modes(Expander):
         if closer := _CLOSERS.get(token):
             return self._formula(token, self._until(closer, stream), closer[0])
         if token == "\\xymatrix":
-            return self._formula(
-                "\\[", [token, *stream.until("{"), "{", *stream.until("}"), "}"], "\\]"
-            )
+            diagram = [token, *stream.until("{"), "{", *stream.until("}"), "}"]
+            return self._formula("\\[", diagram, "\\]")
         if token == "\\begin":
             name = stream.argument()
             opening, closing = (["\\" + edge, "{", *name, "}"] for edge in ("begin", "end"))
@@ -256,7 +246,7 @@ class Modes(Expander):
         if self.depth:
             return ["$", *self.math(tokens, display=False), "$"]
         budget, allowed, macros = self.budget, self._allowance, self.macros
-        meant = Meant(display, joined(tokens), self.formula(tokens, display=display))
+        source, tex = joined(tokens), self.formula(tokens, display=display)
         spent, self.budget, self.macros = allowed - self.budget, budget, macros
         self.spend("a macro", min(spent, allowed) // 20)
-        return [Formula(opener + meant.source + closer, meant)]
+        return [Formula(opener + source + closer, display, source, tex)]

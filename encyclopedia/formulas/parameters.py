@@ -5,8 +5,9 @@ A stored `Macro` has only a count and a default. Any other way to take arguments
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.tokens import Stream, is_word, joined, tokenize, unspaced
@@ -32,14 +33,17 @@ def with_signature(name: str, signature: str, body: str) -> Macro:
     return Macro(name, f"\\@signature{{{signature}}}{body}")
 
 
-def synonyms(bodies: Iterable[tuple[str, str]]) -> dict[str, Macro]:
-    """Return macros for (names, body). A name ends in its count of arguments, or ":signature"."""
-    macros = {}
+def synonyms(*bodies: tuple[str, str]) -> dict[str, Macro]:
+    """Return macros for (names, body). A name ends in its count of arguments, or ":signature".
+
+    Names that commas join share one signature.
+    """
+    macros: dict[str, Macro] = {}
     for names, body in bodies:
         for spelled in names.split():
-            name, _, signature = spelled.partition(":")
+            joint, _, signature = spelled.partition(":")
             if signature:
-                macros[name] = with_signature(name, signature, body)
+                macros |= {one: with_signature(one, signature, body) for one in joint.split(",")}
             else:
                 name = spelled.rstrip("1234")
                 macros[name] = Macro(name, body, int(spelled.removeprefix(name) or 0))
@@ -68,13 +72,9 @@ def replacement(macro: Macro, stream: Stream) -> Iterator[list[str]]:
 @lru_cache(maxsize=4096)
 def _compiled(macro: Macro) -> tuple[Callable[[Stream], _Arguments], list[str]]:
     tokens = tokenize(macro.body, internal=True)
-    stream = Stream(
-        [
-            BodySpace(" ") if token.isspace() else token
-            for last, token in zip(["", *tokens], tokens, strict=False)
-            if not (token.isspace() and is_word(last))
-        ]
-    )
+    pairs = pairwise(["", *tokens])
+    kept = (token for last, token in pairs if not (token.isspace() and is_word(last)))
+    stream = Stream([BodySpace(" ") if token.isspace() else token for token in kept])
     if stream.accept("\\@pattern"):
         return partial(_by_pattern, macro.name, stream.argument()), stream.rest()
     if stream.accept("\\@signature"):
@@ -133,9 +133,8 @@ def _by_signature(signature: list[str], stream: Stream) -> _Arguments:
         if letter == "m":
             values.append(stream.argument())
         elif letter in ("s", "t"):
-            values.append(
-                [TRUE if stream.accept(letters.name() if letter == "t" else "*") else FALSE]
-            )
+            mark = letters.name() if letter == "t" else "*"
+            values.append([TRUE if stream.accept(mark) else FALSE])
         elif letter in ("o", "O", "d", "D", "r", "R", "g", "G"):
             opener, closer = _BRACKETS.get(letter.lower()) or (letters.name(), letters.name())
             default = letters.argument() if letter.isupper() else [NO_VALUE]

@@ -16,22 +16,18 @@ _FRACTION = r"\IfBooleanTF{#1}{\flatfrac}{\frac}"
 _NABLA = r"{\nabla}"
 
 
-def _named(names: str, signature: str) -> str:
-    return " ".join(f"{name}:{signature}" for name in names.split())
-
-
 def _derivative(names: str, d: str) -> tuple[str, str]:
     alone = rf"{_FRACTION}{{{d}{_POWER}}}{{{d} #3{_POWER}}}"
     of_one = rf"{_FRACTION}{{{d}{_POWER} #3}}{{{d} #4{_POWER}}}"
     mixed = rf"{_FRACTION}{{{d}^{{\IfValueTF{{#2}}{{#2}}{{2}}}} #3}}{{{d} #4\,{d} #5}}"
     if d != r"\partial":
-        return _named(names, "somg"), rf"\IfValueTF{{#4}}{{{of_one}}}{{{alone}}}"
+        return f"{names}:somg", rf"\IfValueTF{{#4}}{{{of_one}}}{{{alone}}}"
     body = rf"\IfValueTF{{#5}}{{{mixed}}}{{\IfValueTF{{#4}}{{{of_one}}}{{{alone}}}}}"
-    return _named(names, "somgg"), body
+    return f"{names}:somgg", body
 
 
 def _fenced(names: str, left: str, right: str) -> tuple[str, str]:
-    return _named(names, "zm"), rf"\@fenced{{{left}}}{{#1}}{{{right}}}"
+    return f"{names}:zm", rf"\@fenced{{{left}}}{{#1}}{{{right}}}"
 
 
 def _matrices(names: str, environment: str) -> list[tuple[str, str]]:
@@ -41,10 +37,10 @@ def _matrices(names: str, environment: str) -> list[tuple[str, str]]:
         rf"\IfValueT{{#{at}}}{{\left{left}{inner % at}\right{right}}}"
         for at, (left, right) in fences.items()
     )
-    short = names.split()[0]
+    short = names.partition(",")[0]
     prefix = short.removesuffix("mqty")
     return [
-        (_named(names, "sd()od||"), rf"\IfValueTF{{#2#3#4}}{{{''.join(fenced)}}}{{\@{short}}}"),
+        (f"{names}:sd()od||", rf"\IfValueTF{{#2#3#4}}{{{''.join(fenced)}}}{{\@{short}}}"),
         (f"@{short}1", inner % 1),
         (f"{prefix}pmqty1 {prefix}Pmqty1", rf"\left({inner % 1}\right)"),
         (f"{prefix}bmqty1", rf"\left[{inner % 1}\right]"),
@@ -53,85 +49,68 @@ def _matrices(names: str, environment: str) -> list[tuple[str, str]]:
 
 
 PHYSICS = synonyms(
-    [
-        ("@fenced3", r"\mathopen{}\left#1 #2\right#3\mathclose{}"),
-        ("qty quantity", r"\@quantity"),
-        _fenced("pqty", "(", ")"),
-        _fenced("bqty", "[", "]"),
-        _fenced("Bqty", r"\{", r"\}"),
-        _fenced("vqty abs absolutevalue", r"\lvert", r"\rvert"),
-        _fenced("norm", r"\lVert", r"\rVert"),
-        (_named("eval evaluated", "s"), r"\@ifnextchar({\@evalr}{\@ifnextchar[{\@evals}{\@eval}}"),
-        ("@eval1", r"\left.#1\right|"),
-        ("@evalr:r(|", r"\left(#1\right|"),
-        ("@evals:r[|", r"\left[#1\right|"),
-        ("order:zm", r"\mathcal{O}\@fenced({#1})"),
-        (_named("comm commutator", "zmm"), r"\left[#1,#2\right]"),
-        (
-            _named("acomm acommutator anticommutator pb poissonbracket", "zmm"),
-            r"\left\{#1,#2\right\}",
-        ),
-        (_named("vb vectorbold", "s"), r"\IfBooleanTF{#1}{\boldsymbol}{\mathbf}"),
-        (_named("va vectorarrow", "sm"), r"\vec{\IfBooleanTF{#1}{\boldsymbol}{\mathbf}{#2}}"),
-        (_named("vu vectorunit", "sm"), r"\hat{\IfBooleanTF{#1}{\boldsymbol}{\mathbf}{#2}}"),
-        ("vdot dotproduct", r"\cdot"),
-        ("cross cp crossproduct", r"\times"),
-        ("divisionsymbol", r"\primitive\div"),
-        (_named("grad gradient", "god()"), _NABLA + _OPERAND),
-        (_named("div divergence", "god()"), rf"{_NABLA}\cdot{_OPERAND}"),
-        (_named("curl", "god()"), rf"{_NABLA}\times{_OPERAND}"),
-        (_named("laplacian", "god()"), rf"\nabla^2{_OPERAND}"),
-        *((f"{name}:o", rf"\@function{{\primitive\{name}}}{{#1}}") for name in TRIGONOMETRY),
-        *(
-            (f"{one}:o", rf"\@function{{\operatorname{{{one}}}}}{{#1}}")
-            for one in _FURTHER_FUNCTIONS
-        ),
-        # The brackets hold a power only if round ones follow.
-        ("@function2", r"#1\IfValueT{#2}{\@ifnextchar({^{#2}}{\left[#2\right]}}"),
-        *((name, rf"\operatorname{{{name}}}") for name in ("rank", "erf", "Res")),
-        ("tr trace", r"\operatorname{tr}"),
-        ("Tr Trace", r"\operatorname{Tr}"),
-        *(
-            (f"{name}:g", rf"\operatorname{{{name}}}\IfValueT{{#1}}{{\left\{{#1\right\}}}}")
-            for name in ("Re", "Im")
-        ),
-        ("real", r"\primitive\Re"),
-        ("imaginary", r"\primitive\Im"),
-        ("pv principalvalue", r"\mathcal{P}"),
-        ("PV", r"\operatorname{P.V.}"),
-        (_named("qq qqtext", "sm"), r"\IfBooleanF{#1}{\quad}\text{#2}\quad"),
-        ("qc qcomma", r",\quad"),
-        ("qcc:s", r"\IfBooleanF{#1}{\quad}\text{c.c.}\quad"),
-        *(
-            (f"q{word}:s", rf"\IfBooleanF{{#1}}{{\quad}}\text{{{word}}}\quad")
-            for word in _WORDS.split()
-        ),
-        (
-            _named("dd differential", "og"),
-            r"\IfValueT{#2}{\,}\mathrm{d}\IfValueT{#1}{^{#1}}\IfValueT{#2}{#2}",
-        ),
-        (_named("var variation", "o"), r"\delta\IfValueT{#1}{^{#1}}"),
-        ("flatfrac2", r"\left.#1\middle/#2\right."),
-        _derivative("dv derivative", r"\mathrm{d}"),
-        _derivative("pdv pderivative partialderivative", r"\partial"),
-        _derivative("fdv fderivative functionalderivative", r"\delta"),
-        ("ket:sm", r"\left|#2\right\rangle"),
-        ("bra:sm", r"\@ifnextchar\ket{\@braket{#2}}{\left\langle #2\right|}"),
-        ("@braket:mmsm", r"\left\langle #1\middle|#4\right\rangle"),
-        (_named("braket ip innerproduct", "smG{#2}"), r"\left\langle #2\middle|#3\right\rangle"),
-        (
-            _named("ketbra op dyad outerproduct", "smG{#2}"),
-            r"\left|#2\middle\rangle\!\middle\langle #3\right|",
-        ),
-        (
-            _named("ev expval expectationvalue", "ssmg"),
-            r"\left\langle\IfValueTF{#4}{#4\middle|#3\middle|#4}{#3}\right\rangle",
-        ),
-        (
-            _named("mel matrixel matrixelement", "ssmmm"),
-            r"\left\langle #3\middle|#4\middle|#5\right\rangle",
-        ),
-        *_matrices("mqty matrixquantity", "matrix"),
-        *_matrices("smqty smallmatrixquantity", "smallmatrix"),
-    ]
+    ("@fenced3", r"\mathopen{}\left#1 #2\right#3\mathclose{}"),
+    ("qty quantity", r"\@quantity"),
+    _fenced("pqty", "(", ")"),
+    _fenced("bqty", "[", "]"),
+    _fenced("Bqty", r"\{", r"\}"),
+    _fenced("vqty,abs,absolutevalue", r"\lvert", r"\rvert"),
+    _fenced("norm", r"\lVert", r"\rVert"),
+    ("eval,evaluated:s", r"\@ifnextchar({\@evalr}{\@ifnextchar[{\@evals}{\@eval}}"),
+    ("@eval1", r"\left.#1\right|"),
+    ("@evalr:r(|", r"\left(#1\right|"),
+    ("@evals:r[|", r"\left[#1\right|"),
+    ("order:zm", r"\mathcal{O}\@fenced({#1})"),
+    ("comm,commutator:zmm", r"\left[#1,#2\right]"),
+    ("acomm,acommutator,anticommutator,pb,poissonbracket:zmm", r"\left\{#1,#2\right\}"),
+    ("vb,vectorbold:s", r"\IfBooleanTF{#1}{\boldsymbol}{\mathbf}"),
+    ("va,vectorarrow:sm", r"\vec{\IfBooleanTF{#1}{\boldsymbol}{\mathbf}{#2}}"),
+    ("vu,vectorunit:sm", r"\hat{\IfBooleanTF{#1}{\boldsymbol}{\mathbf}{#2}}"),
+    ("vdot dotproduct", r"\cdot"),
+    ("cross cp crossproduct", r"\times"),
+    ("divisionsymbol", r"\primitive\div"),
+    ("grad,gradient:god()", _NABLA + _OPERAND),
+    ("div,divergence:god()", rf"{_NABLA}\cdot{_OPERAND}"),
+    ("curl:god()", rf"{_NABLA}\times{_OPERAND}"),
+    ("laplacian:god()", rf"\nabla^2{_OPERAND}"),
+    *((f"{name}:o", rf"\@function{{\primitive\{name}}}{{#1}}") for name in TRIGONOMETRY),
+    *((f"{one}:o", rf"\@function{{\operatorname{{{one}}}}}{{#1}}") for one in _FURTHER_FUNCTIONS),
+    # The brackets hold a power only if round ones follow.
+    ("@function2", r"#1\IfValueT{#2}{\@ifnextchar({^{#2}}{\left[#2\right]}}"),
+    *((name, rf"\operatorname{{{name}}}") for name in ("rank", "erf", "Res")),
+    ("tr trace", r"\operatorname{tr}"),
+    ("Tr Trace", r"\operatorname{Tr}"),
+    *(
+        (f"{name}:g", rf"\operatorname{{{name}}}\IfValueT{{#1}}{{\left\{{#1\right\}}}}")
+        for name in ("Re", "Im")
+    ),
+    ("real", r"\primitive\Re"),
+    ("imaginary", r"\primitive\Im"),
+    ("pv principalvalue", r"\mathcal{P}"),
+    ("PV", r"\operatorname{P.V.}"),
+    ("qq,qqtext:sm", r"\IfBooleanF{#1}{\quad}\text{#2}\quad"),
+    ("qc qcomma", r",\quad"),
+    ("qcc:s", r"\IfBooleanF{#1}{\quad}\text{c.c.}\quad"),
+    *(
+        (f"q{word}:s", rf"\IfBooleanF{{#1}}{{\quad}}\text{{{word}}}\quad")
+        for word in _WORDS.split()
+    ),
+    ("dd,differential:og", r"\IfValueT{#2}{\,}\mathrm{d}\IfValueT{#1}{^{#1}}\IfValueT{#2}{#2}"),
+    ("var,variation:o", r"\delta\IfValueT{#1}{^{#1}}"),
+    ("flatfrac2", r"\left.#1\middle/#2\right."),
+    _derivative("dv,derivative", r"\mathrm{d}"),
+    _derivative("pdv,pderivative,partialderivative", r"\partial"),
+    _derivative("fdv,fderivative,functionalderivative", r"\delta"),
+    ("ket:sm", r"\left|#2\right\rangle"),
+    ("bra:sm", r"\@ifnextchar\ket{\@braket{#2}}{\left\langle #2\right|}"),
+    ("@braket:mmsm", r"\left\langle #1\middle|#4\right\rangle"),
+    ("braket,ip,innerproduct:smG{#2}", r"\left\langle #2\middle|#3\right\rangle"),
+    ("ketbra,op,dyad,outerproduct:smG{#2}", r"\left|#2\middle\rangle\!\middle\langle #3\right|"),
+    (
+        "ev,expval,expectationvalue:ssmg",
+        r"\left\langle\IfValueTF{#4}{#4\middle|#3\middle|#4}{#3}\right\rangle",
+    ),
+    ("mel,matrixel,matrixelement:ssmmm", r"\left\langle #3\middle|#4\middle|#5\right\rangle"),
+    *_matrices("mqty,matrixquantity", "matrix"),
+    *_matrices("smqty,smallmatrixquantity", "smallmatrix"),
 )

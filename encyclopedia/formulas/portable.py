@@ -8,41 +8,39 @@ from encyclopedia.formulas.parameters import synonyms
 from encyclopedia.formulas.tokens import COMMAND, Refused, joined, tokenize
 
 _COMMON = synonyms(
-    [
-        ("nonumber notag allowbreak nobreak displaybreak:o qedhere relax xspace nonscript", ""),
-        ("label:om index:om vspace:sm noalign1 hfill hfil centering nobreakdash", ""),
-        ("uses1 lean1 leanok sisetup1 leftroot1 uproot1 allowdisplaybreaks:o MoveEqLeft:o", ""),
-        ("mbox hbox textnormal textup textmd", r"\text"),
-        ("textsl", r"\textit"),
-        ("bm pmb", r"\boldsymbol"),
-        ("mathbbm mathds Bbb", r"\mathbb"),
-        ("nicefrac2 sfrac2", "{#1}/{#2}"),
-        ("lefteqn1 shoveleft1 shoveright1 cramped1", "{#1}"),
-        ("mathmakebox:oom smashoperator:oom", "{#3}"),
-        ("adjustlimits linebreak:o nolinebreak:o", ""),
-        ("mleft", r"\left"),
-        ("mright", r"\right"),
-        ("cr", r"\\"),
-        ("intertext1 shortintertext1", r"\text{#1}\\"),
-        ("ref:sm cref:sm Cref:sm autoref:sm", r"\text{#2}"),
-        ("eqref1", r"\text{(#1)}"),
-        ("hyperref:om", "#2"),
-        ("cite:om citep:om", r"\text{[#2\IfValueT{#1}{, #1}]}"),
-        (
-            "mathpalette2",
-            r"\mathchoice{#1\displaystyle{#2}}{#1\textstyle{#2}}{#1\scriptstyle{#2}}"
-            r"{#1\scriptscriptstyle{#2}}",
-        ),
-    ]
+    ("nonumber notag allowbreak nobreak displaybreak:o qedhere relax xspace nonscript", ""),
+    ("label:om index:om vspace:sm noalign1 hfill hfil centering nobreakdash", ""),
+    ("uses1 lean1 leanok sisetup1 leftroot1 uproot1 allowdisplaybreaks:o MoveEqLeft:o", ""),
+    ("mbox hbox textnormal textup textmd", r"\text"),
+    ("textsl", r"\textit"),
+    ("bm pmb", r"\boldsymbol"),
+    ("mathbbm mathds Bbb", r"\mathbb"),
+    ("nicefrac2 sfrac2", "{#1}/{#2}"),
+    ("lefteqn1 shoveleft1 shoveright1 cramped1", "{#1}"),
+    ("mathmakebox:oom smashoperator:oom", "{#3}"),
+    ("adjustlimits linebreak:o nolinebreak:o", ""),
+    ("mleft", r"\left"),
+    ("mright", r"\right"),
+    ("cr", r"\\"),
+    ("intertext1 shortintertext1", r"\text{#1}\\"),
+    ("ref:sm cref:sm Cref:sm autoref:sm", r"\text{#2}"),
+    ("eqref1", r"\text{(#1)}"),
+    ("hyperref:om", "#2"),
+    ("cite:om citep:om", r"\text{[#2\IfValueT{#1}{, #1}]}"),
+    (
+        "mathpalette2",
+        r"\mathchoice{#1\displaystyle{#2}}{#1\textstyle{#2}}{#1\scriptstyle{#2}}"
+        r"{#1\scriptscriptstyle{#2}}",
+    ),
 )
 # Markdown has no preamble, yet authors write the shorthands of their papers in it.
+_OPERATORS = ("tr", "Tr", "Var", "Cov", "diag", "rank", "sgn")
 _SHORTHANDS = synonyms(
-    [
-        (name, f"\\operatorname{{{name}}}")
-        for name in ("tr", "Tr", "Var", "Cov", "diag", "rank", "sgn")
-    ]
-    + [(name, f"\\mathbb{{{name}}}") for name in "ERNZQ"]
-    + [("eps", r"\varepsilon"), ("abs:zm", r"\left|#1\right|"), ("norm:zm", r"\left\|#1\right\|")]
+    *((name, rf"\operatorname{{{name}}}") for name in _OPERATORS),
+    *((name, rf"\mathbb{{{name}}}") for name in "ERNZQ"),
+    ("eps", r"\varepsilon"),
+    ("abs:zm", r"\left|#1\right|"),
+    ("norm:zm", r"\left\|#1\right\|"),
 )
 _KNOWN = _COMMON | _SHORTHANDS
 _UNUSUAL = frozenset([*_KNOWN, *BUILT_IN, "begin", "ensuremath"])

@@ -4,7 +4,7 @@ import re
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.mathml import typeset
-from encyclopedia.formulas.modes import DIAGRAMS, Meant
+from encyclopedia.formulas.modes import DIAGRAMS, Formula
 from encyclopedia.formulas.tokens import Refused
 from encyclopedia.tree import Node, Nodes
 
@@ -12,8 +12,8 @@ _DIAGRAM = re.compile(rf"\\(?:xymatrix|xy|tikz)(?![a-zA-Z])|\\begin\{{(?:{DIAGRA
 _UNPRINTED = re.compile(r"\\(?:label|index|uses|lean)\{(?:[^{}]|\{[^{}]*\})*+\}|\\leanok\b")
 
 
-def formula_nodes(meant: Meant) -> Nodes:
-    display, source, tex = meant
+def formula_nodes(formula: Formula) -> Nodes:
+    display, source, tex = formula.display, formula.source, formula.tex
     lead: Nodes = []
     if _DIAGRAM.search(tex if isinstance(tex, str) else source):
         tex = ReadError("it is a diagram", "its source is shown, and marked as that of a diagram")

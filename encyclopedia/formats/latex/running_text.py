@@ -80,7 +80,7 @@ class TextReader(ABC):
 
     def _token(self, token: str, stream: Stream) -> Nodes:
         if isinstance(token, Formula):
-            return formula_nodes(token.meant)
+            return formula_nodes(token)
         if token.isspace():
             return [Node("paragraph") if token.count("\n") > 1 else " "]
         if token in _CHARACTERS:
