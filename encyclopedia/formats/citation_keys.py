@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from encyclopedia.formats.document import OMITTED, Document
+from encyclopedia.formats.lines import LineNumbers
 
 # Pandoc's grammar, not that of an id: "enc:Foo_Bar" must be reported whole.
 _PANDOC = re.compile(
@@ -26,16 +27,14 @@ def take_citations(document: Document) -> tuple[list[tuple[str, int]], str]:
     prose = document.prose.words
     if "enc:" not in prose:
         return [], prose
-    keys, line, copied = [], 1, 0
+    keys, lines, copied = [], LineNumbers(prose), 0
     rest: list[str] = []
     for start, end in sorted(set(document.citation_keys())):
         if start < copied:
             continue
         key = prose[start:end]
-        line += prose.count("\n", copied, start)
         if not _MACRO_ARGUMENT.search(key):
-            keys.append((" ".join(key.split()), line))
-        line += key.count("\n")
+            keys.append((" ".join(key.split()), lines.at(start)))
         rest += prose[copied:start], OMITTED, "\n" * key.count("\n")
         copied = end
     return keys, "".join([*rest, prose[copied:]])

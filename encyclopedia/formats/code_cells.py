@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 
-from encyclopedia.formats.hiding import COMPUTED, UNDECIDED, Hidden, undecided
+from encyclopedia.formats.hiding import COMPUTED, Hidden, undecided
 from encyclopedia.model import Pairs
 
 _OPTION = re.compile(r"""(?<![\w.-])(echo|include)["']?[ \t]*[=:][ \t]*([^,}\n#>]*)""")
@@ -15,10 +15,8 @@ _REMOVED = re.compile(
     r"|:(?:(hide)|hide-code):",
     re.MULTILINE,
 )
-_VALUES = {
-    **dict.fromkeys(["true", "t", "yes", "fenced"], True),
-    **dict.fromkeys(["false", "f", "no"], False),
-}
+_VALUES = dict.fromkeys(["true", "t", "yes", "fenced"], True)
+_VALUES |= dict.fromkeys(["false", "f", "no"], False)
 _FIX = "write TRUE or FALSE there"
 
 
@@ -49,7 +47,7 @@ def hidden_cell(start: int, end: int, options: str, defaults: Mapping[str, str])
     if include and echo:
         return None
     name = "echo" if include else "include"
-    return undecided(start, end, f"{name} = {own[name]}", _FIX, UNDECIDED)
+    return undecided(start, end, f"{name} = {own[name]}", _FIX)
 
 
 def _options(text: str) -> list[tuple[str, str]]:

@@ -45,9 +45,8 @@ class JsonScan(source_code.DataScan):
         """The single errata, without values at the top that introduce them, such as a title."""
         top = {id(one) for one in self._root.children if one.key is not None and not one.children}
         below = [unit for unit in self._units if id(unit[0]) not in top]
-        has_list = any(
-            PLURAL.search(one.key or "") and one.value is None for one in self._root.children
-        )
+        lists = (one.key for one in self._root.children if one.key and one.value is None)
+        has_list = any(map(PLURAL.search, lists))
         units = below if below or has_list else self._units
         return [self._row_item(self._row(*unit)) for unit in units]
 
@@ -109,13 +108,13 @@ class YamlScan(JsonScan):
         """Return the rows at a line, or else its comment, in which an erratum may stand."""
         if (found := super()._blocks_at(number)) or not self.lines[number - 1].strip("-. \t"):
             return found
+        if not self._is_comment(number):
+            return source_code.DataScan._blocks_at(self, number) if not self._units else ()
         first = last = number
         while first > 1 and self._is_comment(first - 1):
             first -= 1
         while last < len(self.lines) and self._is_comment(last + 1):
             last += 1
-        if not self._is_comment(number):
-            return source_code.DataScan._blocks_at(self, number) if not self._units else ()
         return [Item(self.first_words((first, last)), "lines", (first, last))]
 
     def _is_comment(self, number: int) -> bool:

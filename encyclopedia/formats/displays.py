@@ -53,11 +53,10 @@ def dollar_displays(text: str) -> Iterator[tuple[int, int]]:
     opening: tuple[int, int] | None = None
     for at, paragraph in marks:
         is_labelled = _LABELLED.match(text, at + 2)
+        needs_a_pair = left[paragraph] % 2 == 1
         if opening and (
             is_labelled
-            or _is_formula(
-                text[opening[0] + 2 : at], paragraph == opening[1], left[paragraph] % 2 == 1
-            )
+            or _is_formula(text[opening[0] + 2 : at], paragraph == opening[1], needs_a_pair)
         ):
             yield opening[0], at + 2
             opening = None
@@ -75,10 +74,9 @@ def _double_dollars(text: str) -> Iterator[tuple[int, int]]:
             inline = not inline
         elif mark[0] == "\n":
             paragraph, inline = paragraph + 1, False
-        # In `$a$$b$`, one formula ends and the next starts.
-        elif mark == "$$" and not (
-            inline and text[at - 1].strip() and text[at + 2 : at + 3].strip()
-        ):
+        elif mark == "$$":
+            if inline and text[at - 1].strip() and text[at + 2 : at + 3].strip():
+                continue  # in `$a$$b$`, one formula ends and the next starts
             yield at, paragraph
             inline = False
 

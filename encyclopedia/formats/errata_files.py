@@ -33,22 +33,19 @@ def single_errata(text: list[str], headings: list[_Heading], listed: list[Item])
     starts = [line for line, _, _ in headings]
     firsts = {item.span[0] for item in listed}
     runs = [run for run in paragraphs(text) if not _leads_in(text, run, firsts)]
+    is_one = _SINGULAR.search(title) or (title and not (PLURAL.search(title) or headings or listed))
     for number, own in groupby(runs, lambda run: bisect_right(starts, run[0])):
         spans = tuple(own)
         if number:
             yield _remaining(headings[number - 1][2], spans)
-        elif _SINGULAR.search(title) or (
-            title and not PLURAL.search(title) and not headings and not listed
-        ):
+        elif is_one:
             yield _remaining(title, spans)
         elif not (title or headings or listed or spans[1:]):  # it introduces nothing
             yield Item("", "passage", spans[0])
         else:
             # The introduction is all above the first item or section, or else one paragraph.
-            end = min(
-                [*starts, *firsts],
-                default=0 if text[spans[0][0] - 1].startswith("**") else spans[0][1],
-            )
+            has_bold_lead = text[spans[0][0] - 1].startswith("**")
+            end = min([*starts, *firsts], default=0 if has_bold_lead else spans[0][1])
             yield from (Item("", "passage", span) for span in spans if span[0] > end)
 
 

@@ -1,7 +1,7 @@
 """Text that a source keeps from its readers, and what is left without it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -67,7 +67,7 @@ class Shown(NamedTuple):
     by_setting: bool = False
 
 
-def undecided(start: int, end: int, condition: str, fix: str, stand_in: str) -> Hidden:
+def undecided(start: int, end: int, condition: str, fix: str, stand_in: str = UNDECIDED) -> Hidden:
     """Return a conditional of which no branch is quoted, though any may be in the book."""
     cause = f"the condition {' '.join(condition.split())[:80]} cannot be decided"
     doubt = Note(f"{cause}, so what depends on it is left out", fix)
@@ -104,9 +104,8 @@ def shown(
     such as two lists, would otherwise become one. `line` is the number of the first.
     """
     end = len(text) if end is None else end
-    first = last = bisect_right(pieces, start, key=attrgetter("end"))
-    while last < len(pieces) and pieces[last].start < end:
-        last += 1
+    first = bisect_right(pieces, start, key=attrgetter("end"))
+    last = bisect_left(pieces, end, first, key=attrgetter("start"))
     own, numbers = pieces[first:last], LineNumbers(text[start:end])
     kept = _without_cuts(_lines_with_cuts(text, own, start, end), divider)
     left = "\n".join(words for _, words in kept)
@@ -116,9 +115,8 @@ def shown(
         for one in own
         if one.doubt
     ]
-    return Shown(
-        left.rstrip("\n") if own else left, lines, doubts, any(one.by_setting for one in own)
-    )
+    by_setting = any(one.by_setting for one in own)
+    return Shown(left.rstrip("\n") if own else left, lines, doubts, by_setting)
 
 
 def _without_cuts(lines: list[tuple[int, str]], divider: str) -> list[tuple[int, str]]:

@@ -28,10 +28,8 @@ class Scan(Document):
     @cached_property
     def _cells(self) -> list[tuple[markdown.Scan, list[int]]]:
         """Each Markdown cell, with the file's line for each of its own."""
-        cells = []
-        for source in _markdown_sources(
-            json_members("\n".join(self.lines)), all_cells=not self.conditions
-        ):
+        cells, members = [], json_members(self._whole_text)
+        for source in _markdown_sources(members, all_cells=not self.conditions):
             lines, numbers = [""], [source[0].first]
             for piece in source:
                 first, *others = (piece.value or "").replace("\r", "").split("\n")
@@ -101,11 +99,8 @@ class Scan(Document):
     @cached_property
     def sections(self) -> list[Section]:
         """The sections of the Markdown cells. Each ends with its cell, at the latest."""
-        return [
-            one._replace(span=_moved(one.span, at))
-            for cell, at in self._cells
-            for one in cell.sections
-        ]
+        found = ((one, at) for cell, at in self._cells for one in cell.sections)
+        return [one._replace(span=_moved(one.span, at)) for one, at in found]
 
     @cached_property
     def passages(self) -> list[Span]:
@@ -113,15 +108,11 @@ class Scan(Document):
 
     @cached_property
     def label_marks(self) -> list[Label]:
-        return [
-            Label(name, at[line - 1]) for cell, at in self._cells for name, line in cell.label_marks
-        ]
+        return [one for cell, at in self._cells for one in _moved_labels(cell.label_marks, at)]
 
     @cached_property
     def references(self) -> list[Label]:
-        return [
-            Label(name, at[line - 1]) for cell, at in self._cells for name, line in cell.references
-        ]
+        return [one for cell, at in self._cells for one in _moved_labels(cell.references, at)]
 
     @cached_property
     def _source_lines(self) -> Sequence[str]:
@@ -137,11 +128,15 @@ def _moved(span: Span, numbers: list[int]) -> Span:
     return numbers[span[0] - 1], numbers[span[1] - 1]
 
 
+def _moved_labels(labels: list[Label], numbers: list[int]) -> list[Label]:
+    return [Label(name, numbers[line - 1]) for name, line in labels]
+
+
 def _as_json(excerpt: str, written: str, shown: Shown) -> Shown:
     """Return the excerpt itself if it holds no more than is shown, and else just that."""
-    if shown.text == written and '"cell_type"' not in excerpt:
-        return Shown(excerpt, (), shown.doubts, shown.by_setting)
-    return Shown(json.dumps(shown.text, ensure_ascii=False), (), shown.doubts, shown.by_setting)
+    is_all_shown = shown.text == written and '"cell_type"' not in excerpt
+    text = excerpt if is_all_shown else json.dumps(shown.text, ensure_ascii=False)
+    return shown._replace(text=text, lines=())
 
 
 def _markdown_sources(top: list[Member], *, all_cells: bool) -> Iterator[list[Member]]:
@@ -149,9 +144,8 @@ def _markdown_sources(top: list[Member], *, all_cells: bool) -> Iterator[list[Me
     for cells in (member for one in top for member in one.children if member.key == "cells"):
         for cell in cells.children:
             own = {member.key: member for member in cell.children}
-            tags = (
-                (one.value or "" for one in own["metadata"].within()) if "metadata" in own else ()
-            )
+            metadata = own["metadata"].within() if "metadata" in own else ()
+            tags = (one.value or "" for one in metadata)
             if not all_cells and hidden_cell(0, 0, f"[{','.join(tags)}]", {}):
                 continue
             if "source" in own and "cell_type" in own and own["cell_type"].value == "markdown":

@@ -26,9 +26,8 @@ _OTHER_FORMATS = {
 
 def code_settings(profiles: Sequence[str]) -> list[str]:
     """Return the files of a folder that may set options for code cells. Later ones win."""
-    of_profiles = [
-        f"_quarto-{name}.yml" for name in reversed(profiles) if re.fullmatch(r"[\w.-]+", name)
-    ]
+    names = (name for name in reversed(profiles) if re.fullmatch(r"[\w.-]+", name))
+    of_profiles = [f"_quarto-{name}.yml" for name in names]
     return [*QUARTO, *of_profiles, "_metadata.yml", "_common.R", "index.Rmd"]
 
 
@@ -38,9 +37,8 @@ def active_profiles(quarto: Settings, chosen: Sequence[str]) -> tuple[str, ...]:
     if not isinstance(table, dict):
         return tuple(chosen)
     active, groups = [*(chosen or _names(table.get("default")))], table.get("group")
-    for group in map(
-        _names, groups if isinstance(groups, list) and not _names(groups) else [groups]
-    ):
+    groups = groups if isinstance(groups, list) and not _names(groups) else [groups]
+    for group in map(_names, groups):
         active += group[:1] if set(active).isdisjoint(group) else ()
     return tuple(active)
 
@@ -49,9 +47,8 @@ def output_formats(quarto: Settings) -> tuple[str, ...]:
     """Return the names of the book's format: HTML, unless it is only made in others."""
     listed = quarto.get("format")
     # An extension's format is called as in "acm-pdf".
-    names = [
-        one.rpartition("-")[2] for one in _names([*listed] if isinstance(listed, dict) else listed)
-    ]
+    written = _names([*listed] if isinstance(listed, dict) else listed)
+    names = [one.rpartition("-")[2] for one in written]
     is_other = names and all(name in _OTHER_FORMATS for name in names)
     return _OTHER_FORMATS[names[0]] if is_other else HTML_FORMATS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 class QuickChecks:
-    """Each default leaves the question to the scanner, which is slower but always right."""
+    """Questions about a few lines. Each default leaves one to the scanner, which is never wrong."""
 
     opens: re.Pattern[str] | None = None  # matches the first line of a delimited block
     closes: re.Pattern[str] | None = None  # is found in its last line

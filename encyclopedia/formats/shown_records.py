@@ -47,9 +47,9 @@ def shown_record(record: Record, conditions: Conditions, text: str | None = None
         record = replace(record, text=show(record.text) if text is None else text)
         if record.fields or record.notes:
             fields = tuple([(show(header), show(cell)) for header, cell in record.fields])
-            named = plain(record.name), tuple(map(plain, record.classes))
-            record = replace(record, fields=fields, name=named[0], classes=named[1])
-            record = replace(record, notes=record.notes and show(record.notes))
+            name, classes = plain(record.name), tuple(map(plain, record.classes))
+            notes = record.notes and show(record.notes)
+            record = replace(record, fields=fields, name=name, classes=classes, notes=notes)
     if record != before:
         record = _without_unused(record)
     doubts = [doubt for part in parts for doubt in part.doubts]
@@ -87,11 +87,8 @@ def _only_its_fields(row: Record) -> str:
     """Return the text of a row of data. Its lines may hold comments and other rows too."""
     fields = "\n".join(f"{name}: {value}" for name, value in row.fields)
     said = f"{fields} {row.heading} {row.name} test entries entry none"
-    return (
-        fields
-        if has_other_words(row.text, said) and (row.kind != "test" or "#" in row.text)
-        else row.text
-    )
+    holds_more = has_other_words(row.text, said) and (row.kind != "test" or "#" in row.text)
+    return fields if holds_more else row.text
 
 
 def _without_unused(record: Record) -> Record:

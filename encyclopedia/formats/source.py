@@ -1,11 +1,10 @@
 """A file's lines, as its author wrote them and as its readers get them."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from encyclopedia.formats.hiding import Conditions, Hidden, Shown, blanked, outermost, shown
-from encyclopedia.formats.lines import line_starts
+from encyclopedia.formats.lines import LineNumbers, line_starts
 from encyclopedia.model import Span
 
 
@@ -45,9 +44,6 @@ class Source:
             return ""
         return blanked(text, self.hidden_in(text, self.conditions.for_excerpt(line)))
 
-    def _line_at(self, offset: int) -> int:
-        return bisect_right(self._starts, offset)
-
     def is_live(self, line: int) -> bool:
         """Return whether the line holds anything that the book may print."""
         return bool(self.live_lines[line - 1].strip(" \t>"))
@@ -60,7 +56,8 @@ class Source:
     @cached_property
     def hidden_spans(self) -> list[Span]:
         """The lines of each hidden piece, in order."""
-        return [(self._line_at(one.start), self._line_at(one.end - 1)) for one in self._outermost]
+        lines = LineNumbers(self._whole_text)
+        return [lines.span(one.start, one.end) for one in self._outermost]
 
     @cached_property
     def live_lines(self) -> Sequence[str]:
@@ -73,9 +70,8 @@ class Source:
     @cached_property
     def _lines_of_every_edition(self) -> Sequence[str]:
         """The lines without the text that no format, profile or flag prints."""
-        return self._without(
-            [one for one in self._hidden if not (one.is_searched or one.in_other_edition)]
-        )
+        never = [one for one in self._hidden if not (one.is_searched or one.in_other_edition)]
+        return self._without(never)
 
     @cached_property
     def printed_lines(self) -> Sequence[str]:

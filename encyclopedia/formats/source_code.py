@@ -56,9 +56,8 @@ class LeanScan(Scan):
                 before = text[one.start - one.column : one.start]
                 start = one.start - len(before) + len(before.rstrip())
                 start -= bool(start and not before.strip())  # so that the line itself stays
-                stand_in = "\n" * text.count("\n", start, one.end) or " " * (
-                    one.text[0] == "/" or not start
-                )
+                space = " " if one.text[0] == "/" or not start else ""
+                stand_in = "\n" * text.count("\n", start, one.end) or space
                 found.append(Hidden(start, one.end, stand_in, is_searched=True))
         return found
 

@@ -14,7 +14,7 @@ _FIX = "write it as `only`, with tags, and name those that are on in [book] prof
 
 
 def hidden_directive(
-    name: str, argument: tuple[int, str], whole: Hidden, conditions: Conditions, stand_in: str
+    name: str, argument: tuple[int, str], whole: Hidden, conditions: Conditions
 ) -> Hidden | None:
     """Return what a directive hides: `whole`, only its condition, or nothing.
 
@@ -27,7 +27,7 @@ def hidden_directive(
         return None
     holds = _holds(test, conditions.profiles) if name == "only" else None
     if holds is None:
-        return undecided(whole.start, whole.end, f'"{test}"', _FIX, stand_in)
+        return undecided(whole.start, whole.end, f'"{test}"', _FIX)
     piece = Hidden(start, start + len(test), is_searched=True) if holds else whole
     return piece._replace(in_other_edition=True, by_setting=holds != _holds(test, ()))
 

@@ -96,13 +96,10 @@ class Structure(Source):
     def items(self) -> list[Item]:
         """Each single erratum, if the file is one of errata, in reading order."""
         listed = [self._passage_item(span) for span in self._listed() if self.is_live(span[0])]
-        listed += [
-            self._row_item(row) for row in self.tables.rows if not self._is_item(row.spans[0][0])
-        ]
-        text = [
-            line if span else ""
-            for line, span in zip(self._text_lines, self._passage_by_line, strict=False)
-        ]
+        rows = (row for row in self.tables.rows if not self._is_item(row.spans[0][0]))
+        listed += map(self._row_item, rows)
+        pairs = zip(self._text_lines, self._passage_by_line, strict=False)
+        text = [line if span else "" for line, span in pairs]
         titles = [self._passage_by_line[one.span[0] - 1] for one in self.sections]
         tables = [self._passage_by_line[row.spans[0][0] - 1] for row in self.tables.rows]
         frames = {*self.tables.extents, *self._whole_blocks(titles + tables), *self._groups}

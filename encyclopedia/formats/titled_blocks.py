@@ -30,10 +30,9 @@ def titled_blocks(
             continue
         if box := _BOX.match(line):
             if is_wanted(title := box[box.lastgroup or 0]):
-                ends = (at for at in range(first, len(lines)) if lines[at].strip() == box["fence"])
-                last = (
-                    next(ends, len(lines) - 1) + 1 if box["fence"] else indented_end(lines, first)
-                )
+                fence = box["fence"]
+                ends = (at + 1 for at in range(first, len(lines)) if lines[at].strip() == fence)
+                last = next(ends, len(lines)) if fence else indented_end(lines, first)
                 yield Item(title.strip(' "'), "lines", trimmed(lines, first, last))
         elif opened := _ENVIRONMENT.match(shown[first - 1]):
             title, closer = opened["title"] or opened["name"], f"\\end{{{opened['name']}}}"
@@ -41,9 +40,8 @@ def titled_blocks(
             # In mathematics a retraction is a map, for which a definition may be named.
             if is_wanted(title) and title.casefold() != "retraction":
                 yield Item(document.plain(title), "lines", (first, next(ends, first)))
-        elif (lead := _BOLD_LEAD.match(shown[first - 1])) and is_wanted(
-            title := lead["marked"] or lead["braced"]
-        ):
+        elif (lead := _BOLD_LEAD.match(shown[first - 1])) and is_wanted(lead[lead.lastgroup or 0]):
             holding = [end for start, end in document.passages if start <= first <= end]
             last = first if "|" in line[: lead.start(1)] else min(holding, default=first)
-            yield Item(document.plain(title).rstrip(".:"), "lines", (first, last))
+            title = document.plain(lead["marked"] or lead["braced"])
+            yield Item(title.rstrip(".:"), "lines", (first, last))

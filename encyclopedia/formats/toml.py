@@ -52,14 +52,11 @@ def accidental_escapes(text: str) -> Iterator[Note]:
     """Yield a note wherever a LaTeX command or a path parses as a control character."""
     suspect = re.search(r"\\[bfretn]", text.replace("\\\\", ""))
     for token in STRING_OR_COMMENT.finditer(text) if suspect else ():
-        if not token[0].startswith('"') or "\\" not in token[0]:
-            continue
-        for escape in _ESCAPE.finditer(token[0]):
-            if escape[1] and _is_accident(escape):
-                line = text.count("\n", 0, token.start() + escape.start()) + 1
-                cause = f'"{escape[0]}" in double quotes starts with a control character'
-                yield Note(cause, USE_SINGLE_QUOTES, line)
-                break
+        escapes = _ESCAPE.finditer(token[0]) if token[0][0] == '"' else ()
+        if escape := next((one for one in escapes if one[1] and _is_accident(one)), None):
+            line = text.count("\n", 0, token.start() + escape.start()) + 1
+            cause = f'"{escape[0]}" in double quotes starts with a control character'
+            yield Note(cause, USE_SINGLE_QUOTES, line)
 
 
 def _is_accident(escape: re.Match[str]) -> bool:
@@ -78,11 +75,8 @@ def table_spans(lines: Sequence[str], name: str) -> list[Span]:
     """Return the lines of each `[[name]]` table, without the blanks and comments after it."""
     locator = _Locator("\n".join(lines))
     located = locator.locate()
-    return [
-        (located[path], last)
-        for path, last in locator.last_lines.items()
-        if len(path) == 2 and path[0] == name
-    ]
+    tables = (path for path in locator.last_lines if len(path) == 2 and path[0] == name)
+    return [(located[path], locator.last_lines[path]) for path in tables]
 
 
 class _Locator:
@@ -105,17 +99,17 @@ class _Locator:
     def locate(self) -> dict[KeyPath, int]:
         table: KeyPath = ()
         for token in self.tokens:
+            if token == "\n":
+                continue
             if token == "[":
                 table = self._header()
-            elif token != "\n":
+            else:
                 self._pair(table, token)
-            if token != "\n":
-                self.last_lines[table[:2]] = self.line
+            self.last_lines[table[:2]] = self.line
         return self.lines
 
-    def _key(self, first: str, end: str) -> list[str]:
+    def _key(self, token: str, end: str) -> list[str]:
         parts: list[str] = []
-        token = first
         while token not in (end, "\n"):
             parts += [token[1:-1]] if token[0] in "\"'" else filter(None, token.split("."))
             token = next(self.tokens, end)

@@ -47,7 +47,8 @@ class _Scene:
             if token[0][0] not in "#\n":
                 self.last, self.last_at = token[0], token.start()
         self.follows_text = self.last[:1] in ("'", '"')
-        self.touches_last = self.last_at + len(self.last) == self.at
+        self.last_end = self.last_at + len(self.last)
+        self.touches_last = self.last_end == self.at
 
     def slip(self, cause: str, fix: str) -> Slip:
         return Slip(self.at, cause, fix)
@@ -134,9 +135,8 @@ def _header(scene: _Scene) -> Iterator[Slip]:
             yield scene.slip(f'"{name[1]}" is already declared', fix)
         fix = "give the key once; each entry starts with a line [[entry]]"
         yield scene.slip("this key is given twice", fix)
-    parts = re.fullmatch(
-        r"(\[*+)\s*+([A-Za-z_][\w.-]*+)\s*+(\]*+)", scene.line.split("#")[0].strip()
-    )
+    bare = scene.line.split("#")[0].strip()
+    parts = re.fullmatch(r"(\[*+)\s*+([A-Za-z_][\w.-]*+)\s*+(\]*+)", bare)
     inside_value = scene.open and scene.open[0] < scene.line_start
     if parts and len(parts[1]) != len(parts[3]) and not inside_value:
         depth = min(max(len(parts[1]), len(parts[3])), 2)
@@ -164,13 +164,10 @@ def _brackets(scene: _Scene) -> Iterator[Slip]:
         yield _open_bracket(scene, at)
     if first == ",":
         yield scene.slip("no value stands before this comma", "remove the comma")
-    if scene.said.startswith("Unclosed") and (
-        scene.follows_text or not scene.touches_last or scene.last in "]}"
-    ):
+    follows_item = scene.follows_text or not scene.touches_last or scene.last in "]}"
+    if scene.said.startswith("Unclosed") and follows_item:
         cause = f"a comma is missing between two items of this {_BRACKETED[bracket]}"
-        yield Slip(
-            scene.last_at + len(scene.last), cause, f"add a comma after {_short(scene.last)}"
-        )
+        yield Slip(scene.last_end, cause, f"add a comma after {_short(scene.last)}")
 
 
 def _open_bracket(scene: _Scene, at: int) -> Slip:
@@ -198,17 +195,15 @@ def _key(scene: _Scene) -> Iterator[Slip]:
 def _value(scene: _Scene) -> Iterator[Slip]:
     # tomli reads the 5.4 of 5.4.1, and the true of "true story", as a value.
     begun = scene.touches_last and not scene.follows_text and scene.last not in tuple("=,[]{}")
-    begun |= (
-        scene.last_at > scene.line_start and scene.last[:1].isalnum() and scene.rest[:1].isalpha()
-    )
+    is_between_words = scene.last[:1].isalnum() and scene.rest[:1].isalpha()
+    begun |= is_between_words and scene.last_at > scene.line_start
     if not (scene.said.startswith(("Invalid value", "Invalid date")) or begun):
         return
     rest = scene.line[scene.last_at - scene.line_start :] if begun else scene.rest
     value = re.split(r"[,\]}]" if scene.open else r"\s#", rest, maxsplit=1)[0].strip()
     if not value or value[0] == "#":
-        yield scene.slip(
-            "this key has no value", "give it one on the same line, or delete the line"
-        )
+        fix = "give it one on the same line, or delete the line"
+        yield scene.slip("this key has no value", fix)
     if value[0] == "=":
         yield scene.slip("the = is doubled", "write one =")
     if value[0] == "(" and value[1:2] in ("'", '"'):
@@ -242,8 +237,5 @@ def _holds(character: str) -> str:
 
 
 def _short(text: str) -> str:
-    return (
-        text
-        if len(text) <= _LONGEST_SHOWN and "\n" not in text
-        else f"{text[:20].split(chr(10))[0]}..."
-    )
+    fits = len(text) <= _LONGEST_SHOWN and "\n" not in text
+    return text if fits else text[:20].partition("\n")[0] + "..."

@@ -6,13 +6,12 @@ from functools import cached_property
 
 from encyclopedia.formats.citation_keys import latex_keys
 from encyclopedia.formats.document import Document, Heading, Place, Prose, Tables, Term
-from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import glossary, hidden, outline, prose, references, tabulars
 from encyclopedia.formats.latex.checks import LatexChecks
 from encyclopedia.formats.latex.comments import typeset_text
 from encyclopedia.formats.latex.groups import group_at
 from encyclopedia.formats.latex.labels import environments
-from encyclopedia.formats.latex.macros import included_files
+from encyclopedia.formats.latex.preamble_scan import steps
 from encyclopedia.formats.lines import Item, Label, Section
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Macro, Span
@@ -30,6 +29,7 @@ class Scan(Document):
     checks = LatexChecks()
     readable = staticmethod(prose.readable)
     plain = staticmethod(prose.plain)
+    hidden_in = staticmethod(hidden.hidden_in)
     how_to_define = "add \\newglossaryentry{key}{name={TERM}, description={...}}"
     glossary_marks = ("\\newglossaryentry", "\\longnewglossaryentry")
     image_marks = ()
@@ -40,14 +40,6 @@ class Scan(Document):
     @cached_property
     def _text(self) -> str:
         return typeset_text("\n".join(self.live_lines))
-
-    @classmethod
-    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
-        return hidden.hidden_in(text, conditions)
-
-    @cached_property
-    def searchable(self) -> Sequence[str]:
-        return self.live_lines
 
     @cached_property
     def _typeset(self) -> list[str]:
@@ -63,7 +55,7 @@ class Scan(Document):
 
     @cached_property
     def environments(self) -> list[Statement]:
-        return list(environments(self._text))
+        return environments(self._text)
 
     @cached_property
     def label_marks(self) -> list[Label]:
@@ -85,9 +77,9 @@ class Scan(Document):
     def headings(self) -> list[Heading]:
         """The headings from chapters to subsubsections, led by the title if there is no chapter."""
         found = [
-            Heading(one.line, one.level - 1, self.readable(one.title), not one.starred)
+            one._replace(text=self.readable(one.text))
             for one in outline.headings(self.prose.with_code)
-            if 2 <= one.level <= 5
+            if 1 <= one.level <= 4
         ]
         if not any(one.level == 1 for one in found) and (words := self.plain(self.title)):
             return [Heading(1, 0, words), *found]
@@ -96,7 +88,8 @@ class Scan(Document):
     @cached_property
     def includes(self) -> list[str]:
         """The files that this one includes, outside its preamble."""
-        return included_files(_BEGINNING.split(self._text, 1)[-1])
+        body = _BEGINNING.split(self._text, 1)[-1]
+        return list(dict.fromkeys(step.file for step in steps(body) if step.file))
 
     @property
     def is_main(self) -> bool:
@@ -128,17 +121,14 @@ class Scan(Document):
     def _source_lines(self) -> Sequence[str]:
         """The printed lines, without a comment that follows text."""
         pairs = zip(self.printed_lines, self._typeset, strict=True)
-        return [
-            typeset_text(line) if shown.strip() and "%" in line else line for line, shown in pairs
-        ]
+        return [typeset_text(one) if shown.strip() and "%" in one else one for one, shown in pairs]
 
     @property
     def _text_lines(self) -> Sequence[str]:
         preamble = self._text.count("\n", 0, max(self._text.find("\\begin{document}"), 0))
-        printed = (any(map(str.isalnum, _STRUCTURE.sub("", line))) for line in self._typeset)
         return [
-            line if prints and at >= preamble else ""
-            for at, (line, prints) in enumerate(zip(self._typeset, printed, strict=True))
+            line if at >= preamble and any(map(str.isalnum, _STRUCTURE.sub("", line))) else ""
+            for at, line in enumerate(self._typeset)
         ]
 
     def _whole_blocks(self, passages: Iterable[Span | None]) -> Iterable[Span]:

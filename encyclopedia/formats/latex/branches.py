@@ -38,9 +38,8 @@ def decide(
         return {"iftrue": True, "iffalse": False}.get(name, switches.state_of(name, macros)), end
     if found := _IF_DEFINED.match(text, start + 1):
         return _is_defined(found[1] or found[2], macros), found.end()
-    if (found := _IF_SAME.match(text, start + 1)) and len(
-        named := {*found.groups()} - _NO_MEANING
-    ) == 1:
+    found = _IF_SAME.match(text, start + 1)
+    if found and len(named := {*found.groups()} - _NO_MEANING) == 1:
         is_defined = _is_defined(named.pop(), macros)
         return (found[1] == found[2] or None if is_defined is None else not is_defined), found.end()
     if found and not all(one in macros or one in ("empty", "@empty") for one in found.groups()):
@@ -62,7 +61,7 @@ def decide_group(name: str, test: str, macros: Mapping[str, Macro]) -> bool | No
 
 
 def _is_defined(name: str, macros: Mapping[str, Macro]) -> bool | None:
-    """Return None for a command that the files lack: a package or the build may define it."""
+    """Return whether a command is defined, or None if only a package or the build could tell."""
     if name in macros:
         return True
     return False if switches.undefined(name) in macros else None
@@ -87,7 +86,6 @@ def _as_in_a_formula(
         holds = test(Expander(macros), stream)
     except ReadError:
         return None, end
-    is_known = all(
-        one in macros or "empty" in one for one in COMMAND.findall(text[end : stream.position])
-    )
+    used = COMMAND.findall(text[end : stream.position])
+    is_known = all(one in macros or "empty" in one for one in used)
     return (holds, max(stream.position, end)) if is_known else (None, end)

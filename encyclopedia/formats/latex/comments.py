@@ -14,7 +14,7 @@ _CONDITIONAL = re.compile(
 
 
 def typeset_text(text: str, *, keep_verb: bool = False) -> str:
-    """The text without them. Lines keep their numbers."""
+    """Return the text without comments, verbatim text and false branches. Lines stay."""
 
     def unless_unread(found: re.Match[str]) -> str:
         kept = found["web"] or found[0] in ("\\\\", "\\%") or (keep_verb and found["words"])
@@ -24,17 +24,15 @@ def typeset_text(text: str, *, keep_verb: bool = False) -> str:
 
 
 def without_unclosed(text: str) -> str:
-    """A verbatim environment that never ends is a slip, and must not hide all below it."""
+    """Blank the opening of each verbatim environment that never ends, lest it hide all below."""
     for name in set(_BEGINS_VERBATIM.findall(text)):
-        start = max(text.rfind(f"\\end{{{name}}}"), 0)
-        text = text[:start] + text[start:].replace(
-            opener := f"\\begin{{{name}}}", "\\relax".ljust(len(opener))
-        )
+        start, opener = max(text.rfind(f"\\end{{{name}}}"), 0), f"\\begin{{{name}}}"
+        text = text[:start] + text[start:].replace(opener, "\\relax".ljust(len(opener)))
     return text
 
 
 def without_false_branches(text: str, line_end: str = "") -> str:
-    """`line_end` is left for each line that goes."""
+    r"""Return the text without its `\iffalse` branches, leaving `line_end` for each line cut."""
     if "\\iffalse" not in text:
         return text
     kept, position, depth = [], 0, 0

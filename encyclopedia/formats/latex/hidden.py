@@ -22,9 +22,8 @@ from encyclopedia.model import Macro
 
 # For each argument in braces, whether it is printed: todonotes, fixme and changes, as final.
 _NOTES = {
-    **dict.fromkeys(
-        ["todo", "missingfigure", "fxnote", "fxwarning", "fxerror", "fxfatal"], (False,)
-    ),
+    **dict.fromkeys(["todo", "missingfigure"], (False,)),
+    **dict.fromkeys(["fxnote", "fxwarning", "fxerror", "fxfatal"], (False,)),
     **dict.fromkeys(["deleted", "chdeleted", "comment", "chcomment"], (False,)),
     **dict.fromkeys(["added", "chadded", "highlight", "chhighlight"], (True,)),
     **dict.fromkeys(["replaced", "chreplaced"], (True, False)),
@@ -49,11 +48,9 @@ def hidden_in(text: str, conditions: Conditions) -> Iterator[Hidden]:
     """Yield all that the text hides."""
     if ">>=" in text:  # Sweave and knitr
         defaults = code_cells.defaults_in(text, ())
-        cells = (
-            code_cells.hidden_cell(*one.span(), one[1], defaults(one.start()))
-            for one in _CELL.finditer(text)
-        )
-        yield from filter(None, cells)
+        for cell in _CELL.finditer(text):
+            if piece := code_cells.hidden_cell(*cell.span(), cell[1], defaults(cell.start())):
+                yield piece
     comments: list[Hidden] = []
 
     def spaces(found: re.Match[str]) -> str:
@@ -85,12 +82,9 @@ def _unprinted_arguments(macro: Macro, macros: Mapping[str, Macro], depth: int) 
     r"""Return the arguments that a macro drops, as `\newcommand{\ignore}[1]{}` drops its first."""
     if not macro.arguments or "\\@" in macro.body or STANDARD.fullmatch(macro.name):
         return set()
-    scan = _Scan(macro.body, Conditions(macros_at=lambda _: macros), depth + 1)
-    body = (
-        blanked(macro.body, scan.read())
-        if depth < _DEEPEST and _may_drop(macro, macros)
-        else macro.body
-    )
+    body = macro.body
+    if depth < _DEEPEST and _may_drop(macro, macros):
+        body = blanked(body, _Scan(body, Conditions(macros_at=lambda _: macros), depth + 1).read())
     return {number for number in range(1, macro.arguments + 1) if f"#{number}" not in body}
 
 
@@ -99,9 +93,8 @@ def _may_drop(macro: Macro, macros: Mapping[str, Macro]) -> bool:
     unread, seen = [macro], {macro.name}
     while unread:
         one = unread.pop()
-        if _MAY_HIDE.search(one.body) or any(
-            f"#{n + 1}" not in one.body for n in range(one.arguments)
-        ):
+        uses_all = all(f"#{n + 1}" in one.body for n in range(one.arguments))
+        if not uses_all or _MAY_HIDE.search(one.body):
             return True
         called = set(_COMMAND.findall(one.body)) - seen
         unread += [macros[name] for name in called if name in macros and macros[name].arguments]
@@ -194,9 +187,8 @@ class _Scan:
         elif name in branches.WITH_BRANCHES:
             self._choice(name, start, end, macros)
         elif name != "iff" and f"\\{name}" not in CHOICES:
-            is_choice = not branches.PRIMITIVES.fullmatch(name) and self._choice(
-                name, start, end, macros
-            )
+            is_primitive = branches.PRIMITIVES.fullmatch(name)
+            is_choice = not is_primitive and self._choice(name, start, end, macros)
             if name.startswith("if") and not is_choice:
                 self._conditional(name, start, macros)
 
@@ -280,7 +272,7 @@ class _Scan:
         found = []
         for _ in range(count):
             start = gap.end() if (gap := _GAP.match(self._text, position)) else position
-            if not self._text.startswith("{", start) or start not in self._group_ends:
+            if start not in self._group_ends:
                 break
             found.append((start + 1, self._group_ends[start]))
             position = found[-1][1] + 1
@@ -318,6 +310,5 @@ def _is_excluded(opening: Macro | None, macros: Mapping[str, Macro]) -> bool:
 
 def _varies(name: str, macros: Mapping[str, Macro]) -> bool:
     """Return whether a test in a macro may come out otherwise from one call to the next."""
-    return (
-        bool(branches.PRIMITIVES.fullmatch(name)) or "@" in name or switches.unsure(name) in macros
-    )
+    is_primitive = bool(branches.PRIMITIVES.fullmatch(name))
+    return is_primitive or "@" in name or switches.unsure(name) in macros

@@ -56,11 +56,6 @@ def macros(text: str) -> dict[str, Macro]:
     return meanings.macros
 
 
-def included_files(typeset: str) -> list[str]:
-    """Return the files that a source reads, in order, with the suffix that TeX would add."""
-    return list(dict.fromkeys(step.file for step in steps(typeset) if step.file))
-
-
 def needed_macros(excerpt: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...]:
     return used_in(typeset_text(excerpt), macros)
 
@@ -71,11 +66,8 @@ def used_in(text: str, macros: Mapping[str, Macro]) -> tuple[Macro, ...]:
     unread = [text]
     while unread:
         for name in _names(unread.pop(), macros):
-            if (
-                name in macros
-                and name not in needed
-                and not _is_layout(macro := macros[name], macros)
-            ):
+            macro = macros.get(name)
+            if macro and name not in needed and not _is_layout(macro, macros):
                 needed[name] = macro
                 unread += [macro.body, macro.default or ""]
     return tuple(needed[name] for name in sorted(needed))

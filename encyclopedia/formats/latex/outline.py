@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from encyclopedia.formats.document import Heading
 from encyclopedia.formats.latex.groups import group_at
-from encyclopedia.formats.lines import Section, nested_sections, trimmed
+from encyclopedia.formats.lines import LineNumbers, Section, nested_sections, trimmed
 from encyclopedia.model import Span
 
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph")
@@ -20,28 +20,21 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{(?!document\})")
 _ITEM = re.compile(r"\s*\\item(?![a-zA-Z])")
 
 
-class Sectioning(NamedTuple):
-    level: int  # 1 for a part, 2 for a chapter
-    title: str
-    line: int
-    starred: bool
-
-
-def headings(typeset: str) -> Iterator[Sectioning]:
-    line, counted = 1, 0
+def headings(typeset: str) -> Iterator[Heading]:
+    """Yield each heading, with its title as it is written. A part is at level 0."""
+    lines = LineNumbers(typeset)
     for found in _ANY_HEADING.finditer(typeset):
-        line += typeset.count("\n", counted, found.start())
-        counted, rest = found.start(), typeset[found.end() : found.end() + _LONGEST_HEADING]
+        rest = typeset[found.end() : found.end() + _LONGEST_HEADING]
         title = group_at(rest, 0)[0]
         title = rest[1:].partition("\n")[0] if title is None else " ".join(title.split())
-        yield Sectioning(_LEVELS.index(found[1]) + 1, title.strip(), line, bool(found[2]))
+        yield Heading(lines.at(found.start()), _LEVELS.index(found[1]), title.strip(), not found[2])
 
 
 def sections(lines: Sequence[str], typeset: Sequence[str]) -> list[Section]:
     starts = {at: (0, "", at) for at, line in enumerate(typeset, 1) if _BOUNDARY.match(line)}
-    for level, title, at, _ in headings("\n".join(typeset)):
+    for at, level, title, _ in headings("\n".join(typeset)):
         if _HEADING.match(typeset[at - 1]):
-            starts.setdefault(at, (level, title, at))
+            starts.setdefault(at, (level + 1, title, at))
     found = nested_sections(lines, [starts[at] for at in sorted(starts)])
     return [section for section in found if section.level]
 

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from typing import Literal
 
 from msgspec import Struct
 
@@ -102,9 +101,8 @@ class _Scan:
             self._calls += 1
             if depth < _DEEPEST and self._calls < _MOST_CALLS:
                 pieces = replacement(self._makers[command], stream)
-                self.read(
-                    joined(token for piece in pieces for token in piece)[:10_000], _ANY, depth + 1
-                )
+                expanded = joined(token for piece in pieces for token in piece)
+                self.read(expanded[:10_000], _ANY, depth + 1)
             return
         if stream.peek() == "\\expandafter":
             stream.take()
@@ -154,10 +152,10 @@ class _Scan:
             del self._branches[-1:]
         elif setter := switches.SETTER.match(text, position - len(command) - 1):
             name, value = switches.set_by(setter)
-            how: Literal["provide", "alias"] = (
-                "provide" if command.startswith("provide") else "alias"
-            )
-            self._add(Definition(how, Macro(name, "\\" * (how == "provide") + f"if{value}")))
+            if command.startswith("provide"):
+                self._add(Definition("provide", Macro(name, f"\\if{value}")))
+            else:
+                self._add(Definition("alias", Macro(name, f"if{value}")))
 
     def _choose(self, command: str, text: str, position: int) -> None:
         """Note the two branches in braces that follow the test of a switch."""

@@ -13,13 +13,8 @@ _CODE = re.compile(
     rf"\\\\|\\{INLINE_VERBATIM}|\\(?:url|href|label|(?:eq|auto|page|[cC])?ref|input|include|begin"
     r"|end|includegraphics(?:\[[^\]\n]{0,200}\])?)\{[^}\n]{0,999}\}"
 )
-_ACCENTS = dict(
-    zip(
-        "`'^~=.\"uvHc",
-        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327"
+_ACCENTS = dict(zip("`'^~=.\"uvHc", _COMBINING, strict=True))
 _ACCENT = re.compile(r"(\{)?\\([`'^~=.\"]|[uvHc](?=[ {])) ?(\{)?([A-Za-z])(?(3)\})(?(1)\})")
 _FONT = re.compile(
     r"\\(?:emph|text(?:bf|it|sc|sf|sl|tt|rm|up)|mbox|underline)\{((?:[^{}]|\{[^{}]*+\})*+)\}"
@@ -32,13 +27,13 @@ _REFERENCE = re.compile(r"\\(?:eq|auto|[cC])?ref\*?\{([^{}]*)\}")
 _NAMES_NOTHING = re.compile(
     r"\\(?:begin|end|uses|lean|[vh]space|color|textcolor|href|footnote|thanks)\*?\{[^{}]*\}|\\\\"
 )
-_MARKUP = re.compile(r"\\(La)?TeX\b|\\([{}$])|\\[a-zA-Z]+\*?|\\.|[{}]")
+_LOGO = r"(?:La)?TeX\b|[a-zA-Z]*TeX(?![a-zA-Z*])"
+_MARKUP = re.compile(rf"\\({_LOGO}|[{{}}$])|\\[a-zA-Z]+\*?|\\.|[{{}}]")
 
 
 def prose(lines: Sequence[str], live_lines: Sequence[str]) -> Prose:
-    pairs = zip(
-        lines, typeset_text("\n".join(live_lines), keep_verb=True).split("\n"), strict=False
-    )
+    typeset = typeset_text("\n".join(live_lines), keep_verb=True)
+    pairs = zip(lines, typeset.split("\n"), strict=False)
     with_code = "\n".join(shown + GAP * (shown != line) for line, shown in pairs)
     # What follows a line break is no command.
     words = _CODE.sub(lambda found: GAP if found[0] == "\\\\" else OMITTED, with_code)
@@ -61,6 +56,4 @@ def plain(text: str) -> str:
 def _without_commands(text: str) -> str:
     text = _REFERENCE.sub(lambda found: ", ".join(map(label_words, found[1].split(","))), text)
     text = readable(_NAMES_NOTHING.sub(" ", text)).replace("``", "“").replace("''", "”")
-    return _MARKUP.sub(
-        lambda found: found[0][1:] if found[0].endswith("TeX") else found[2] or "", text
-    )
+    return _MARKUP.sub(r"\1", text)

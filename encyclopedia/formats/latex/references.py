@@ -29,9 +29,8 @@ def references(typeset: str) -> Iterator[Label]:
     lines = LineNumbers(typeset)
     for found in _REFERENCE.finditer(typeset):
         if found["several"]:
-            named = [
-                (one[0], one.start()) for one in _NAME.finditer(typeset, *found.span("several"))
-            ]
+            names = _NAME.finditer(typeset, *found.span("several"))
+            named = [(one[0], one.start()) for one in names]
         else:
             named = [(name, found.start(key)) for key, name in found.groupdict().items() if name]
         yield from (Label(name.strip(), lines.at(at)) for name, at in named if "#" not in name)

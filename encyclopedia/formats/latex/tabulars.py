@@ -60,7 +60,7 @@ def read_tables(lines: Sequence[str], typeset: str) -> Tables:
     return Tables(rows, [], extents)
 
 
-def _tables(text: str) -> Iterator[tuple[int, int, int]]:
+def _tables(text: str) -> list[tuple[int, int, int]]:
     """Return the offset of each outermost table, and those where its rows start and end."""
     opened: list[re.Match[str]] = []
     closed: list[tuple[int, int, int]] = []
@@ -74,7 +74,7 @@ def _tables(text: str) -> Iterator[tuple[int, int, int]]:
             while closed and closed[-1][0] > begin.start():
                 closed.pop()
             closed.append((begin.start(), min(body, found.start()), found.start()))
-    return iter(closed)
+    return closed
 
 
 def _separators(text: str, start: int, end: int) -> list[re.Match[str]]:
@@ -130,9 +130,8 @@ def _header(lines: list[_Line]) -> tuple[tuple[str, ...], list[_Line]]:
     parts = [index for index, line in enumerate(lines) if line.part]
     heads = [index for index in parts if lines[index].part.endswith("head")]
     body = lines[parts[-1] + 1 :] if parts else lines
-    if above := [
-        line for line in lines[: heads[0] if heads else 0] if line.cells and not line.is_title
-    ]:
+    head = lines[: heads[0]] if heads else []
+    if above := [line for line in head if line.cells and not line.is_title]:
         return tuple(above[-1].cells), body
     first = next((line for line in body[:-1] if not line.is_title), None)
     if first and (first.is_ruled or all(_BOLD.match(cell) for cell in first.cells if cell)):

@@ -21,7 +21,6 @@ from encyclopedia.formats.toctrees import toctree_at
 from encyclopedia.model import Macro, Span
 from encyclopedia.tree import Nodes
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _YAML_TITLE = re.compile(
     r"""^title:[ \t]*("(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|[^\s#](?:(?! #).)*)""", re.MULTILINE
 )
@@ -61,10 +60,8 @@ class Scan(Document):
 
     @cached_property
     def sections(self) -> list[Section]:
-        titles = (
-            one for one in outline.headings(self._fences.outermost) if one[2] not in self._boxes
-        )
-        found = nested_sections(self.lines, list(titles))
+        titles = outline.headings(self._fences.outermost)
+        found = nested_sections(self.lines, [one for one in titles if one[2] not in self._boxes])
         return sorted([*found, *self._boxes.values()], key=lambda section: section.span[0])
 
     @cached_property
@@ -145,7 +142,7 @@ class Scan(Document):
     @cached_property
     def headings(self) -> list[Heading]:
         text, found = self.prose.with_code, []
-        if front := _FRONT_MATTER.match(text):
+        if front := outline.FRONT_MATTER.match(text):
             if title := _YAML_TITLE.search(front[1]):
                 found.append(Heading(1, 0, self.readable(title[1].strip().strip("\"'"))))
             text = "\n" * front[0].count("\n") + text[front.end() :]

@@ -10,12 +10,8 @@ TAG = re.compile(r"<(/?)(su[bp]|del|s|ins) *>", re.IGNORECASE)
 _ALONE = re.compile(r"^</?(?:del|s|ins)>$", re.MULTILINE)
 
 
-def tag(written: str) -> Node:
-    """Return the node of a tag that is not paired yet. No other text gives a literal."""
-    return Node("literal", text=written)
-
-
 def paired(inline: Nodes) -> Nodes:
+    """Put what stands between two tags in a node. Until now each tag is a "literal" node."""
     stack: list[tuple[str, str, Nodes]] = [("", "", [])]
     for piece in inline:
         if isinstance(piece, str) or piece.kind != "literal":
@@ -46,8 +42,7 @@ def _give_up(stack: list[tuple[str, str, Nodes]]) -> None:
 
 def paired_blocks(blocks: Nodes, source: str) -> Nodes:
     """Strike or underline the blocks between two tags that stand on lines of their own."""
-    alone = set(_ALONE.findall(source)) if "</" in source else None
-    if not alone:
+    if not (alone := set(_ALONE.findall(source))):
         return blocks
     done: Nodes = []
     name, start = "", 0

@@ -76,11 +76,10 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _table_end(state: StateBlock, line: int, end: int) -> int:
-    while line < end and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent:
-        if interrupts(state, line, end):
-            break
-        line += 1
-    return line
+    for at in range(line, end):
+        if state.isEmpty(at) or state.sCount[at] < state.blkIndent or interrupts(state, at, end):
+            return at
+    return end
 
 
 def _row(state: StateBlock, cells: list[str], aligned: list[str]) -> None:

@@ -30,8 +30,6 @@ CURATED_READER = _CuratedReader(Record("passage", "", "", ""), None, lambda _com
 
 def title_nodes(title: str) -> Nodes:
     """Return a title as plain text with its formulas."""
-    if "$" not in title and "\\" not in title:
-        return [title] if title else []
     nodes: Nodes = []
     position = 0
     for opener in re.finditer(r"\\\$|\$|\\\(", title):

@@ -12,11 +12,11 @@ from encyclopedia.formats.statements import THEOREMS
 FORMULA_LABEL = re.compile(r"\((?P<myst>[^\s()$]+)\)|\{#(?P<quarto>[^\s{}]+)[^{}]*\}")
 """What may follow a closing `$$`. The label is `found[found.lastgroup]`."""
 BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/.-]+)\)")
-"""It stands inside the formula."""
+"""The label that bookdown writes inside a formula."""
 TARGET = re.compile(r" {0,3}\(([^\s()]+)\)=\s*$")
 """MyST's label for the block below it."""
 COLON_FENCE = re.compile(r"(:{3,})[ \t]*(.*)")
-"""Its colons and the rest of its line. With no rest, it closes a fence."""
+"""The colons of a fence and the rest of their line. With no rest, they close the fence."""
 OPTION = re.compile(r":([\w-]+):(?:\s+(.*)|$)")
 """A line at the start of a directive, without its indent."""
 DEFINITION = re.compile(r" {0,3}[:~](?: +|\t)(?=\S)")

@@ -24,20 +24,18 @@ _ALIGNMENT = re.compile(r"(?<!\\)&|\\\\")
 
 def is_directive(info: str, named: Fenced) -> bool:
     """Return whether backticks open a directive. `{.python}` and knitr's `{r name}` are code."""
-    return bool(named.statement and "." not in info[:2]) or info.lower().startswith(
-        f"{{{named.name}}}"
-    )
+    is_statement = bool(named.statement) and "." not in info[:2]
+    return is_statement or info.lower().startswith(f"{{{named.name}}}")
 
 
 def split_options(content: str) -> tuple[dict[str, str], str]:
     if block := _YAML_OPTIONS.match(content):
         return dict(_YAML_OPTION.findall(block[1])), content[block.end() :]
     options, lines = {}, content.split("\n")
-    count = 0
-    while count < len(lines) and (option := OPTION.match(lines[count].strip())):
+    while lines and (option := OPTION.match(lines[0].strip())):
         options[option[1]] = option[2] or ""
-        count += 1
-    return options, "\n".join(lines[count:])
+        del lines[0]
+    return options, "\n".join(lines)
 
 
 def listing(code: str, language: str) -> Node:

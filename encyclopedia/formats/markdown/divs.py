@@ -1,7 +1,6 @@
 """The blocks that stand between lines of colons, in Pandoc, Quarto and MyST."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from encyclopedia.formats.lines import Section, trimmed
 from encyclopedia.formats.markdown import dialects, outline
@@ -12,15 +11,11 @@ MARGIN = " \t>"
 _BELOW_EVERY_HEADING = 7
 
 
-class Container(NamedTuple):
-    """A div or a fence."""
+def divs(shown: Sequence[str], *, with_unclosed: bool = False) -> Iterator[tuple[str, Span]]:
+    """Yield what follows each div's opening colons, and its lines, as the div ends.
 
-    info: str  # what follows its opening marks
-    span: Span
-
-
-def divs(shown: Sequence[str], *, with_unclosed: bool = False) -> Iterator[Container]:
-    """Yield each div as it ends. One that is never closed ends with the text."""
+    One that is never closed ends with the text.
+    """
     stack: list[tuple[str, int]] = []
     for number, line in enumerate(shown, 1):
         if ":::" not in line or not (found := dialects.COLON_FENCE.match(line.lstrip(MARGIN))):
@@ -30,9 +25,9 @@ def divs(shown: Sequence[str], *, with_unclosed: bool = False) -> Iterator[Conta
             del stack[: -limits.NESTING]
         elif stack:
             info, first = stack.pop()
-            yield Container(info, (first, number))
+            yield info, (first, number)
     if with_unclosed:
-        yield from (Container(info, (first, len(shown))) for info, first in stack)
+        yield from ((info, (first, len(shown))) for info, first in stack)
 
 
 def title_of(lines: Sequence[str], span: Span) -> tuple[str, int]:

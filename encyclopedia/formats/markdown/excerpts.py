@@ -1,6 +1,7 @@
 """Any Markdown text to the tree: by the quick reader if it can, and else by the parser."""
 
 import re
+from itertools import pairwise
 
 from encyclopedia.formats.markdown import quick
 from encyclopedia.formats.markdown.dialects import DEFINITION, as_definition
@@ -16,12 +17,11 @@ def tidy_markdown(text: str) -> str:
     if "  \n" not in text:
         return tidy(text)
     lines = text.split("\n")
-    return composed(
-        "\n".join(
-            line.rstrip() + "  " * (line.endswith("  ") and bool(line.strip() and below.strip()))
-            for line, below in zip(lines, [*lines[1:], ""], strict=True)
-        )
+    tidied = (
+        line.rstrip() + "  " * (line.endswith("  ") and bool(line.strip() and below.strip()))
+        for line, below in pairwise([*lines, ""])
     )
+    return composed("\n".join(tidied))
 
 
 def parse_excerpt(text: str, notes: str = "") -> Nodes:
@@ -32,10 +32,9 @@ def parse_excerpt(text: str, notes: str = "") -> Nodes:
 
 def parse_term(text: str, term: str, meaning: str, notes: str = "") -> Nodes:
     """Parse an item of a definition list or of a `{glossary}`."""
-    listed = any(map(DEFINITION.match, (text := _dedented(text)).split("\n")))
-    return parse_blocks(
-        text if listed else as_definition(term, meaning), curated=False, notes=notes
-    )
+    if not any(map(DEFINITION.match, (text := _dedented(text)).split("\n"))):
+        text = as_definition(term, meaning)
+    return parse_blocks(text, curated=False, notes=notes)
 
 
 def parse_blocks(text: str, *, curated: bool, notes: str = "") -> Nodes:

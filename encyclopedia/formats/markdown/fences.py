@@ -52,14 +52,11 @@ class Fences:
 
     def _scan(self, within: range, depth: int) -> None:
         lines, resume = self._lines, 0
-        marked = enumerate(lines[within.start : within.stop], within.start)
-        for start in [
-            at for at, line in marked if "```" in line or "~~~" in line or "<!--" in line
-        ]:
-            if start < resume:
+        for start, line in enumerate(lines[within.start : within.stop], within.start):
+            if start < resume or not ("```" in line or "~~~" in line or "<!--" in line):
                 continue
             rest = range(start + 1, within.stop)
-            if (fence := _FENCE.match(lines[start])) and not _is_tilde_underline(lines, start):
+            if (fence := _FENCE.match(line)) and not _is_tilde_underline(lines, start):
                 body, resume = _body(lines, fence, rest)
                 self._fence(range(start, resume), fence.string[fence.end() :], body, depth)
             elif comment := _comment(lines, start, rest):
@@ -118,10 +115,5 @@ def _comment(lines: Sequence[str], start: int, rest: range) -> range | None:
 def _is_tilde_underline(lines: Sequence[str], index: int) -> bool:
     """Return whether tildes underline a title: to its length, and with a blank line below."""
     rule, below = lines[index].rstrip(), lines[index + 1 : index + 2]
-    return (
-        index > 0
-        and rule == "~" * len(lines[index - 1].rstrip())
-        and len(rule) > len("~~~")
-        and not "".join(below).strip()
-        and is_title(lines, index - 1)
-    )
+    fits = index > 0 and len(rule) > len("~~~") and rule == "~" * len(lines[index - 1].rstrip())
+    return fits and not "".join(below).strip() and is_title(lines, index - 1)

@@ -6,20 +6,13 @@ from collections.abc import Iterator, Mapping
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import code_cells, project_settings
 from encyclopedia.formats.displays import formula_comments
-from encyclopedia.formats.hiding import (
-    UNDECIDED,
-    Conditions,
-    Hidden,
-    moved,
-    outermost,
-    shown,
-    undecided,
-)
+from encyclopedia.formats.hiding import Conditions, Hidden, moved, outermost, shown, undecided
 from encyclopedia.formats.latex import hidden as latex
 from encyclopedia.formats.lines import line_starts
 from encyclopedia.formats.markdown import comments, dialects
-from encyclopedia.formats.markdown.divs import Container, divs
+from encyclopedia.formats.markdown.divs import divs
 from encyclopedia.formats.markdown.fences import HOLDS_CODE, Fences
+from encyclopedia.formats.markdown.outline import FRONT_MATTER
 from encyclopedia.formats.sphinx_conditions import hidden_directive
 from encyclopedia.model import Pairs
 
@@ -46,9 +39,7 @@ _HIDDEN_TAG = re.compile(
 _HEADING = re.compile(r"^(#{1,6}) (?:.* (\{[^{}\n]*\})[ \t]*$)?", re.MULTILINE)
 _ITEM_WITH_DIV = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?= +:::)")
 _TEXT_CELL = re.compile(r"^\+\+\+(.*)(?:\n(?!\+\+\+|`{3,}\{code-cell).*)*", re.MULTILINE)
-_FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
-)
+_RAW_OR_MATH = ("math", "{=html}", "{=latex}", "{=tex}")
 _FIX = "use when-profile, and name the published profile in [book] profile"
 
 
@@ -61,7 +52,7 @@ def without_hidden(text: str) -> str:
 
 
 def hidden_in(text: str, conditions: Conditions, *, may_be_myst: bool = True) -> Iterator[Hidden]:
-    """Yield its comments, and the blocks, spans and code cells that its book leaves out."""
+    """Yield a text's comments, and the blocks, spans and code cells that its book leaves out."""
     if not _MAY_HIDE.search(text):
         return
     fences = Fences(lines := text.split("\n"))
@@ -74,13 +65,12 @@ def hidden_in(text: str, conditions: Conditions, *, may_be_myst: bool = True) ->
     yield from _sections(prose, conditions)
     yield from _hidden_elements(prose)
     for cell in _TEXT_CELL.finditer(text) if "+++" in prose else ():  # of a notebook in MyST
-        if prose[cell.start()] == "+" and (
-            piece := code_cells.hidden_cell(*cell.span(), cell[1], {})
-        ):
-            yield from [piece] * (not piece.stand_in)
+        piece = code_cells.hidden_cell(*cell.span(), cell[1], {})
+        if piece and not piece.stand_in and prose[cell.start()] == "+":
+            yield piece
     prose = _ITEM_WITH_DIV.sub(lambda mark: " " * len(mark[0]), prose) if ":::" in prose else prose
-    containers = [Container(*one) for one in (*fences.closed, *fences.unclosed)]
-    if containers := [*containers, *divs(prose.split("\n"), with_unclosed=True)]:
+    in_colons = divs(prose.split("\n"), with_unclosed=True)
+    if containers := [*fences.closed, *fences.unclosed, *in_colons]:
         defaults = code_cells.defaults_in(text, _code_options(text, conditions))
         starts = line_starts(lines)
         for _, (first, last) in containers:
@@ -91,16 +81,15 @@ def hidden_in(text: str, conditions: Conditions, *, may_be_myst: bool = True) ->
 
 def _code_options(text: str, conditions: Conditions) -> Pairs:
     """Return the options for cells of code that the project and the front matter set."""
-    front = _FRONT_MATTER.match(text)
+    front = FRONT_MATTER.match(text)
     if not (front and ("echo" in front[1] or "include" in front[1])):
         return conditions.code_options
     try:
         settings = project_settings.settings_on_hiding(front[1])
     except ReadError:
         return (("echo", "front matter that is not valid YAML"),)
-    return conditions.code_options + project_settings.code_options(
-        settings, conditions.output_formats
-    )
+    own = project_settings.code_options(settings, conditions.output_formats)
+    return conditions.code_options + own
 
 
 def _in_container(
@@ -111,12 +100,7 @@ def _in_container(
     info = text[after:end].partition("\n")[0]
     body = min(after + len(info) + 1, end)
     yield from _by_class(info, after, Hidden(start, end), conditions)
-    if not (named := dialects.fenced(info)) and info.strip() not in (
-        "math",
-        "{=html}",
-        "{=latex}",
-        "{=tex}",
-    ):
+    if not (named := dialects.fenced(info)) and info.strip() not in _RAW_OR_MATH:
         return
     name = named.name if named and "{=" not in info else info.strip("{} ")
     if name == "math":
@@ -132,11 +116,9 @@ def _in_container(
     elif named and info.startswith("{") and info[1:2] not in ".#":
         argument = after + info.rfind(named.title), named.title
         options = info + "\n" + "".join(_OPTIONS.findall(text, body, end)[:1])
-        is_run = HOLDS_CODE.fullmatch(name) and not named.statement
-        piece = hidden_directive(name, argument, Hidden(start, end), conditions, UNDECIDED)
-        if piece := piece or code_cells.hidden_cell(
-            start, end, options, defaults if is_run else {}
-        ):
+        inherited = defaults if HOLDS_CODE.fullmatch(name) and not named.statement else {}
+        piece = hidden_directive(name, argument, Hidden(start, end), conditions)
+        if piece := piece or code_cells.hidden_cell(start, end, options, inherited):
             yield piece
 
 
@@ -146,7 +128,7 @@ def _by_class(attributes: str, at: int, whole: Hidden, conditions: Conditions) -
         return
     tests = list(_TEST.finditer(attributes))
     if unknown := [test[0] for test in tests if test[2] not in ("format", "profile")]:
-        yield undecided(whole.start, whole.end, unknown[0], _FIX, UNDECIDED)
+        yield undecided(whole.start, whole.end, unknown[0], _FIX)
         return
     is_visible, by_default = (
         all(_passes(test, own) for test in tests) == (marked[1] == "content-visible")
@@ -189,12 +171,12 @@ def _spans(prose: str, conditions: Conditions) -> Iterator[Hidden]:
             whole = Hidden(opened.pop(), found.end())
             if found[2] and _CLASS.search(found[2]):
                 piece = next(_by_class(found[2], found.start(2), whole, conditions), None)
+                by_setting = bool(piece and piece.by_setting)
                 if piece and piece.start == whole.start:
                     yield piece
                 elif found[1]:  # a link or an image, which only loses its attributes
-                    yield Hidden(*found.span(2), by_setting=bool(piece and piece.by_setting))
+                    yield Hidden(*found.span(2), by_setting=by_setting)
                 else:
-                    by_setting = bool(piece and piece.by_setting)
                     yield Hidden(whole.start, whole.start + 1, by_setting=by_setting)
                     yield Hidden(found.start(), found.end())
 
@@ -206,9 +188,8 @@ def _hidden_elements(prose: str) -> Iterator[Hidden]:
         depth, position = 1, found.end()
         if found[1] in unclosed:
             continue
-        for tag in re.compile(rf"<(/?){found[1]}\b[^<>]*>", re.IGNORECASE).finditer(
-            prose, position
-        ):
+        tags = re.compile(rf"<(/?){found[1]}\b[^<>]*>", re.IGNORECASE)
+        for tag in tags.finditer(prose, position):
             if not (depth := depth + (-1 if tag[1] else 1)):
                 yield Hidden(found.start(), position := tag.end())
                 break

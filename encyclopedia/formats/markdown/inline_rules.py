@@ -1,14 +1,16 @@
 """What markdown-it is taught to find within a line. Each rule leaves a finished node."""
 
 import re
+from collections.abc import Callable
 
+from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_inline import StateInline
 
 from encyclopedia.formats.markdown import bare_tags, roles
 from encyclopedia.formats.markdown.curated_marks import ENTRY_LINK, VALUE
 from encyclopedia.formats.markdown.dialects import FORMULA_LABEL, REFERENCE
 from encyclopedia.formats.markdown.math import are_escapes, math_at, padded_math_at, with_lone_bars
-from encyclopedia.formats.markdown.notes import FOOTNOTE, key_of
+from encyclopedia.formats.markdown.notes import FOOTNOTE
 from encyclopedia.text.addresses import trimmed_address
 from encyclopedia.tree import Node, Nodes
 
@@ -16,10 +18,19 @@ _LONGEST_LINK = 500  # or a line of unclosed links would take quadratic time
 _BREAK = re.compile(r"<br */?>\n?", re.IGNORECASE)
 _SCHEME = re.compile(r"(?<![a-zA-Z0-9])https?\Z")
 _AFTER_SCHEME = re.compile(r"://\w[^\s<>\"`]*")
+# An \emph{word} that came along from a paper.
 _TEX_EMPHASIS = re.compile(r"\\(emph|textit|textbf)\{([^{}\\$`*]+)\}")
 _LABEL = re.compile(rf" *(?:{FORMULA_LABEL.pattern})(?:(?<=\}})|$)", re.MULTILINE)
+# GitHub strikes `~a word~`, but not "Table~3" or a rough "~5".
 _STRUCK = re.compile(r"(?<![^\s(])~(?!\s)([^~\\`*_$<&\[\]]{1,200})(?<![\s(])~(?![^\s.,;:!?)])")
 _ATTRIBUTES = re.compile(r"\{ ?(?:[#.][a-zA-Z]|[\w-]+=)[^{}]{0,500}\}")
+# The marks that need no context, each with the maker of its node.
+_SIMPLE_MARKS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Node]]] = [
+    (_TEX_EMPHASIS, lambda found: Node("strong" if found[1] == "textbf" else "em", [found[2]])),
+    (_BREAK, lambda _: Node("break")),
+    (bare_tags.TAG, lambda found: Node("literal", text=found[0])),
+    (_STRUCK, lambda found: Node("s", [found[1]])),
+]
 
 
 def _found(state: StateInline, silent: bool, nodes: Node | Nodes, end: int) -> bool:
@@ -49,25 +60,15 @@ def math(state: StateInline, silent: bool) -> bool:
             numbered = label["myst"] and label["myst"][0].isdigit()
             end = end if numbered else label.end()
         return _found(state, silent, node, end)
-    if not state.src.startswith("$$", state.pos, state.posMax):
-        return False
     # The second dollar of an unclosed pair opens nothing.
-    state.pending += "" if silent else "$$"
-    state.pos += 2
-    return True
+    return state.src.startswith("$$", state.pos) and _found(state, silent, ["$$"], state.pos + 2)
 
 
-def line_break(state: StateInline, silent: bool) -> bool:
-    found = _BREAK.match(state.src, state.pos)
-    return _found(state, silent, Node("break"), found.end()) if found else False
-
-
-def tex_emphasis(state: StateInline, silent: bool) -> bool:
-    r"""Read an `\emph{word}` that came along from a paper."""
-    if not (found := _TEX_EMPHASIS.match(state.src, state.pos)):
-        return False
-    node = Node("strong" if found[1] == "textbf" else "em", [found[2]])
-    return _found(state, silent, node, found.end())
+def simple_mark(state: StateInline, silent: bool) -> bool:
+    for pattern, node_of in _SIMPLE_MARKS:
+        if found := pattern.match(state.src, state.pos):
+            return _found(state, silent, node_of(found), found.end())
+    return False
 
 
 def curated_mark(state: StateInline, silent: bool) -> bool:
@@ -84,20 +85,9 @@ def curated_mark(state: StateInline, silent: bool) -> bool:
 
 def footnote(state: StateInline, silent: bool) -> bool:
     found = FOOTNOTE.match(state.src, state.pos)
-    if silent or not found or (key := key_of(found[1])) not in state.env["defined"]:
+    if silent or not found or (key := normalizeReference(found[1])) not in state.env["defined"]:
         return False
     return _found(state, silent, Node("footnote", text=key), found.end())
-
-
-def tag(state: StateInline, silent: bool) -> bool:
-    found = bare_tags.TAG.match(state.src, state.pos)
-    return _found(state, silent, bare_tags.tag(found[0]), found.end()) if found else False
-
-
-def single_tildes(state: StateInline, silent: bool) -> bool:
-    """Read `~a word~` as struck, as GitHub does, but not "Table~3" or a rough "~5"."""
-    found = _STRUCK.match(state.src, state.pos)
-    return _found(state, silent, Node("s", [found[1]]), found.end()) if found else False
 
 
 def reference(state: StateInline, silent: bool) -> bool:
@@ -114,9 +104,8 @@ def reference(state: StateInline, silent: bool) -> bool:
 def attributes(state: StateInline, silent: bool) -> bool:
     """Skip Pandoc's attributes after an image or a link."""
     found = _ATTRIBUTES.match(state.src, state.pos)
-    follows = (
-        state.tokens and not state.pending and state.tokens[-1].type in ("image", "link_close")
-    )
+    last = state.tokens[-1].type if state.tokens and not state.pending else ""
+    follows = last in ("image", "link_close")
     return _found(state, silent, [], found.end()) if found and follows else False
 
 

@@ -8,7 +8,7 @@ from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.latex.labels import environments
 from encyclopedia.formats.lines import Label, LineNumbers
 from encyclopedia.formats.markdown import dialects
-from encyclopedia.formats.markdown.divs import MARGIN, Container, divs, title_of
+from encyclopedia.formats.markdown.divs import MARGIN, divs, title_of
 from encyclopedia.formats.markdown.fences import Fences
 from encyclopedia.formats.statements import Statement
 from encyclopedia.model import Span
@@ -30,7 +30,7 @@ class Labelled:
     def __init__(self, lines: Sequence[str], fences: Fences, prose: str) -> None:
         self._lines, self._text = lines, _UNREAD.sub(lambda found: " " * len(found[0]), prose)
         self._shown = prose.split("\n")
-        fenced = (Container(info.strip(), span) for info, span in fences.closed)
+        fenced = ((info.strip(), span) for info, span in fences.closed)
         self._containers = [*fenced, *divs(self._shown)]
 
     def blocks(self) -> Iterator[Statement]:
@@ -47,8 +47,8 @@ class Labelled:
                 yield from (Label(name, number) for name in names)
             if target := dialects.TARGET.match(line.lstrip(MARGIN)):
                 yield Label(target[1], number)
-        for container in self._containers:
-            yield from self._option_labels(container.span)
+        for _, span in self._containers:
+            yield from self._option_labels(span)
 
     def _displays(self) -> Iterator[Statement]:
         text, lines = self._text, LineNumbers(self._text)

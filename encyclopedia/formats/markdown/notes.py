@@ -21,14 +21,9 @@ _WORDS = r"(?:[^\[\]\\]|\\.){1,999}+"
 _USE = re.compile(rf"(?<!\\)\[(?:(\^{_WORDS})\]|({_WORDS})\](?!\([^()\s]*[ )]|\[[^\]^]))")
 
 
-def key_of(label: str) -> str:
-    """Return the key of a link's label, or of a footnote's, which starts with its caret."""
-    return normalizeReference(label)
-
-
 def keys_used(text: str) -> list[str]:
     uses = _USE.findall(without_code_and_math(without_hidden(text)))
-    return [key_of(mark or label) for mark, label in uses]
+    return [normalizeReference(mark or label) for mark, label in uses]
 
 
 def footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -58,11 +53,11 @@ def _text(state: StateBlock, start: int) -> str:
 def _define(state: StateBlock, start: int, label: str) -> None:
     offset = state.env.get("offset", 0)
     defined = (offset + start + 1, offset + state.line), _text(state, start)
-    state.env["defined"].setdefault(key_of(label), defined)
+    state.env["defined"].setdefault(normalizeReference(label), defined)
 
 
 def _set_aside(notes: list[Node], label: str, _title: Nodes, body: Nodes) -> Nodes:
-    notes.append(Node("note", body, key_of(label), label[1:]))
+    notes.append(Node("note", body, normalizeReference(label), label[1:]))
     return []
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _HASHES = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0]+(.*)|$)")
 _UNDERLINE = re.compile(r" {0,3}(=+|-+|~{4,})\s*$")
 _NOT_A_TITLE = re.compile(r" {4}|\s*(?:$|[|>]|[-*+] |\d+[.)] |[-=*_ ]+$|\[[^\[\]]+\]: )")

@@ -69,10 +69,7 @@ def _parser() -> MarkdownIt:
         inline_rules.curated_mark,
         inline_rules.footnote,
         inline_rules.reference,
-        inline_rules.tex_emphasis,
-        inline_rules.line_break,
-        inline_rules.tag,
-        inline_rules.single_tildes,
+        inline_rules.simple_mark,
         inline_rules.attributes,
     ):
         inline.before("escape", rule.__name__, rule)
@@ -95,9 +92,8 @@ def inline(text: str, *, curated: bool, cell: bool = False, notes: str = "") -> 
 
 def definitions(text: str) -> dict[str, tuple[Span, str]]:
     """Return a file's footnotes and link definitions, without the marks of blocks around them."""
-    reader, parser = _Reader("", curated=False), _parser()
-    parser.block.parse(text, parser, reader.environment, [])
-    defined: dict[str, tuple[Span, str]] = reader.environment["defined"]
+    defined: dict[str, tuple[Span, str]] = {}
+    _parser().block.parse(text, _parser(), {"defined": defined, "notes": []}, [])
     return defined
 
 

@@ -31,16 +31,15 @@ def passages(lines: Sequence[str], visible: Sequence[str]) -> list[Span]:
     spans: list[Span] = []
     depth = 0
     for token in block_parser().parse("\n".join(source).replace("\r", " ")):
+        is_item = token.type == "list_item_open"
         if token.type == "list_item_close":
             depth -= 1
         elif token.type == "code_block" and token.map and not depth:
             # Plain text often indents its paragraphs.
             start, end = token.map
             spans += [(start + a, start + b) for a, b in paragraphs(lines[start:end])]
-        elif token.map and (
-            token.type == "list_item_open" or (token.type in _LEAVES and not depth)
-        ):
-            depth += token.type == "list_item_open"
+        elif token.map and (is_item or (token.type in _LEAVES and not depth)):
+            depth += is_item
             spans.append(trimmed(lines, token.map[0] + 1, token.map[1]))
     return spans
 

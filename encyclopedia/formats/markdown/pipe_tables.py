@@ -31,8 +31,7 @@ class _Lines:
         return spans
 
     def cells(self) -> list[str]:
-        line = tidy(self.text).replace("\n", " ")
-        return split_row(line, len(self.header))
+        return split_row(tidy(self.text).replace("\n", " "), len(self.header))
 
     def finished(self) -> Row:
         """Return the row, with any surplus cells joined to the last."""
@@ -75,7 +74,7 @@ class _Scanner:
         for row in self.rows:
             if len(row.numbers) > 1:
                 cause = f"a row is broken over lines {describe(row.spans)}; it is shown whole"
-                self._warn(row.numbers[0], cause, "join these lines into one")
+                self.notes.append(Note(cause, "join these lines into one", row.numbers[0]))
         return Tables([row.finished() for row in self.rows], self.notes)
 
     def _is_header(self, number: int) -> bool:
@@ -99,7 +98,8 @@ class _Scanner:
         if piped and not line.strip("|-: \t"):
             return
         if self.header and (piped or self._is_bare_row(line)):
-            self._add(_Lines(self.header, [number], line))
+            self.rows.append(row := _Lines(self.header, [number], line))
+            self._keep_open(row)
         elif self.unfinished and (self.inside or self._paragraph_closes_row(number)):
             row = self.unfinished.pop()
             row.numbers.append(number)
@@ -107,7 +107,8 @@ class _Scanner:
             self._keep_open(row)
         elif (piped and line.count("|") > 2) or (self.header and self._is_stray(line)):
             fix = "give it a table header above, or join it to its row"
-            self._warn(number, f"line {number} looks like part of a table but is in no row", fix)
+            cause = f"line {number} looks like part of a table but is in no row"
+            self.notes.append(Note(cause, fix, number))
         else:
             self.inside = False
 
@@ -135,15 +136,8 @@ class _Scanner:
                 return True
         return False
 
-    def _add(self, row: _Lines) -> None:
-        self.rows.append(row)
-        self._keep_open(row)
-
     def _keep_open(self, row: _Lines) -> None:
         self.inside = True
         text = COMMENT.sub("", row.text) if row.text.rstrip().endswith("-->") else row.text
         if not ends_with_pipe(text) and (self.closes or len(row.cells()) < len(self.header)):
             self.unfinished.append(row)
-
-    def _warn(self, number: int, cause: str, fix: str) -> None:
-        self.notes.append(Note(cause, fix, number))

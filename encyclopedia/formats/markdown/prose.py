@@ -99,7 +99,7 @@ def _masked(text: str, percent_comments: bool) -> Prose:
     copied = position = 0
     while found := _MARKS.search(text, position):
         start, position = found.span()
-        kind = found.lastgroup or ""
+        kind, follows_name = found.lastgroup or "", text[start - 1] in "}:"
         if kind in ("opens", "tag"):
             closer = _closer(found[kind])
             if closer in never_closed or (at := text.find(closer, position)) < 0:
@@ -110,11 +110,7 @@ def _masked(text: str, percent_comments: bool) -> Prose:
             position = start + 1
         elif kind == "percent" or found[0] == "\\\\":  # what follows a line break is no command
             kind = "comment"
-        elif (
-            kind == "code"
-            and text[start - 1] in "}:"
-            and _ROLE_NAME.search(text, start - 99, start)
-        ):
+        elif follows_name and kind == "code" and _ROLE_NAME.search(text, start - 99, start):
             continue
         if kind == "comment" or kind in _STAND_INS:
             before, hidden = text[copied:start], text[start:position]

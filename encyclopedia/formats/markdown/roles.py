@@ -9,19 +9,12 @@ ROLE = re.compile(r"\{([a-z][a-z:_-]{0,40})\}(`{1,4})(?!`)([^`]{1,2000})\2(?!`)"
 
 _NUMBER = re.compile(r"%s|\{number\}|\{name\}")
 _MARKS: dict[str, Kind] = {
-    "sub": "sub",
-    "subscript": "sub",
-    "sup": "sup",
-    "superscript": "sup",
-    "del": "del",
-    "delete": "del",
-    "strike": "del",
-    "u": "ins",
-    "underline": "ins",
+    **dict.fromkeys(["sub", "subscript"], "sub"),
+    **dict.fromkeys(["sup", "superscript"], "sup"),
+    **dict.fromkeys(["del", "delete", "strike"], "del"),
+    **dict.fromkeys(["u", "underline"], "ins"),
+    **dict.fromkeys(["emphasis", "dfn", "guilabel"], "em"),
     "strong": "strong",
-    "emphasis": "em",
-    "dfn": "em",
-    "guilabel": "em",
 }
 _NAMES = re.compile(r"doc|term|download|index|any|abbr|menuselection|sc|external[\w:]*")
 _CODE = re.compile(r"code|literal|kbd|file|samp|command|func|class|meth|mod|attr|obj|\w+:[\w:-]+")

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 
 from encyclopedia.formats.citation_keys import markdown_keys
 from encyclopedia.formats.document import OMITTED, Document, Prose, Tables, Term
-from encyclopedia.formats.hiding import Conditions, Hidden
 from encyclopedia.formats.latex import references as latex_references
 from encyclopedia.formats.lines import Label, LineNumbers, Section, cut, nested_sections, trimmed
 from encyclopedia.formats.markdown import dialects, passages, prose
@@ -44,6 +43,7 @@ class Scan(Document):
     glossary_marks = (".. glossary::",)
     image_marks = ()
     is_main = False  # conf.py marks the root of a book
+    hidden_in = staticmethod(hidden.hidden_in)
 
     @staticmethod
     def readable(text: str) -> str:
@@ -59,10 +59,6 @@ class Scan(Document):
         blocks = outline.Blocks(self.lines)
         blocks.hide(self.live_lines)
         return blocks
-
-    @classmethod
-    def hidden_in(cls, text: str, conditions: Conditions) -> Iterable[Hidden]:
-        return hidden.hidden_in(text, conditions)
 
     @cached_property
     def _titles(self) -> list[outline.Title]:
@@ -134,9 +130,8 @@ class Scan(Document):
         for title, section in zip(self._titles, self.sections, strict=True):
             if targets := self._targets_above.get(title.line - title.has_overline):
                 span = trimmed(lines, targets[0][1], section.span[1])
-                yield Statement(
-                    "section", "section", span, tuple(name for name, _ in targets), title.text
-                )
+                labels = tuple(name for name, _ in targets)
+                yield Statement("section", "section", span, labels, title.text)
 
     @cached_property
     def _targets_above(self) -> dict[int, list[tuple[str, int]]]:
@@ -144,18 +139,16 @@ class Scan(Document):
         found: dict[int, list[tuple[str, int]]] = {}
         for name, line in self._blocks.targets:
             below = (at + 1 for at in range(line, len(self.lines)) if self.lines[at].strip())
-            chain = found.pop(line, [])
+            chain = found[next(below, 0)] = found.pop(line, [])
             chain.append((name, line))
-            found[next(below, 0)] = chain
         return found
 
     @cached_property
     def label_marks(self) -> list[Label]:
         options = (one.options for one in self._blocks.directives)
         named = [own[key] for own in options for key in ("label", "name") if key in own]
-        return sorted(
-            (Label(*one) for one in [*self._blocks.targets, *named]), key=lambda one: one.line
-        )
+        marks = (Label(*one) for one in [*self._blocks.targets, *named])
+        return sorted(marks, key=lambda one: one.line)
 
     @cached_property
     def references(self) -> list[Label]:
@@ -168,9 +161,8 @@ class Scan(Document):
                 name = dialects.worded(" ".join(one["text"].split()))[1]
                 found.append(Label(spellings.get(name.casefold(), name), lines.at(one.end())))
         pairs = zip(self._blocks.with_math, self._blocks.visible, strict=True)
-        found += latex_references.references(
-            "\n".join("" if shown else line for line, shown in pairs)
-        )
+        formulas = "\n".join("" if shown else line for line, shown in pairs)
+        found += latex_references.references(formulas)
         return sorted(found, key=lambda one: one.line)
 
     def _displays(self) -> Iterable[tuple[str, Span]]:

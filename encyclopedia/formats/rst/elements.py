@@ -46,10 +46,8 @@ def around(node: Any, inner: Nodes, depth: int) -> Nodes:
         case "footnote_reference" | "citation_reference":
             return ["[", *(inner or ["*"]), "]"]
         case "entry":
-            return [
-                Node("cell", run_in(Node("cell", inner))),
-                *[Node("cell")] * node.get("morecols", 0),
-            ]
+            spanned = [Node("cell")] * node.get("morecols", 0)
+            return [Node("cell", run_in(Node("cell", inner))), *spanned]
         case "table":
             rows = (row for row in inner if isinstance(row, Node) and row.kind == "row")
             return [padded_table([row.children for row in rows])]

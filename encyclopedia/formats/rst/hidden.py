@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from encyclopedia.formats.code_cells import hidden_cell
 from encyclopedia.formats.displays import formula_comments
-from encyclopedia.formats.hiding import UNDECIDED, Conditions, Hidden, moved
+from encyclopedia.formats.hiding import Conditions, Hidden, moved
 from encyclopedia.formats.lines import indent_of, indented_end, line_starts
 from encyclopedia.formats.markdown.comments import in_html
 from encyclopedia.formats.rst.outline import Blocks
@@ -17,7 +17,7 @@ _MATH_ROLE = re.compile(r":math:`([^`]+)`")
 
 
 def hidden_in(text: str, conditions: Conditions) -> Iterator[Hidden]:
-    """Yield its comments and hidden directives. Each leaves `..`, which keeps two blocks apart."""
+    """Yield a text's comments and hidden directives. Each leaves `..`, to keep two blocks apart."""
     lines = text.split("\n")
     blocks, starts = Blocks(lines), line_starts(lines)
     yield from _in_blocks(text, blocks, conditions)
@@ -49,7 +49,7 @@ def _in_blocks(text: str, blocks: Blocks, conditions: Conditions) -> Iterator[Hi
             yield from in_html(text, start, end)
         argument = text.index(one.argument, text.index("::", start)), one.argument
         options = " ".join(f":{name}: {value}" for name, (value, _) in one.options.items())
-        piece = hidden_directive(one.name, argument, Hidden(start + 2, end), conditions, UNDECIDED)
+        piece = hidden_directive(one.name, argument, Hidden(start + 2, end), conditions)
         if piece := piece or (hidden_cell(start + 2, end, options, {}) if options else None):
             margin = " " * indent_of(lines[one.span[0] - 1])
             yield piece._replace(stand_in=piece.stand_in and f"\n\n{margin}{piece.stand_in}")

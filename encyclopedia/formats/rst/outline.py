@@ -82,9 +82,8 @@ class Blocks:
             is_empty = line.strip() == ".." and not "".join(self.lines[number : number + 1]).strip()
             self.comments.append((number, number if is_empty else last))
             return self._hide(*self.comments[-1])
-        directive = self._directive(
-            explicit[1].lower(), (explicit[2] or "").strip(), (number, last)
-        )
+        name, argument = explicit[1].lower(), (explicit[2] or "").strip()
+        directive = self._directive(name, argument, (number, last))
         self.directives.append(directive)
         if directive.name == "math":
             self.visible[number - 1 : last] = [""] * (last - number + 1)

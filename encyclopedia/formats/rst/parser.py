@@ -20,7 +20,7 @@ from encyclopedia.tree import DEEPEST, Node, Nodes, append, led_by, run_in
 _LONGEST_LINE = 10_000  # docutils takes quadratic time on unclosed marks
 _UNPRINTED = ("comment", "system_message", "substitution_definition", "colspec")
 _UNPRINTED_DIRECTIVES = ("index", "highlight", "meta", "currentmodule", "default-role", "role")
-_DIRECTIVE = re.compile(r"(\s*\.\. +)([\w:+.-]+? ?::(?:\s|$))")
+_DIRECTIVE = re.compile(r"^(\s*\.\. +)([\w:+.-]+? ?::(?:\s|$))")
 
 
 def blocks(excerpt: str, depth: int = 0) -> Nodes:
@@ -29,10 +29,7 @@ def blocks(excerpt: str, depth: int = 0) -> Nodes:
         raise ReadError("it is nested too deeply, or has too long a line", "quote less of it")
     if lines[1:] and indent_of(lines[0]) and any(titles([lines[0].strip(), lines[1]])):
         lines[0] = lines[0].strip()  # it was inset under a line that is not quoted
-    marked = (
-        _DIRECTIVE.sub(rf"\1{MARKED}\2", line, 1) if _DIRECTIVE.match(line) else line
-        for line in lines
-    )
+    marked = (_DIRECTIVE.sub(rf"\1{MARKED}\2", line) for line in lines)
     document = utils.new_document("excerpt", _settings())
     try:
         rst.Parser(inliner=_inliner()).parse("\n".join(marked), document)
@@ -100,10 +97,8 @@ class _Reader:
         if name in _UNPRINTED_DIRECTIVES:
             return []
         if HOLDS_CODE.fullmatch(name):
-            is_code = "code" in name
-            return [
-                Node("listing", text=body if is_code else f".. {source}", title=argument * is_code)
-            ]
+            code, language = (body, argument) if "code" in name else (f".. {source}", "")
+            return [Node("listing", text=code, title=language)]
         known, depth, title = directive_kind(name), self._depth + 1, Nodes()
         if known or name in ("admonition", "topic", "sidebar", "rubric", "list-table", "table"):
             title = run_in(Node("line", blocks(argument, depth)))
@@ -114,8 +109,6 @@ class _Reader:
             return inner
         lead: Nodes = [Node("strong", title or [name.capitalize()])]
         if known:
-            lead = [
-                Node("strong", [known[1].capitalize()]),
-                *([" (", *title, ")"] if title else []),
-            ]
+            named: Nodes = [" (", *title, ")"] if title else []
+            lead = [Node("strong", [known[1].capitalize()]), *named]
         return led_by([*lead, "."], inner) or [Node("paragraph", [*lead, "."])]
