@@ -329,18 +329,6 @@ class Correction(Frozen):
     change: Change | None = None  # for a changed number or formula
 
 
-class SearchDocument(Frozen, array_like=True):
-    """An entry, as it is indexed and as results show it."""
-
-    id: str
-    title: str
-    names: list[str]
-    definition: str
-    body: str  # a line for each record
-    greek: str  # the names of the letters in the body
-    shown: tuple[object, ...]  # in the order of `toEntry` in search.js
-
-
 class Item(Struct, frozen=True, array_like=True, gc=False):
     """An entry, as a list shows it."""
 

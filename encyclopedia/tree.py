@@ -46,7 +46,8 @@ Inline = Literal[
     "image",
     "entry",  # a link to the id `text`. Until it is resolved, `title` is the mark as written
     "ref",  # to the label `text`, as its children. Resolved, it is an entry or plain words.
-    # With a `title`, the author chose the words, and a link keeps them
+    # With a `title`, the author chose the words, and a link keeps them. In a page's own words, it
+    # leads to an id on that page
     "value",  # by its name, which it loses inside a link
     "hint",  # words with a `title`
     "reference",  # a path, then its commit

@@ -38,9 +38,8 @@ def _acknowledge(
     archive, current = project.archive, CurrentEntries(project.files)
     wanted = dict.fromkeys(project.catalog.find(name).entry.id for name in names)
     if not (archive.lock and archive.entries):
-        raise refusal(
-            shown(archive.lock_path), "nothing is released, so nothing is stale", "run `release`"
-        )
+        cause = "nothing is released, so nothing is stale"
+        raise refusal(shown(archive.lock_path), cause, "run `release`")
     project.require_book(usage := project.scan_book(current.located, worktree=worktree))
     require_every_repository(project.files, "ack")
     left, lock = Outstanding(usage, current, archive), deepcopy(archive.lock)
@@ -54,9 +53,7 @@ def _acknowledge(
         if reread := [str(file) for file in files if file in relying]:
             readings.record(lock, content, reread)
         why = f"read against {entry_id} {content.revision}"
-        lock.dismissed.update(
-            {one.key: dismissal(one, why) for one in numbers if one.file in files}
-        )
+        lock.dismissed |= {one.key: dismissal(one, why) for one in numbers if one.file in files}
         facts = [f"read in {', '.join(map(str, files))}"] if files else []
         if not within and (affected := [one for one in left.affected if one.entry == entry_id]):
             settle(lock, usage, affected)
@@ -76,10 +73,9 @@ def _acknowledge(
 
 
 def _chosen(project: Project, entry: str, files: list[File], within: str | None) -> list[File]:
-    chosen = [
-        file for file in dict.fromkeys(files) if within is None or project.is_within(file, within)
-    ]
-    if within is not None and not chosen:
+    if within is None:
+        return list(dict.fromkeys(files))
+    if not (chosen := [file for file in dict.fromkeys(files) if project.is_within(file, within)]):
         fix = nearest(within, [file.path for file in files], "files") or "leave out --in"
         raise refusal("", f'no line in "{within}" relies on "{entry}"', fix)
     return chosen

@@ -41,9 +41,8 @@ def _citation(project: Project, name: str) -> Citation:
         report.stop_on_errors()
         cause = "it is unreleased, so this citation has no permanent address"
         report.add(listing.problem("warning", (), cause, "run: encyclopedia release"))
-        return citation(
-            site, content, content.newest_stamp.date if content.newest_stamp else "", False
-        )
+        newest = content.newest_stamp
+        return citation(site, content, newest.date if newest else "", False)
 
     frozen = project.archive.content(last[0], last[1].revision)
     report.stop_on_errors()

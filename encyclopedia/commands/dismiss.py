@@ -43,28 +43,21 @@ def run(arguments: Namespace, report: Report) -> Output:
         items: list[_Item] = [one.correction for one in left.unclaimed] if arguments.all else []
         items += [item for place in arguments.places for item in _named(project, left, *place)]
         lock = archive.lock or lockfile.empty()
-        new = {
-            item.key: dismissal(item, arguments.why)
-            for item in items
-            if item.key not in lock.dismissed
-        }
+        undismissed = (item for item in items if item.key not in lock.dismissed)
+        new = {item.key: dismissal(item, arguments.why) for item in undismissed}
         if new:
             archive.save(replace(lock, dismissed=lock.dismissed | new), {})
-    done = (
-        f"Dismissed {counted(len(new), 'item')}. Commit entries.lock."
-        if new
-        else "Nothing new to dismiss."
-    )
-    return options.summary(
-        arguments, [*(f"{one.place}: {one.words}" for one in new.values()), done]
-    )
+    if not new:
+        return options.summary(arguments, ["Nothing new to dismiss."])
+    lines = [f"{one.place}: {one.words}" for one in new.values()]
+    lines.append(f"Dismissed {counted(len(new), 'item')}. Commit entries.lock.")
+    return options.summary(arguments, lines)
 
 
 def dismissal(item: _Item, why: str) -> Dismissal:
     if isinstance(item, StillPrinted):
-        return Dismissal(
-            str(item.file), f"{item.printed} in: {todo.around(item.text, item.at, 60)}", why
-        )
+        words = f"{item.printed} in: {todo.around(item.text, item.at, 60)}"
+        return Dismissal(str(item.file), words, why)
     # The lock may be public where the erratum is not, so it keeps little of it.
     return Dismissal(str(item.file), todo.around(plain_words(item.name), 0, 60), why)
 
@@ -80,11 +73,8 @@ def _named(project: Project, left: Outstanding, path: str, line: int) -> list[_I
         raise refusal(path, "this could be more than one file", f"write {names}", line)
     if not found:
         near = sorted({_span(item)[0] for item in in_file}, key=lambda start: abs(start - line))[:3]
-        fix = (
-            f"the nearest are at lines {', '.join(map(str, sorted(near)))}"
-            if near
-            else "`status` lists them, as committed"
-        )
+        lines = ", ".join(map(str, sorted(near)))
+        fix = f"the nearest are at lines {lines}" if near else "`status` lists them, as committed"
         raise refusal(path, "no correction and no superseded number stands here", fix, line)
     return found
 

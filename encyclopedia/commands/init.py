@@ -13,13 +13,8 @@ from encyclopedia.support.disk import shown
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="(default: here)")
     add = parser.add_mutually_exclusive_group().add_argument
-    add(
-        "--from",
-        dest="source",
-        type=Path,
-        metavar="PATH",
-        help="draft the entries from a repository's folder, or from a ledger",
-    )
+    help_text = "draft the entries from a repository's folder, or from a ledger"
+    add("--from", dest="source", type=Path, metavar="PATH", help=help_text)
     add("--example", action="store_true", help="the example, with repositories to play in")
 
 

@@ -27,10 +27,8 @@ def run(arguments: Namespace, report: Report) -> Output:
     lines = []
     for file, check in checks.items():
         unproved = sum("sorryAx" in axioms for axioms in check.axioms.values())
-        lines.append(
-            f"{file}: {counted(len(check.axioms), 'theorem')}, {check.toolchain}"
-            + (f"; {unproved} resting on sorry" if unproved else "")
-        )
+        sorry = f"; {unproved} resting on sorry" if unproved else ""
+        lines.append(f"{file}: {counted(len(check.axioms), 'theorem')}, {check.toolchain}{sorry}")
     return options.summary(arguments, lines or ["No proof was checked."])
 
 

@@ -23,9 +23,8 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_building(parser)
     add, default = parser.add_argument, Path("encyclopedia.pdf")
     add("--out", type=Path, default=default, metavar="FILE", help=f"(default: {default})")
-    add(
-        "--entries", nargs="+", action="extend", default=[], metavar="ID", help="only these entries"
-    )
+    help_text = "only these entries"
+    add("--entries", nargs="+", action="extend", default=[], metavar="ID", help=help_text)
 
 
 def run(arguments: Namespace, report: Report) -> Output:
@@ -34,21 +33,17 @@ def run(arguments: Namespace, report: Report) -> Output:
         picked = {project.catalog.find(name).entry.id for name in names}
         edition, assets, _ = _read_for(project, picked) if picked else read_edition(project)
         report.stop_on_errors()
-        pages = (
-            p for p in alphabetical(edition.pages) if not picked or p.content.curated.id in picked
-        )
+        pages = tuple(p for p in edition.pages if not picked or p.content.curated.id in picked)
         listed = listed_entries(edition)
         entries = [
             _with_diagram(compose(edition.site, page, is_listed=page.content.curated.id in listed))
-            for page in pages
+            for page in alphabetical(pages)
         ]
         shown_images = {path for e in entries for r in e.content.records for _, path in r.images}
         images = dict(read_assets(project.files, assets, sorted(shown_images)))
         book = make_pdf(edition, entries, images, report, project.catalog.folder / "templates")
-        for entry in entries:
-            report.add(
-                *(project.catalog.warning(entry.curated.id, n) for n in entry.composer.notes)
-            )
+        warning = project.catalog.warning
+        report.add(*(warning(e.curated.id, note) for e in entries for note in e.composer.notes))
         project.cache.save()
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(arguments.out, book)

@@ -43,12 +43,9 @@ from encyclopedia.support.strings import counted, digest
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--rewritten", action="store_true", help="go on after a force push or a squash"
-    )
-    parser.add_argument(
-        "--new-lock", action="store_true", help="go on although entries.lock is lost for good"
-    )
+    add = parser.add_argument
+    add("--rewritten", action="store_true", help="go on after a force push or a squash")
+    add("--new-lock", action="store_true", help="go on although entries.lock is lost for good")
 
 
 def run(arguments: Namespace, report: Report) -> Output:
@@ -171,12 +168,11 @@ def _written_since(project: Project, readings: Readings, content: Content) -> li
         if all(commit and commit.author_time > changed for commit in commits):
             later.append(str(file))
             cause += ", after the entry changed, and now counts as read against the new revision"
-            project.report.warn(str(file), None, cause, "reread it if it was drafted earlier")
+            fix = "reread it if it was drafted earlier"
         else:
             cause += ", maybe before the entry changed, so it stays stale"
-            project.report.warn(
-                str(file), None, cause, f"reread it, then run: encyclopedia ack {name}"
-            )
+            fix = f"reread it, then run: encyclopedia ack {name}"
+        project.report.warn(str(file), None, cause, fix)
     return later
 
 

@@ -49,10 +49,8 @@ class Previewer:
                 try:
                     build(project, Options(out, self._workers))
                 finally:
-                    self._sources = (
-                        project.catalog.side_folder.resolve(),
-                        *project.sources.places(),
-                    )
+                    side_folder = project.catalog.side_folder.resolve()
+                    self._sources = side_folder, *project.sources.places()
         except EncyclopediaError as error:
             report.add(*error.problems)
         # Once is enough: fetching on every save would stall the preview.

@@ -45,9 +45,8 @@ def unclaimed_words(one: Unclaimed) -> str:
 
 def number_words(one: StillPrinted) -> str:
     old, new, *_ = one.number
-    was = (
-        "" if old.written.replace(",", "") == one.printed.replace(",", "") else f" ({old.written})"
-    )
+    is_alike = old.written.replace(",", "") == one.printed.replace(",", "")
+    was = "" if is_alike else f" ({old.written})"
     erratum = one.cause.erratum
     where = f"{erratum.file}:{erratum.span[0]}" if erratum else one.cause.entry
     if new:
@@ -57,9 +56,8 @@ def number_words(one: StillPrinted) -> str:
 
 def affected_words(one: Affected) -> str:
     *between, corrected = one.through
-    return f"{one.entry} rests on {corrected}" + (
-        f", through {' → '.join(between)}" if between else ""
-    )
+    through = f", through {' → '.join(between)}" if between else ""
+    return f"{one.entry} rests on {corrected}{through}"
 
 
 def some(names: tuple[str, ...]) -> str:

@@ -26,12 +26,7 @@ def gains_an_erratum(old: str, new: str) -> bool:
     if len(after) > len(before) and _new_among(after, before):
         return True
     before, after = ([one for line in side for one in sentences(line)] for side in (before, after))
-    retracting = [sum(map(bool, map(_RETRACTS.search, side))) for side in (before, after)]
-    return (
-        len(after) > len(before)
-        and retracting[1] > retracting[0]
-        and any(map(_RETRACTS.search, _new_among(after, before)))
-    )
+    return any(map(_RETRACTS.search, _new_among(after, before)))
 
 
 def _new_among(after: Sequence[str], before: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
+from operator import attrgetter
 from typing import Literal
 
 from encyclopedia.grading import severity
@@ -32,9 +33,8 @@ def compare(old: Content, new: Content, narrowed: Narrowed | None = None) -> lis
     changes = [_change(entry, *pair, narrowed or {}) for pair in differing_records(old, new)]
     if curated := list(_curated_differences(old, new)):
         differences, gravity = tuple(d for d, _ in curated), severity.gravest(g for _, g in curated)
-        changes.append(
-            Change(entry, "curated", "curated text", "changed", differences, severity=gravity)
-        )
+        change = Change(entry, "curated", "curated text", "changed", differences, severity=gravity)
+        changes.append(change)
     changes.sort(key=lambda change: (not change.corrects, -severity.RANK[change.severity]))
     # With the same sources, only a better reader gives a new revision.
     return changes or [Change(entry, "entry", entry, "changed", severity="editorial")]
@@ -48,15 +48,10 @@ def _curated_differences(old: Content, new: Content) -> Iterator[tuple[Differenc
         before, after = curated_text(old.curated, name), curated_text(new.curated, name)
         bare = without_references(before, references[0]), without_references(after, references[1])
         if bare[0] != bare[1] and name == "figure":
-            yield (
-                Difference(name, "a figure" if before else None, "a new figure" if after else None),
-                "revision",
-            )
+            former_figure = "a figure" if before else None
+            yield Difference(name, former_figure, "a new figure" if after else None), "revision"
         elif bare[0] != bare[1]:
-            yield (
-                Difference(name, before or None, after or None),
-                of_wording(*bare),
-            )
+            yield Difference(name, before or None, after or None), of_wording(*bare)
     macros = {macro.name: macro for macro in old.macros}
     for macro in new.macros:
         if not (former := macros.get(macro.name)) or former.body != macro.body:
@@ -72,19 +67,12 @@ def differing_records(old: Content, new: Content) -> list[Pair]:
     after = [record for record in new.records if record.kind != "reference"]
     references = [*old.references, *new.references]
     _take_pairs(before, after, lambda record: share_of(record, references))
-    pairs = _take_pairs(before, after, _digest)
-    for key in (*keys_of_namesakes(before, after), _name_and_claim, _name):
+    pairs = _take_pairs(before, after, attrgetter("digest"))
+    for key in (*keys_of_namesakes(before, after), _name_and_claim):
         pairs += _take_pairs(before, after, key)
+    pairs += _take_pairs(before, after, attrgetter("name"))
     pairs += _take_alike(before, after)
     return [*pairs, *((None, record) for record in after), *((record, None) for record in before)]
-
-
-def _digest(record: Record) -> str:
-    return record.digest
-
-
-def _name(record: Record) -> str:
-    return record.name
 
 
 def _name_and_claim(record: Record) -> Hashable:

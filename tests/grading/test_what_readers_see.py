@@ -81,6 +81,14 @@ def test_a_further_retraction_is_a_correction_and_rewording_is_not(tmp_path, nam
     assert "beta rests on alpha" in team.call("status").stdout
 
 
+def test_a_retraction_in_the_place_of_another_erratum_is_a_correction(tmp_path):
+    selector = 'errata = [{ repo = "study", file = "e.md", match = "Alpha" }]'
+    team = Team(tmp_path, selector, {"e.md": f"## Alpha\n\n{ERRATUM}\n"})
+    team.release()
+    team.study.replace("e.md", ERRATUM, RETRACTION)
+    assert severities(team) == ["correction"]
+
+
 def test_splitting_a_paragraph_adds_no_erratum(tmp_path):
     selector = 'errata = [{ repo = "study", file = "e.md", match = "Alpha" }]'
     team = Team(tmp_path, selector, {"e.md": f"## Alpha\n\n{ERRATUM} {RETRACTION}\n"})

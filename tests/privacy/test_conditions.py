@@ -299,6 +299,7 @@ def test_a_correction_in_another_edition_is_open_and_named_by_its_line(project, 
     assert [(one["path"], one["line"], one["record"]) for one in found] == [
         (file, line, f"line {line}")
     ]
+    assert "to attach it" not in project.call("status").stdout
 
 
 def test_a_draft_takes_no_title_from_hidden_text(project):

@@ -60,11 +60,9 @@ def _verdict(left_to_do: int, warnings: int) -> str:
     if left_to_do:
         things = counted(left_to_do, "thing")
         return f"No line is stale, but corrections leave {things} to do: run `status`."
-    return (
-        f"No stale line was found, but see {counted(warnings, 'warning')}."
-        if warnings
-        else "All is in order."
-    )
+    if warnings:
+        return f"No stale line was found, but see {counted(warnings, 'warning')}."
+    return "All is in order."
 
 
 def _warn(warnings: list[Finding], report: Report) -> None:
@@ -108,9 +106,8 @@ def _check(project: Project, *, worktree: bool) -> tuple[list[Finding], list[Fin
 def _at(
     project: Project, kind: str, file: File, line: int, message: str, more: dict[str, object]
 ) -> Finding:
-    return Finding(
-        kind, project.files.label(file), line, message, more | todo.place_json(file, line)
-    )
+    fields = more | todo.place_json(file, line)
+    return Finding(kind, project.files.label(file), line, message, fields)
 
 
 def _unknown(project: Project, line: Reliance) -> str:
@@ -128,9 +125,8 @@ def _stale(line: Reliance, stale: Stale) -> str:
 
 def _left_to_do(project: Project, left: Outstanding) -> Iterator[Finding]:
     for item in left.unclaimed:
-        message = (
-            f"open correction: {todo.unclaimed_words(item)}; attach it to an entry, or dismiss it"
-        )
+        words = todo.unclaimed_words(item)
+        message = f"open correction: {words}; attach it to an entry, or dismiss it"
         file, (line, _) = item.correction.file, item.correction.span
         yield _at(project, "unclaimed", file, line, message, todo.unclaimed_json(item))
     for one in left.numbers:

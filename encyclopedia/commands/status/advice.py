@@ -14,6 +14,14 @@ _LONGEST = 400
 _SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
 
 
+def can_be_attached(files: Files, correction: Erratum) -> bool:
+    """Return whether a selector can quote the correction: it is legible, and not hidden."""
+    if correction.kind == "reference" or not correction.is_legible:
+        return False
+    first, last = correction.span
+    return any(map(files.document(correction.file).is_live, range(first, last + 1)))
+
+
 def attaching_toml(files: Files, correction: Erratum, entry: str | None) -> list[str]:
     listing = files.catalog.listings[entry] if entry else None
     if correction.kind == "ledger":

@@ -7,7 +7,7 @@ from itertools import islice
 from encyclopedia.commands import todo
 from encyclopedia.commands.changes import described, shown_differences
 from encyclopedia.commands.status import summary
-from encyclopedia.commands.status.advice import attaching_toml
+from encyclopedia.commands.status.advice import attaching_toml, can_be_attached
 from encyclopedia.commands.status.survey import Status
 from encyclopedia.impact.unclaimed import Unclaimed
 from encyclopedia.model import Change
@@ -32,13 +32,10 @@ def as_comment(status: Status) -> Iterator[str]:
     items = (_open(status, one) for one in status.unclaimed)
     yield from _part(summary.OPEN, items, len(status.unclaimed), advice)
     advice = "Mend each line, or run `encyclopedia dismiss PATH:LINE` if it is right."
-    items = (
-        _task(status, n.file, n.line, todo.number_words(n), todo.around(n.text, n.at))
-        for n in status.numbers
-    )
+    items = (_task(status, *summary.printed_line(one)) for one in status.numbers)
     yield from _part(summary.PRINTED, items, len(status.numbers), advice)
     advice = "Reread each, then run `encyclopedia ack ID`."
-    items = (_task(status, line.file, line.line, how, words) for line, how, words in passages)
+    items = (_task(status, *one) for one in passages)
     yield from _part(summary.REREAD, items, len(passages), advice)
     items = (f"- [ ] {todo.affected_words(one)}" for one in status.affected)
     yield from _part(summary.AFFECTED, items, len(status.affected), advice)
@@ -57,11 +54,8 @@ def _part(title: str, items: Iterable[str], count: int, advice: str = "") -> Ite
     yield f"\n### {title}\n" + f"\n{advice}\n" * bool(advice)
     yield from shown[:_OPEN_ITEMS]
     if folded := shown[_OPEN_ITEMS:]:
-        yield from (
-            f"\n<details><summary>{len(folded):,} more</summary>\n",
-            *folded,
-            "\n</details>",
-        )
+        yield f"\n<details><summary>{len(folded):,} more</summary>\n"
+        yield from (*folded, "\n</details>")
     if count > len(shown):
         yield f"\n{count - len(shown):,} more are in `encyclopedia status --all`."
 
@@ -74,9 +68,8 @@ def _entry(entry: str, changes: list[Change]) -> str:
             commit = f"`{stamp.commit[:10]}`"
             link = f"[{commit}]({stamp.url})" if stamp.url else commit
             at = f" ({_escaped(stamp.repo)} {link}, {stamp.date})"
-        lines.append(
-            f"  - **{what}**{at}" if change.severity == "correction" else f"  - {what}{at}"
-        )
+        what = f"**{what}**" if change.severity == "correction" else what
+        lines.append(f"  - {what}{at}")
         shown, more = shown_differences(change, brief=True)
         lines += [
             f"    - {_escaped(field)}: {''.join(map(_piece, pieces))}" for field, pieces in shown
@@ -90,7 +83,7 @@ def _entry(entry: str, changes: list[Change]) -> str:
 def _open(status: Status, one: Unclaimed) -> str:
     correction = one.correction
     task = _task(status, correction.file, correction.span[0], todo.unclaimed_words(one))
-    if correction.kind == "reference" or not one.concerns:
+    if not (one.concerns and can_be_attached(status.files, correction)):
         return task
     lines = attaching_toml(status.files, correction, one.concerns[0])
     return "\n".join([task, "  ```toml", *(inert(f"  {line}") for line in lines), "  ```"])

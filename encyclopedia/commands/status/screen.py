@@ -7,7 +7,7 @@ from typing import NamedTuple
 from encyclopedia.commands import todo
 from encyclopedia.commands.changes import described, differences_text
 from encyclopedia.commands.status import summary
-from encyclopedia.commands.status.advice import attaching_toml
+from encyclopedia.commands.status.advice import attaching_toml, can_be_attached
 from encyclopedia.commands.status.survey import Status
 from encyclopedia.model import Change
 from encyclopedia.sources.snapshot import File
@@ -27,40 +27,20 @@ class _Part(NamedTuple):
 def as_screen(status: Status, *, fold: bool) -> list[str]:
     entries = summary.by_entry(status)
     grave = {entry for entry, own in entries if own[0].severity == "correction"}
+    numbers = [_line(status, *summary.printed_line(one)) for one in status.numbers]
     parts = [
         _Part("Corrected", [_entry(*one, fold) for one in entries if one[0] in grave]),
         _Part(summary.OPEN, list(_open(status, fold))),
-        _Part(
-            summary.PRINTED,
-            [
-                _line(
-                    status,
-                    one.file,
-                    one.line,
-                    todo.number_words(one),
-                    todo.around(one.text, one.at),
-                )
-                for one in status.numbers
-            ],
-        ),
-        _Part(
-            summary.REREAD,
-            [
-                _line(status, line.file, line.line, how, words)
-                for line, how, words in summary.passages(status)
-            ],
-        ),
+        _Part(summary.PRINTED, numbers),
+        _Part(summary.REREAD, [_line(status, *one) for one in summary.passages(status)]),
         _Part(summary.AFFECTED, [[inert(todo.affected_words(one))] for one in status.affected]),
         _Part("Changed", [_entry(*one, fold) for one in entries if one[0] not in grave]),
     ]
     parts = [part for part in parts if part.items]
     lines = [paint(summary.headline(status), "bold"), *filter(None, [summary.left_to_do(status)])]
     notes = summary.footnotes(status)
-    counts = (
-        _fitting(parts, _SCREEN - len(lines) - len(notes))
-        if fold
-        else [len(p.items) for p in parts]
-    )
+    room = _SCREEN - len(lines) - len(notes)
+    counts = _fitting(parts, room) if fold else [len(part.items) for part in parts]
     for (title, items), count in zip(parts, counts, strict=True):
         lines += "", paint(title, "bold"), *(line for item in items[:count] for line in item)
         if count < len(items):
@@ -98,15 +78,10 @@ def _entry(entry: str, changes: list[Change], fold: bool) -> list[str]:
 
 def _open(status: Status, fold: bool) -> Iterator[list[str]]:
     for index, one in enumerate(status.unclaimed):
-        kind, _, file, (line, _), *_ = one.correction
-        lines = [
-            inert(f"{(place := f'{status.files.label(file)}:{line}')}: {todo.unclaimed_words(one)}")
-        ]
-        if (
-            kind != "reference"
-            and one.correction.is_legible
-            and not (fold and index and (index > _MOST_ADVISED or not one.concerns))
-        ):
+        place = f"{status.files.label(one.correction.file)}:{one.correction.span[0]}"
+        lines = [inert(f"{place}: {todo.unclaimed_words(one)}")]
+        is_folded = fold and index and (index > _MOST_ADVISED or not one.concerns)
+        if not is_folded and can_be_attached(status.files, one.correction):
             entry = next(iter(one.concerns), None)
             advice = f"  to attach it to {entry or 'an entry'} (or: encyclopedia dismiss {place})"
             toml = attaching_toml(status.files, one.correction, entry)

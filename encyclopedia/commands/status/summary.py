@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from encyclopedia.commands import todo
 from encyclopedia.commands.status.survey import Status
-from encyclopedia.impact.usage import Reliance
+from encyclopedia.impact.numbers.still_printed import StillPrinted
 from encyclopedia.model import Change
+from encyclopedia.sources.snapshot import File
 from encyclopedia.support.strings import counted
 
 OPEN = "Open corrections"
@@ -15,11 +16,12 @@ REREAD = "Lines to reread"
 AFFECTED = "Entries that rest on a correction"
 
 
-class Passage(NamedTuple):
-    """A line to reread, once for all the entries that it relies on."""
+class Task(NamedTuple):
+    """A line to mend or to reread."""
 
-    first: Reliance
-    how: str
+    file: File
+    line: int
+    reason: str
     words: str
 
 
@@ -48,15 +50,19 @@ def by_entry(status: Status) -> list[tuple[str, list[Change]]]:
     return [(entry, list(own)) for entry, own in groupby(changes, lambda change: change.entry)]
 
 
-def passages(status: Status) -> list[Passage]:
-    """Return the lines to reread, with those that rely on a correction first."""
+def printed_line(one: StillPrinted) -> Task:
+    return Task(one.file, one.line, todo.number_words(one), todo.around(one.text, one.at))
+
+
+def passages(status: Status) -> list[Task]:
+    """Return each line to reread once, with those that rely on a correction first."""
     corrected = {line[:2] for line, severity in status.reread.items() if severity == "correction"}
     lines, found = sorted(status.reread, key=lambda line: line[:2] not in corrected), []
     for _, group in groupby(lines, lambda line: (line.file, line.line)):
         first, *others = group
         how = f"{first.how} {todo.some((first.entry, *(line.entry for line in others)))}"
         at = first.text.find(first.word or "enc:")
-        found.append(Passage(first, how, todo.around(first.text, max(at, 0))))
+        found.append(Task(first.file, first.line, how, todo.around(first.text, max(at, 0))))
     return found
 
 

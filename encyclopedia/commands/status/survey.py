@@ -62,9 +62,8 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
     if since:
         old = _older(files, project.catalog.listings.values(), new)
         former = {name: one.content for name, one in old.drafts.items()}
-        for fault in files.in_a_file(
-            one for draft in old.drafts.values() for one in draft.problems
-        ):
+        problems = (one for draft in old.drafts.values() for one in draft.problems)
+        for fault in files.in_a_file(problems):
             cause = f"{fault.cause} at the commit given, so its records count as added"
             project.report.warn(fault.file, fault.line, cause, "")
     else:
@@ -76,13 +75,10 @@ def status(project: Project, since: Mapping[str, str]) -> Status:
         changes += _new_and_removed_entries(project, former)
 
     contents = new.contents.values()
+    earlier: Iterable[Content] = [step.old for step in steps.values()]
     if not since:
         project.report.add(*warnings_of_pins(project.sources, project.archive, contents))
-    earlier = (
-        [step.old for step in steps.values()]
-        if since
-        else outdated_readings(project.archive, contents)
-    )
+        earlier = outdated_readings(project.archive, contents)
     new.files.report = searching = Report()  # a file that cannot be searched is no change
     usage = _usage(project, new, earlier)
     left = Outstanding(usage, new, project.archive, Since(*old, steps) if since else None)
@@ -139,11 +135,9 @@ def _steps(
     changed = [new.draft(n) for n in former if former[n].revision != new.contents[n].revision]
     for content, _ in stamp_entries(new.files, changed):
         before = former[name := content.curated.id]
-        changes = (
-            publishable(compare(before, content), before, content, content, new.files)
-            if since_release
-            else compare(before, content)
-        )
+        changes = compare(before, content)
+        if since_release:
+            changes = publishable(changes, before, content, content, new.files)
         changes = [_with_removal(change, old, new) for change in changes]
         steps[name] = Step(before, content, changes, name, "")
     return steps
@@ -185,9 +179,8 @@ def _new_and_removed_entries(project: Project, former: Mapping[str, Content]) ->
     catalog = project.catalog
     added = (name for name in catalog.listings if name not in former)
     entries = project.archive.entries.items()
-    removed = (
-        name for name, e in entries if e.revisions and not e.removed and name not in catalog.links
-    )
+    released = (name for name, one in entries if one.revisions and not one.removed)
+    removed = (name for name in released if name not in catalog.links)
     return [
         *(Change(name, "entry", name, "added") for name in added),
         *(Change(name, "entry", name, "removed") for name in removed),
@@ -201,9 +194,8 @@ def _with_removal(change: Change, old: _State, new: CurrentEntries) -> Change:
         if found.file and (found.record.kind, found.record.name) == (change.kind, change.record):
             snapshot = new.files.sources.get(found.file.repo)
             since = old.files.sources.get(found.file.repo).commit
-            return replace(
-                change, stamp=find_removal(snapshot, since, found.file.path, found.blocks[0])
-            )
+            stamp = find_removal(snapshot, since, found.file.path, found.blocks[0])
+            return replace(change, stamp=stamp)
     return change
 
 
@@ -238,13 +230,10 @@ def _gravest_first(changes: list[Change]) -> Callable[[Change], tuple[object, ..
 def _count_moves(old: _State, new: CurrentEntries) -> int:
     def places(drafts: Iterable[Draft]) -> dict[object, object]:
         return {
-            (found.file.repo, found.record.kind, found.record.digest): (
-                found.file.path,
-                found.spans,
-            )
+            (one.file.repo, one.record.kind, one.record.digest): (one.file.path, one.spans)
             for draft in drafts
-            for found in draft.found
-            if found.file and found.record.digest
+            for one in draft.found
+            if one.file and one.record.digest
         }
 
     before, after = places(old.drafts.values()), places(map(new.draft, old.drafts))
