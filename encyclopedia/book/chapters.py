@@ -10,7 +10,6 @@ from encyclopedia.model import Chapter
 _Kind = Literal["chapter", "appendix", "primer", "other"]
 _KINDS: dict[str, _Kind] = {"c": "chapter", "a": "appendix", "p": "primer"}
 
-
 _SEPARATOR = r"(?:\s*[.:)—–-]+(?:\s+|$)|\s*[—–]\s*|\s+|$)"
 _NAMED = re.compile(
     r"(?i:(chapter|appendix|primer))\s+(\d{1,9}(?:\.\d+)?[a-z]?|[IVXL]+|[A-Z]\d*)" + _SEPARATOR

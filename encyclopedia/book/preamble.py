@@ -18,7 +18,7 @@ from encyclopedia.formats.latex.macros import apply, holds, needed_macros
 from encyclopedia.formats.latex.preamble_scan import Step, steps
 from encyclopedia.formulas.definers import DEFINER
 from encyclopedia.formulas.meanings import Meanings
-from encyclopedia.model import Macro
+from encyclopedia.model import Macro, Span
 from encyclopedia.sources.files import FileError, Files
 from encyclopedia.sources.snapshot import File, leaves_repository
 from encyclopedia.support.cache import key_of
@@ -26,7 +26,6 @@ from encyclopedia.support.strings import decode, split_lines
 
 _INLINE_CODE = re.compile(r"(?<![`$])(`+)(?!`)[^\n]{1,500}?\1(?![`$])")
 _DEEPEST = 50
-
 
 _Met = Step | FileError | None  # a definition, a file that cannot be read, or a file's start
 
@@ -48,16 +47,14 @@ class InForce:
 
     def __init__(self, files: Files, file: File) -> None:
         main = _main_file(files, file) if _is_tex(file) else file
-        starts, self.theorems = files.once(("whole", main), partial(_read_whole, main))
+        starts, self.theorems = _whole(files, main)
         self._start, fault = starts.get(file) or (Meanings(), None)
         if main == file and _is_tex(file) and not _has_class(files, file):
             fault = _unreadable_main(files, file)
-        own = list(_own_steps(files, file, _folder(files, main), self._start.copy()))
-        self._own = [
-            (start, until, part, met) for start, until, part, met in own if isinstance(met, Step)
-        ]
+        own = list(_Reader(files, main, self._start.copy()).own_steps(file))
+        self._own = [(lines, part, met) for lines, part, met in own if isinstance(met, Step)]
         self._faults = [(0, fault)] if fault else []
-        self._faults += [(line, met) for line, _, _, met in own if isinstance(met, FileError)]
+        self._faults += [(lines[0], met) for lines, _, met in own if isinstance(met, FileError)]
         self._known: dict[tuple[int, ...], Meanings] = {}
 
     def require_readable(self, line: int) -> None:
@@ -70,7 +67,7 @@ class InForce:
         """Return what each command means after all the definitions above a line."""
         reached = tuple(
             index
-            for index, (start, until, _, _) in enumerate(self._own)
+            for index, ((start, until), _, _) in enumerate(self._own)
             if start < line and not 0 < until < line
         )
         if reached not in self._known:
@@ -78,7 +75,7 @@ class InForce:
                 self._known.clear()
             meanings = self._known[reached] = self._start.copy()
             for index in reached:
-                _, _, part, step = self._own[index]
+                _, part, step = self._own[index]
                 apply(step, meanings, part)
         return self._known[reached]
 
@@ -89,12 +86,8 @@ def in_force(files: Files, file: File) -> InForce:
 
 def is_left_out(files: Files, file: File) -> bool:
     """Return whether the main files include the file, but only in branches that TeX skips."""
-
-    def is_read_by(main: File) -> bool:
-        return file in files.once(("whole", main), partial(_read_whole, main)).starts
-
-    main = _main_file(files, file)
-    return not (main == file or any(map(is_read_by, _main_files(files, file))))
+    reads_it = (file in _whole(files, main).starts for main in _main_files(files, file))
+    return _main_file(files, file) != file and not any(reads_it)
 
 
 def macros_for(files: Files, file: File, excerpt: str) -> tuple[Macro, ...]:
@@ -104,7 +97,7 @@ def macros_for(files: Files, file: File, excerpt: str) -> tuple[Macro, ...]:
 
 def read_into(meanings: Meanings, files: Files, file: File) -> None:
     """Add all that a file defines, with the files that it reads. Raises if one is unreadable."""
-    for part, met in _reading(files, file, _folder(files, file), meanings, [file]):
+    for part, met in _Reader(files, file, meanings).read(file):
         if isinstance(met, FileError):
             raise met
         if met and not met.until:
@@ -122,10 +115,14 @@ def definitions_key(files: Files, file: File) -> bytes:
     return files.once(("definitions", main), of_document)
 
 
+def _whole(files: Files, main: File) -> _Whole:
+    return files.once(("whole", main), partial(_read_whole, main))
+
+
 def _read_whole(main: File, files: Files) -> _Whole:
     meanings, starts = Meanings(), {}
     fault: FileError | None = None
-    for part, met in _reading(files, main, _folder(files, main), meanings, [main]):
+    for part, met in _Reader(files, main, meanings).read(main):
         if met is None:
             starts[part] = meanings.copy(), fault
         elif isinstance(met, FileError):
@@ -143,82 +140,66 @@ def _folder(files: Files, file: File) -> str:
     return posixpath.dirname(file.path.removeprefix(files.sources.get(file.repo).repository.prefix))
 
 
-def _reading(
-    files: Files, file: File, folder: str, meanings: Meanings, seen: list[File], depth: int = 0
-) -> Iterator[tuple[File, _Met]]:
-    """Yield all that TeX meets in a file, in order.
+class _Reader:
+    """Goes through a document's files as TeX does. The flags in `meanings` decide which."""
 
-    The caller applies the steps to `meanings`, whose flags decide which files are read.
-    """
-    yield file, None
-    if fault := _scan(files, file).fault:
-        yield file, FileError(file, ReadError(fault.cause, fault.fix, fault.line))
-    for step in _steps(files, file):
-        if step.definition:
-            yield file, step
-        elif depth < _DEEPEST and holds(step, meanings):
-            yield from _reading_of(step, files, file, folder, meanings, seen, depth + 1)
+    def __init__(self, files: Files, main: File, meanings: Meanings) -> None:
+        self._files, self._folder, self._meanings = files, _folder(files, main), meanings
+        self._seen: set[File] = set()
 
+    def read(self, file: File, depth: int = 0) -> Iterator[tuple[File, _Met]]:
+        """Yield all that TeX meets in a file, in order. The caller applies the steps."""
+        self._seen.add(file)
+        yield file, None
+        found, fault = _scan(self._files, file)
+        if fault:
+            yield file, FileError(file, fault)
+        for step in found:
+            if step.definition:
+                yield file, step
+            elif depth < _DEEPEST and holds(step, self._meanings):
+                yield from self._follow(step, file, depth + 1)
 
-def _reading_of(
-    step: Step,
-    files: Files,
-    file: File,
-    folder: str,
-    meanings: Meanings,
-    seen: list[File],
-    depth: int,
-) -> Iterator[tuple[File, _Met]]:
-    """Yield all that TeX meets in the file that a step reads, unless it has been read already."""
-    try:
-        part = _included(files, file, folder, step.file)
-    except ReadError as error:
-        fix = "name that file in [math] macros, from a repository that is listed under [repos]"
-        if not any(
-            posixpath.basename(one) == posixpath.basename(step.file) for one in _given(files)
-        ):
-            yield file, FileError(file, ReadError(error.cause, fix, step.line))
-        return
-    if part and part not in seen:
-        seen.append(part)
-        yield from _reading(files, part, folder, meanings, seen, depth)
+    def own_steps(self, file: File) -> Iterator[tuple[Span, File, _Met]]:
+        """Yield each step of a file and of those it reads, with the lines where it holds."""
+        self._seen.add(file)
+        for step in _steps(self._files, file):
+            if step.definition:
+                apply(step, self._meanings, file)
+                yield (step.line, step.until), file, step
+            elif holds(step, self._meanings):
+                for part, met in self._follow(step, file, 0):
+                    if isinstance(met, FileError):
+                        yield (step.line, 0), part, met
+                    elif met and not met.until:
+                        apply(met, self._meanings, part)
+                        yield (step.line, 0), part, met
 
+    def _follow(self, step: Step, file: File, depth: int) -> Iterator[tuple[File, _Met]]:
+        """Yield all that TeX meets in the file that a step reads, unless it was read already."""
+        try:
+            part = self._included(file, step.file)
+        except ReadError as error:
+            fix = "name that file in [math] macros, from a repository that is listed under [repos]"
+            given = (one.partition(":")[2] for one in as_list(self._files.catalog.math.macros))
+            if posixpath.basename(step.file) not in map(posixpath.basename, given):
+                yield file, FileError(file, Note(error.cause, fix, step.line))
+            return
+        if part and part not in self._seen:
+            yield from self.read(part, depth)
 
-def _given(files: Files) -> list[str]:
-    return [written.partition(":")[2] for written in as_list(files.catalog.math.macros)]
-
-
-def _own_steps(
-    files: Files, file: File, folder: str, meanings: Meanings
-) -> Iterator[tuple[int, int, File, _Met]]:
-    """Yield each step of a file and of those it reads, after the lines between which it holds."""
-    seen = [file]
-    for step in _steps(files, file):
-        if step.definition:
-            apply(step, meanings, file)
-            yield step.line, step.until, file, step
-        elif holds(step, meanings):
-            for part, met in _reading_of(step, files, file, folder, meanings, seen, 0):
-                if isinstance(met, FileError):
-                    yield step.line, 0, part, met
-                elif met and not met.until:
-                    apply(met, meanings, part)
-                    yield step.line, 0, part, met
-
-
-def _included(files: Files, file: File, folder: str, name: str) -> File | None:
-    """Return the file, or None if TeX must find it elsewhere. Raises if it is in a submodule."""
-    snapshot = files.sources.get(file.repo)
-    bases = dict.fromkeys([folder, _folder(files, file)])
-    paths = (posixpath.normpath(posixpath.join(base, name)) for base in bases)
-    inside = [path for path in paths if not leaves_repository(path)]
-    found = [*filter(snapshot.has, inside), *filter(snapshot.is_in_submodule, inside)]
-    return files.file(file.repo, found[0]) if found else None
+    def _included(self, file: File, name: str) -> File | None:
+        """Return the file that TeX finds under a name, if any. Raises if it is in a submodule."""
+        snapshot = self._files.sources.get(file.repo)
+        bases = dict.fromkeys([self._folder, _folder(self._files, file)])
+        paths = (posixpath.normpath(posixpath.join(base, name)) for base in bases)
+        inside = [path for path in paths if not leaves_repository(path)]
+        found = [*filter(snapshot.has, inside), *filter(snapshot.is_in_submodule, inside)]
+        return self._files.file(file.repo, found[0]) if found else None
 
 
 def _main_file(files: Files, file: File) -> File:
     """Return the file that one would give TeX. It may only set options, and read the real one."""
-
     return files.once(("main", file), lambda own: next(_main_files(own, file), file))
 
 
@@ -244,7 +225,7 @@ def _unreadable_main(files: Files, file: File) -> FileError | None:
     for other in _files_above(files, file):
         found, fault = _scan(files, other)
         if fault and not found and (not fault.line or "NUL" in fault.cause):
-            return FileError(other, ReadError(fault.cause, fault.fix, fault.line))
+            return FileError(other, fault)
     return None
 
 
@@ -258,7 +239,7 @@ def _has_class(files: Files, file: File) -> bool:
 
 def _parts(files: Files, main: File) -> dict[File, None]:
     def find(files: Files) -> dict[File, None]:
-        reading = _reading(files, main, _folder(files, main), Meanings(), [main])
+        reading = _Reader(files, main, Meanings()).read(main)
         return {part: None for part, met in reading if met is None}
 
     return files.once(("parts", main), find)
@@ -270,7 +251,8 @@ def _steps(files: Files, file: File) -> list[Step]:
 
 def _scan(files: Files, file: File) -> _Scanned:
     def remembered(files: Files) -> _Scanned:
-        return files.recall_under(None, "macros", _Scanned, file, partial(_scanned, files, file))
+        scan = partial(_scanned, files, file)
+        return files.remembered("macros", _Scanned, file[:2], file.blob, scan)
 
     return files.once(("steps", file), remembered)
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from encyclopedia.history.commits import Commit
 from encyclopedia.history.edits import file_edits
 from encyclopedia.sources.snapshot import File, Snapshot
-from encyclopedia.support.strings import decode, split_lines
+from encyclopedia.support.strings import split_lines
 
 
 class LineHistory:
@@ -13,7 +13,7 @@ class LineHistory:
 
     def __init__(self, snapshot: Snapshot, path: str) -> None:
         self._snapshot, self._repository = snapshot, snapshot.repository
-        self._file = File(snapshot.name, path, snapshot.tree.get(path, ("", ""))[1])
+        self._file = snapshot.committed(path)
         self._lines = lru_cache(8)(self._lines_in)
         self._added, self._version = cache(self._added_between), cache(self._version_at)
 
@@ -44,5 +44,5 @@ class LineHistory:
         return self._lines(after.blob) - self._lines(before.blob if before else "")
 
     def _lines_in(self, blob: str) -> set[str]:
-        text = decode(self._repository.read(blob), "replace") if blob else ""
+        text = self._repository.text(blob) if blob else ""
         return {" ".join(line.split()) for line in split_lines(text)}

@@ -55,7 +55,7 @@ def find_removal(snapshot: Snapshot, since: str, path: str, block: Block) -> Sta
             return bool(blob)
         return Version(snapshot.repository.read(blob), path).span(block) is not None
 
-    if holds(snapshot.tree.get(path, ("", ""))[1]):
+    if holds(snapshot.committed(path).blob):
         return None  # the catalogue dropped it
     for commit in log_of(snapshot).back_from(snapshot.commit):
         if commit.sha == since:

@@ -109,8 +109,6 @@ class StampCache:
         return {path for path, blob in changes if not blob}
 
 
+@lru_cache(maxsize=2**16)
 def _key(block: Block) -> bytes:
-    return _key_of_text(block.shape, block.text)
-
-
-_key_of_text = lru_cache(maxsize=2**16)(key_of)
+    return key_of(block.shape, block.text)

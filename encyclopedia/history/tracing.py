@@ -36,9 +36,8 @@ class _Followed:
         self.blocks.difference_update(origins)
 
 
-def trace(
-    repository: Repository, tip: str, wanted: Wanted, known: StampCache | None = None
-) -> Traced:
+def trace(repository: Repository, tip: str, wanted: Wanted, known: StampCache | None) -> Traced:
+    """Return the origin of each wanted block, going back from the commit `tip`."""
     followed = [_Followed(file, blocks) for file, blocks in wanted.items()]
     _Walk(repository, followed, known).run(tip)
     return {one.today: one.origins for one in followed}
@@ -104,10 +103,8 @@ class _Walk:
         for path, followed in changed.items():
             former = formers[path]
             if (older := commit.previous[former]) != followed.blob:
-                ended = self._step_back(followed, older).items()
-                followed.settle(
-                    {b: Origin(path, lines, commit.sha, followed.blob, *when) for b, lines in ended}
-                )
+                ended, blob = self._step_back(followed, older).items(), followed.blob
+                followed.settle({b: Origin(path, at, commit.sha, blob, *when) for b, at in ended})
                 followed.blob = older
             if followed.blocks:
                 self.files[former] = followed

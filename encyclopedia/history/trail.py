@@ -8,10 +8,7 @@ from encyclopedia.history.file_version import Version
 from encyclopedia.history.shapes import Block, bytes_of, lines_of
 from encyclopedia.model import Span
 
-__all__ = ["Block", "Trail"]
-
 _NEIGHBOURS = 2  # lines: a heading and its underline
-
 
 _Place = tuple[int, int, Block]  # its offset and its line
 

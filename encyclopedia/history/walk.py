@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from encyclopedia.history.file_version import Version
-from encyclopedia.history.shapes import WHOLE_FILE, Block
+from encyclopedia.history.shapes import WHOLE_FILE, Block, Excerpt
 from encyclopedia.history.stamp_cache import Origin, StampCache
 from encyclopedia.history.tracing import Traced, Wanted, trace
 from encyclopedia.history.trail import Trail
@@ -16,15 +15,8 @@ from encyclopedia.sources.snapshot import File, Snapshot
 from encyclopedia.support.cache import Cache
 from encyclopedia.support.workers import WorkerPool
 
-__all__ = ["WHOLE_FILE", "Excerpt", "stamp_all"]
-
 # With less text than this for each worker, starting it takes longer than it saves.
 _WORTHWHILE_LINES = 25_000
-
-
-class Excerpt(NamedTuple):
-    file: File
-    block: Block
 
 
 def stamp_all(
@@ -33,32 +25,27 @@ def stamp_all(
     by_file: dict[File, set[Block]] = {}
     for file, block in excerpts:
         by_file.setdefault(file, set()).add(block)
-    origins: dict[Excerpt, Origin] = {}
-    as_committed: dict[Excerpt, Excerpt] = {}
+    edited: dict[Excerpt, Origin | Excerpt] = {}
     for file in [file for file in by_file if file.uncommitted]:
         for block, found in _in_edited_file(snapshot, file, by_file.pop(file)):
-            if isinstance(found, Origin):
-                origins[Excerpt(file, block)] = found
-            else:
-                as_committed[Excerpt(file, block)] = found
+            edited[Excerpt(file, block)] = found
+            if isinstance(found, Excerpt):
                 by_file.setdefault(found.file, set()).add(found.block)
     traced = _origins(snapshot, by_file, StampCache(snapshot, cache), workers)
+    stamps = {}
     for excerpt in excerpts:
-        if excerpt not in origins:
-            file, block = as_committed.get(excerpt, excerpt)
-            origins[excerpt] = traced[file][block]
-    repo, forge = snapshot.name, snapshot.forge
-    return {
-        excerpt: Stamp(repo, o.path, o.lines, o.commit, o.blob, o.time, o.date, o.subject, forge)
-        for excerpt, o in origins.items()
-    }
+        found = edited.get(excerpt, excerpt)
+        at = found if isinstance(found, Origin) else traced[found.file][found.block]
+        place, when = (at.path, at.lines, at.commit, at.blob), (at.time, at.date, at.subject)
+        stamps[excerpt] = Stamp(snapshot.name, *place, *when, snapshot.forge)
+    return stamps
 
 
 def _in_edited_file(
     snapshot: Snapshot, file: File, blocks: set[Block]
 ) -> Iterator[tuple[Block, Origin | Excerpt]]:
     """Yield each block's committed excerpt or, if it is edited, an origin that has only a time."""
-    blob, saved = snapshot.tree.get(file.path, ("", ""))[1], snapshot.saved_at(file.path)
+    blob, saved = snapshot.committed(file.path).blob, snapshot.saved_at(file.path)
     if WHOLE_FILE in blocks:
         yield WHOLE_FILE, Origin(file.path, None, "", "", saved, "", "")
     if blocks := blocks - {WHOLE_FILE}:
@@ -114,4 +101,4 @@ def _shares(lengths: dict[File, int], count: int) -> list[list[File]]:
 
 def _trace_in(folder: Path, bare: bool, tip: str, wanted: Wanted) -> Traced:
     with closing(Repository(folder, bare=bare)) as repository:
-        return trace(repository, tip, wanted)
+        return trace(repository, tip, wanted, None)

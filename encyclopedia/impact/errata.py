@@ -14,8 +14,8 @@ from encyclopedia.errors import Note, Problem, ReadError
 from encyclopedia.formats import is_prose
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, Section, cut, trimmed
-from encyclopedia.history.shapes import WHOLE_FILE, Block
-from encyclopedia.history.walk import Excerpt, stamp_all
+from encyclopedia.history.shapes import WHOLE_FILE, Block, Excerpt
+from encyclopedia.history.walk import stamp_all
 from encyclopedia.impact import self_titled
 from encyclopedia.impact.errata_sources import KEYED, TABULAR, files_named_for_errata, is_searchable
 from encyclopedia.impact.watched import prose_files

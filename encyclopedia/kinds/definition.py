@@ -7,7 +7,7 @@ from encyclopedia.formats import format_of, without_markup
 from encyclopedia.formats.document import Document, Term
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.term_lists import headword
-from encyclopedia.history.trail import Block
+from encyclopedia.history.shapes import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind, Selectors
 from encyclopedia.markup.composer import Composer

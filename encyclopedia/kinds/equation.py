@@ -9,7 +9,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats import format_of
 from encyclopedia.formats.lines import cut, with_neighbours
-from encyclopedia.history.trail import Block
+from encyclopedia.history.shapes import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.model import Record, Span

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from encyclopedia.formats import format_named, without_markup
-from encyclopedia.history.trail import Block
+from encyclopedia.history.shapes import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.markup import blocks

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from encyclopedia.catalog.keys import as_list
 from encyclopedia.catalog.load import Listing
-from encyclopedia.history.trail import Block
-from encyclopedia.history.walk import Excerpt
+from encyclopedia.history.shapes import Block, Excerpt
 from encyclopedia.markup import blocks
 from encyclopedia.markup.composer import Composer
 from encyclopedia.model import Content, Difference, KeyPath, Record, Span

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError, nearest
 from encyclopedia.formats.lines import cut
-from encyclopedia.history.trail import Block
-from encyclopedia.history.walk import WHOLE_FILE
+from encyclopedia.history.shapes import WHOLE_FILE, Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found, Kind, Placed
 from encyclopedia.lean.declarations import Declaration, declarations

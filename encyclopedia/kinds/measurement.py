@@ -15,7 +15,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.data.joining import WILDCARD, file_name, joined_tables
 from encyclopedia.data.reading import SUFFIXES
 from encyclopedia.errors import ReadError
-from encyclopedia.history.walk import WHOLE_FILE
+from encyclopedia.history.shapes import WHOLE_FILE
 from encyclopedia.identity import data_digest
 from encyclopedia.kinds.exhibits import Exhibit, exhibit_blocks, exhibits_of
 from encyclopedia.kinds.kind import Found, Kind, Placed

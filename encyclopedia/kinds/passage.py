@@ -11,7 +11,7 @@ from encyclopedia.errors import Note
 from encyclopedia.formats import format_named, format_of
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, cut
-from encyclopedia.history.trail import Block
+from encyclopedia.history.shapes import Block
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.fields import FieldsKind, fields_digest, found_row
 from encyclopedia.kinds.kind import Found, Kind

@@ -10,8 +10,7 @@ from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Problem, ReadError
 from encyclopedia.formats.lines import cut
 from encyclopedia.formats.markdown.curated import CODE_SPAN, FILE_REFERENCE
-from encyclopedia.history.trail import Block
-from encyclopedia.history.walk import WHOLE_FILE
+from encyclopedia.history.shapes import WHOLE_FILE, Block
 from encyclopedia.kinds.cell import Cell, SourceRow, source_cells
 from encyclopedia.kinds.invariance.by_entry import tests_of
 from encyclopedia.kinds.kind import Found, Kind, Selectors

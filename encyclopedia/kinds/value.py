@@ -6,7 +6,7 @@ from encyclopedia import data
 from encyclopedia.catalog import keys
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import ReadError
-from encyclopedia.history.walk import WHOLE_FILE
+from encyclopedia.history.shapes import WHOLE_FILE
 from encyclopedia.identity import value_digest
 from encyclopedia.kinds.kind import Found, Kind
 from encyclopedia.kinds.measurement import download_path, selected, source_with_file

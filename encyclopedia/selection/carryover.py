@@ -23,6 +23,7 @@ from encyclopedia.support.cache import key_of
 # All other fields of the catalogue count for every entry, so a new one cannot be overlooked.
 _PER_ENTRY = ("listings", "examples", "figures", "captions")
 _UNUSED = ("folder", "side_folder", "main", "files", "sha256", "site", "reading_map")
+_NOT_COMMON = _PER_ENTRY + _UNUSED
 
 
 class Finished(Struct, frozen=True, array_like=True):
@@ -97,7 +98,8 @@ def finish(
     is_committed = cache(lambda paths: _is_committed(files, paths))
     for (name, draft), (content, assets) in zip(drafts.items(), stamped, strict=True):
         entries[name] = Finished(content, draft.related, assets, locations_of(draft))
-        if _would_come_out_alike(draft) and all(map(is_committed, draft.read)):
+        # A warning must be told again, and a commit that is named may come or go.
+        if not (draft.problems or draft.names_commits) and all(map(is_committed, draft.read)):
             stored[carried.keys[name]] = draft.read, Raw(msgpack.encode(entries[name]))
     indexes: dict[Paths, int] = {}
     packed = {
@@ -106,10 +108,8 @@ def finish(
     }
     warned = [carried.keys[name] for name, draft in drafts.items() if draft.problems]
     commits = {name: pin.commit for name, pin in files.sources.pins().items()}
-    memo, build = (
-        files.cache.memo("entries", _Build),
-        _Build(commits, list(indexes), packed, warned),
-    )
+    memo = files.cache.memo("entries", _Build)
+    build = _Build(commits, list(indexes), packed, warned)
     if build != memo.get(carried.common_key):
         memo.put(carried.common_key, build)
     return {name: entries[name] for name in carried.keys}
@@ -117,11 +117,7 @@ def finish(
 
 def _common_key(files: Files) -> bytes:
     return key_of(
-        {
-            name: one
-            for name, one in vars(files.catalog).items()
-            if name not in _PER_ENTRY + _UNUSED
-        },
+        {name: one for name, one in vars(files.catalog).items() if name not in _NOT_COMMON},
         [(one.name, one.forge, one.layout()) for one in files.sources.survey()[0]],
         files.kept_ids,
         files.catalog.site.commit_subjects,
@@ -175,8 +171,3 @@ def _edited_rows(snapshot: Snapshot, path: str, replaced: list[str]) -> EditedRo
 
 def _is_committed(files: Files, paths: Paths) -> bool:
     return not any(files.sources.get(repo).differs_on_disk(path) for repo, path in paths)
-
-
-def _would_come_out_alike(draft: Draft) -> bool:
-    """Return whether an entry may be kept: it has no warning to repeat, and names no commit."""
-    return not (draft.problems or draft.names_commits)

@@ -13,12 +13,11 @@ from encyclopedia.sources.snapshot import Snapshot
 
 class CommitFilter:
     def __init__(self, files: Files, today: Draft, snapshot: Snapshot) -> None:
-        repo = snapshot.name
-        self._ledgers = {path for name, path in harmless_edits.plain_ledgers(files) if name == repo}
-        self._labels = {one.record.name for one in today.found if one.record.kind == "equation"}
         # A selector that finds nothing today may have found anything before.
         self._wants_only_statements = not today.content.gaps
-        self._is_whole = not today.content.gaps
+        ledgers = () if today.content.gaps else harmless_edits.plain_ledgers(files)
+        self._ledgers = {path for repo, path in ledgers if repo == snapshot.name}
+        self._labels = {one.record.name for one in today.found if one.record.kind == "equation"}
         self.move_to(today, snapshot)
 
     def move_to(self, draft: Draft, snapshot: Snapshot) -> None:
@@ -46,7 +45,7 @@ class CommitFilter:
         return not all(self._is_spared(path, commit) for path in sorted(touched))
 
     def _is_spared(self, path: str, commit: Commit) -> bool:
-        is_ledger = self._is_whole and path in self._ledgers
+        is_ledger = path in self._ledgers
         if not (is_ledger or (self._wants_only_statements and _has_local_edits(path))):
             return False
         if not (diff := self._diff(path, commit)):

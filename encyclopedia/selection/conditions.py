@@ -43,9 +43,8 @@ def _settings_at(files: Files, repo: str, path: str) -> Conditions:
     if not own.parse or own.name == "latex":
         return Conditions()
     folder, runs_code = posixpath.dirname(path), own.scan.runs_code
-    return files.once(
-        ("settings", repo, folder, runs_code), partial(_of_folder, repo, folder, runs_code)
-    )
+    find = partial(_of_folder, repo, folder, runs_code)
+    return files.once(("settings", repo, folder, runs_code), find)
 
 
 def _of_latex(files: Files, file: File) -> Conditions:
@@ -61,11 +60,9 @@ def _of_latex(files: Files, file: File) -> Conditions:
 
     key = key_of(definitions_key(files, file), given)
     # A flag that the catalogue sets is not known where the files are read.
-    if any(switches.is_flag(name, given) for name in given):
-        return Conditions(macros_at=macros_at, macros_key=key)
-    return Conditions(
-        macros_at=macros_at, macros_key=key, is_left_out=partial(is_left_out, files, file)
-    )
+    sets_a_flag = any(switches.is_flag(name, given) for name in given)
+    own = Conditions(macros_at=macros_at, macros_key=key)
+    return own if sets_a_flag else own._replace(is_left_out=partial(is_left_out, files, file))
 
 
 def _of_folder(repo: str, folder: str, runs_code: bool, files: Files) -> Conditions:

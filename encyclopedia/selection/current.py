@@ -12,7 +12,7 @@ class CurrentEntries:
     def __init__(self, files: Files) -> None:
         self.files, self._carried = files, carry_over(files)
         self.selected = select_entries(files, self._carried.rest)
-        self._on_demand: dict[str, Draft] = {}
+        self._drafts = dict(self.selected)
         known = located(self.selected)
         for name, entry in self._carried.entries.items():
             known[name] = Located(entry.content, entry.locations)
@@ -20,11 +20,9 @@ class CurrentEntries:
         self.contents = {name: one.content for name, one in self.located.items()}
 
     def draft(self, name: str) -> Draft:
-        if name in self.selected:
-            return self.selected[name]
-        if name not in self._on_demand:
-            self._on_demand[name] = select_entry(self.files, self.files.catalog.listings[name])
-        return self._on_demand[name]
+        if name not in self._drafts:
+            self._drafts[name] = select_entry(self.files, self.files.catalog.listings[name])
+        return self._drafts[name]
 
     def read_by(self, name: str) -> list[Paths]:
         if name in self.selected:

@@ -81,9 +81,9 @@ def _draft(listing: Listing, files: Files) -> Draft:
         for key, wanted in kind.selectors(listing, files):
             try:
                 group = [_completed(one, files) for one in kind.select(wanted, listing, files)]
-                groups.append(
-                    [_placed(kind, one, listing, files) for one in group] if strict else group
-                )
+                if strict:
+                    group = [_placed(kind, one, listing, files) for one in group]
+                groups.append(group)
             except ReadError as error:
                 own = listing.problem("error", key, error.cause, error.fix)
                 files.report.add(files.placed(error) or own)

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import format_named
-from encyclopedia.history.shapes import WHOLE_FILE
-from encyclopedia.history.walk import Excerpt
+from encyclopedia.history.shapes import WHOLE_FILE, Excerpt
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Record
 from encyclopedia.paths import site_copy

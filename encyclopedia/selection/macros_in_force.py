@@ -85,15 +85,13 @@ def _read_table(files: Files) -> dict[str, Macro]:
                 raise ReadError(f'"{written}" names no repository', 'write it as "repo:path"')
             read_into(meanings, files, files.file(repo, path))
         except ReadError as error:
-            own = catalog.problem("error", ("math", "macros"), error.cause, error.fix)
-            files.report.add(files.placed(error) or own)
+            files.report_error(error, "math", "macros")
     text = typeset_text(catalog.math.define)
     found = [step for step in steps(text, scoped=False) if step.definition]
     for step in found:
         apply(step, meanings)
-    if text.strip() and (
-        not found or text.count("{") - text.count("\\{") > text.count("}") - text.count("\\}")
-    ):
+    is_open = text.count("{") - text.count("\\{") > text.count("}") - text.count("\\}")
+    if text.strip() and (is_open or not found):
         cause = "define holds a definition that cannot be read"
         fix = "write it as \\newcommand{\\name}[1]{...}, with every brace closed"
         files.report.add(catalog.problem("warning", ("math", "define"), cause, fix))

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from encyclopedia.formats import format_named, format_of
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import cut
-from encyclopedia.history.trail import Block
-from encyclopedia.history.walk import Excerpt
+from encyclopedia.history.shapes import Block, Excerpt
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Span

@@ -39,9 +39,8 @@ def with_shown_text(found: Found, files: Files) -> Found:
     if is_whole and not (runs or record.fields or record.macros or record.notes):
         return found
     if record.notes and text != record.text:
-        found = with_notes(
-            found._replace(record=replace(record, text=text, notes=""), also=()), files
-        )
+        without_notes = found._replace(record=replace(record, text=text, notes=""), also=())
+        found = with_notes(without_notes, files)
         record = replace(record, notes=found.record.notes)
     conditions = files.conditions(file).for_excerpt(spans[0][0])
     written = record if is_whole else replace(record, text=text)

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.shown_records import without_curated_comments
-from encyclopedia.history.shapes import WHOLE_FILE, Block
-from encyclopedia.history.walk import Excerpt, stamp_all
+from encyclopedia.history.shapes import WHOLE_FILE, Block, Excerpt
+from encyclopedia.history.walk import stamp_all
 from encyclopedia.kinds import kind_of
 from encyclopedia.kinds.kind import Found
 from encyclopedia.model import Content, Record, Stamp

@@ -41,9 +41,8 @@ def named_commits(listing: Listing, files: Files) -> dict[str, str]:
     """Return the address, or "", of each commit that is named as in "repo 1b3d105"."""
     urls = {}
     for key, text in pointing_texts(listing, files):
-        for words in (
-            curated.COMMIT_REFERENCE.finditer(text) if _MAY_NAME_COMMIT.search(text) else ()
-        ):
+        found = curated.COMMIT_REFERENCE.finditer(text) if _MAY_NAME_COMMIT.search(text) else ()
+        for words in found:
             if words[1] in files.sources.tables:
                 try:
                     urls[words[0]] = _commit_url(files, words[1], words[2])

@@ -1,7 +1,7 @@
 """Moves the warnings of pages from a stamp's place to today's, which is where one can mend them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from encyclopedia.errors import Note, Problem
 from encyclopedia.kinds.kind import Found
@@ -15,7 +15,7 @@ from encyclopedia.sources.snapshot import File
 def page_warnings(
     files: Files, entries: Mapping[str, Located], notes: Iterable[tuple[str, Note]]
 ) -> Iterator[Problem]:
-    """`notes` come with the ids of their entries.
+    """Yield a warning for each note of a page, which comes with the id of its entry.
 
     A page knows only its stamps, so that it need not be made again when its lines move.
     """
@@ -36,33 +36,28 @@ def page_warnings(
     for entry, note in notes:
         stamped = entries[entry].content.records if entry in entries else ()
         records = [one for one in stamped if one.digest == note.record]
-        placed = [
-            Problem("warning", label(file), line, note.cause, note.fix)
+        lines = [
+            (file, _line_today(files, file, record, *at))
             for record in records
             for file, spans in places(entry, record)
-            for line in _lines_today(
-                note, records, spans, partial(_shown_lines, files, file, record)
-            )
+            if (at := _within(note, records, spans))
         ]
+        placed = [Problem("warning", label(file), at, note.cause, note.fix) for file, at in lines]
         yield from placed or [files.catalog.warning(entry, note)]
 
 
-def _lines_today(
-    note: Note,
-    records: list[Record],
-    spans: tuple[Span, ...],
-    shown_lines: Callable[[Span], Sequence[int]],
-) -> Iterator[int]:
+def _within(note: Note, records: list[Record], spans: Sequence[Span]) -> tuple[Span, int] | None:
+    """Return today's span of the stamp that holds a note's line, and how far into it that lies."""
     for record in records:
         for stamp, span in zip(record.stamps, spans, strict=False):
             if note.line and stamp.lines and stamp.lines[0] <= note.line <= stamp.lines[1]:
-                lines = shown_lines(span)
-                yield lines[min(note.line - stamp.lines[0], len(lines) - 1)]
-                return
+                return span, note.line - stamp.lines[0]
+    return None
 
 
-def _shown_lines(files: Files, file: File, record: Record, span: Span) -> Sequence[int]:
-    """Return the file's line for each of the record's, which lacks those that are hidden."""
+def _line_today(files: Files, file: File, record: Record, span: Span, index: int) -> int:
+    """Return the file's line for one of the record's, which lacks those that are hidden."""
     every = range(span[0], span[1] + 1)
     is_shorter = record.text.count("\n") + 1 < len(every)
-    return (is_shorter and files.document(file).shown_lines(span).lines) or every
+    lines = (is_shorter and files.document(file).shown_lines(span).lines) or every
+    return lines[min(index, len(lines) - 1)]

@@ -12,31 +12,22 @@ from encyclopedia.sources.snapshot import File
 
 def uncommitted_edits(files: Files, drafts: Iterable[Draft]) -> Iterator[Problem]:
     """Yield a warning for each record that differs in its work tree."""
-    edited: dict[File, list[Found]] = {}
-    for draft in drafts:
-        for found in draft.found:
-            file = found.file
-            if (
-                file
-                and not file.uncommitted
-                and files.sources.get(file.repo).differs_on_disk(file.path)
-            ):
-                edited.setdefault(file, []).append(found)
-    for file, records in edited.items():
+    by_file: dict[File, list[Found]] = {}
+    for found in (found for draft in drafts for found in draft.found):
+        if found.file and not found.file.uncommitted:
+            by_file.setdefault(found.file, []).append(found)
+    for file, records in by_file.items():
         snapshot = files.sources.get(file.repo)
+        if not snapshot.differs_on_disk(file.path):
+            continue
         try:
             on_disk = Version(snapshot.on_disk(file.path) or b"", file.path)
             is_same = on_disk.data == Version(snapshot.read(file), file.path).data
         except ReadError:  # it has grown past the limit, or it is a pointer that LFS has filled in
             continue
-        if not is_same:
-            yield from (
-                _warning(files.label(file), one) for one in records if _differs(one, on_disk)
-            )
-
-
-def _differs(found: Found, on_disk: Version) -> bool:
-    return any(block.shape == "file" or not on_disk.span(block) for block in found.blocks)
+        for found in records if not is_same else ():
+            if any(block.shape == "file" or not on_disk.span(block) for block in found.blocks):
+                yield _warning(files.label(file), found)
 
 
 def _warning(label: str, found: Found) -> Problem:

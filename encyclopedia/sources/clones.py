@@ -9,13 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from encyclopedia.errors import ReadError
-from encyclopedia.sources.git import (
-    GitError,
-    ask_git,
-    run_git,
-    run_git_unattended,
-    without_credentials,
-)
+from encyclopedia.sources.git import GitError, ask_git, run_briefly, run_git, without_credentials
 from encyclopedia.support import limits
 from encyclopedia.support.cache import Cache, key_of
 from encyclopedia.support.disk import locked, remove_tree, write_atomically
@@ -56,9 +50,8 @@ def clone_url(url: str, revisions: Iterable[str], cache: Cache, fetch: Fetch) ->
         if is_pinned or fetch in ("never", "if absent"):
             return Clone(cached)
     elif fetch == "never":
-        raise ReadError(
-            f"{shown} has not been cloned yet", "run `encyclopedia build` once without --offline"
-        )
+        fix = "run `encyclopedia build` once without --offline"
+        raise ReadError(f"{shown} has not been cloned yet", fix)
     is_brief = has_clone and fetch == "briefly"
     try:
         return Clone(_updated(url, name, cache, is_brief=is_brief))
@@ -92,7 +85,7 @@ def _is_pinned(clone: Path, revision: str) -> bool:
 
 def _updated(source: str, name: str, cache: Cache, *, is_brief: bool) -> Path:
     """Clone or fetch the source. If the cache is read-only, a temporary clone borrows from it."""
-    run = partial(run_git_unattended, seconds=limits.FETCH_SECONDS) if is_brief else run_git
+    run = partial(run_briefly, seconds=limits.FETCH_SECONDS) if is_brief else run_git
     cached, clone = cache.folder / "repos" / name, cache.writable_folder() / "repos" / name
     clone.parent.mkdir(exist_ok=True)
     with locked(clone.with_suffix(".lock")):
@@ -112,12 +105,7 @@ def _updated(source: str, name: str, cache: Cache, *, is_brief: bool) -> Path:
 
 
 def _seal(clone: Path) -> None:
-    _settle(clone)
-    write_atomically(clone / _SEAL, _inventory(clone))
-
-
-def _settle(clone: Path) -> None:
-    """Forget the URL, which may hold a token, and follow the source's HEAD or its usual branch."""
+    """Forget the URL, which may hold a token, choose the clone's HEAD, and mark it as intact."""
     ask = partial(ask_git, clone, "--git-dir=.")
     for remote in ask("remote").split():
         ask("config", "--remove-section", f"remote.{remote}")
@@ -125,6 +113,7 @@ def _settle(clone: Path) -> None:
     usual = [ref for ref in (_THEIR_HEAD, "refs/heads/main", "refs/heads/master") if ref in refs]
     head = usual[0] if usual else refs[0] if len(refs) == 1 else _THEIR_HEAD
     run_git(clone, "--git-dir=.", "symbolic-ref", "HEAD", head)
+    write_atomically(clone / _SEAL, _inventory(clone))
 
 
 def _is_intact(clone: Path) -> bool:

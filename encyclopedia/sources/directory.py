@@ -28,12 +28,13 @@ REGISTRIES = "claims/transformations/*.toml"
 class RepositoryError(ReadError):
     """A repository cannot be opened. It is reported once, and not for each record."""
 
-    def __init__(
-        self, name: str, error: ReadError, *, absent: bool = False, optional: bool = False
-    ) -> None:
-        super().__init__(f'repository "{name}": {error.cause}', error.fix)
-        self.name, self.absent, self.optional = name, absent or optional, optional
-        self.severity: Severity = "note" if optional else "error"
+    def __init__(self, name: str, error: ReadError, absent: RepoTable | None = None) -> None:
+        """Take the cause and, if the repository is not there at all, its table."""
+        self.name, self.absent = name, absent is not None
+        self.optional = absent is not None and absent.optional
+        self.severity: Severity = "note" if self.optional else "error"
+        left_out = "; it is optional, so its records are left out" if self.optional else ""
+        super().__init__(f'repository "{name}": {error.cause}{left_out}', error.fix)
 
 
 @dataclass(frozen=True)
@@ -149,10 +150,9 @@ class Sources:
         folder = self._catalog.folder.resolve()
         if not any((parent / ".git").exists() for parent in (folder, *folder.parents)):
             return None
-        try:
+        with suppress(ReadError):
             return self._repository(str(folder))
-        except ReadError:
-            return None
+        return None
 
     @cached_property
     def own_name(self) -> str | None:
@@ -177,9 +177,8 @@ class Sources:
         if not own or not own.work_tree:
             return None
         files = [str(path.resolve()) for path in self._catalog.files]
-        log = own.ask(
-            "log", "-n1", "--first-parent", "--format=%H %P", "HEAD", "--", *files
-        ).split()
+        last = "log", "-n1", "--first-parent", "--format=%H %P", "HEAD"
+        log = own.ask(*last, "--", *files).split()
         if not log or own.ask("status", "--porcelain", "--ignored", "-uall", "--", *files):
             return None
         return None if len(log) == 1 and own.hides_parent(log[0]) else log[0]
@@ -208,15 +207,17 @@ class Sources:
             try:
                 repository = self._cloned(name, url)
             except ReadError as error:
-                raise _absence(name, table, error) if table.optional else error from None
+                raise (
+                    RepositoryError(name, error, absent=table) if table.optional else error
+                ) from None
         elif submodule:
             cause = f"{shown(submodule)} is a submodule that is not checked out"
             fix = "run git submodule update --init in the repository that holds it"
-            raise _absence(name, table, ReadError(cause, fix))
+            raise RepositoryError(name, ReadError(cause, fix), absent=table)
         else:
             cause = f"there is no folder or bundle {shown(local)}"
             fix = "clone it there, or give the folder that holds it with --root"
-            raise _absence(name, table, ReadError(cause, fix))
+            raise RepositoryError(name, ReadError(cause, fix), absent=table)
         commit = repository.resolve(self._where.at.get(name, table.ref))
         uncommitted = self._where.uncommitted and name not in self._where.at
         uncommitted = uncommitted and repository.find_commit("HEAD") == commit
@@ -239,18 +240,10 @@ class Sources:
             revisions = {self._where.at.get(n, self.tables[n].ref) for n in same}
             folder, warning = clone_url(url, revisions, self._cache, self._where.fetch)
             if warning:
-                cause = f'repository "{name}": {warning.cause}'
-                self._report.add(
-                    self._catalog.problem("warning", ("repos", name), cause, warning.fix)
-                )
+                cause, key = f'repository "{name}": {warning.cause}', ("repos", name)
+                self._report.add(self._catalog.problem("warning", key, cause, warning.fix))
             self._repositories[url] = Repository(folder, bare=True)
         return self._repositories[url]
-
-
-def _absence(name: str, table: RepoTable, error: ReadError) -> RepositoryError:
-    if table.optional:
-        error = ReadError(f"{error.cause}; it is optional, so its records are left out", error.fix)
-    return RepositoryError(name, error, absent=True, optional=table.optional)
 
 
 def _is_empty(folder: Path) -> bool:

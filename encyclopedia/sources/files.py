@@ -30,7 +30,7 @@ _NO_SETTINGS = Conditions()
 class FileError(ReadError):
     """A fault inside a file, as opposed to one in the catalogue's selector."""
 
-    def __init__(self, file: File, error: ReadError) -> None:
+    def __init__(self, file: File, error: ReadError | Note) -> None:
         super().__init__(error.cause, error.fix, error.line)
         self.file = file
 
@@ -139,23 +139,18 @@ class Files:
         self, name: str, kind: type[T], file: File, compute: Callable[[], T], *options: object
     ) -> T:
         """Return what `compute` makes of a file under its conditions, remembered between runs."""
-        return self.recall_under(self.conditions(file).key, name, kind, file, compute, *options)
+        version = file.blob, self.conditions(file).key
+        return self.remembered(name, kind, (file.repo, file.path, options), version, compute)
 
-    def recall_under(
-        self,
-        settings: object,
-        name: str,
-        kind: type[T],
-        file: File,
-        compute: Callable[[], T],
-        *options: object,
+    def remembered(
+        self, name: str, kind: type[T], subject: object, version: object, compute: Callable[[], T]
     ) -> T:
-        """Return what `compute` makes of a file, remembered until it or `settings` changes."""
+        """Return what `compute` gives, remembered until the version of its subject changes."""
         memo = self.cache.memo(name, tuple[bytes, kind], partly_used=True)  # type: ignore[valid-type]
         # The version is no part of the key, so that a file's new result replaces its old one.
-        known = memo.get(key := key_of(file.repo, file.path, options))
-        if not known or known[0] != key_of(file.blob, settings):
-            known = memo.put(key, (key_of(file.blob, settings), compute()))
+        known = memo.get(key := key_of(subject))
+        if not known or known[0] != key_of(version):
+            known = memo.put(key, (key_of(version), compute()))
         return known[1]
 
     def at(self, file: File) -> str:
@@ -170,6 +165,11 @@ class Files:
     def warn(self, file: File, notes: Iterable[Note]) -> None:
         for note in notes:
             self.report.warn(self.label(file), note.line, note.cause, note.fix)
+
+    def report_error(self, error: ReadError, *key: str | int) -> None:
+        """Report a fault where it can be mended, or else at this key of the catalogue."""
+        own = self.catalog.problem("error", key, error.cause, error.fix)
+        self.report.add(self.placed(error) or own)
 
     def placed(self, error: ReadError) -> Problem | None:
         """Return a fault at the file or key where it can be mended; None for a selector's."""

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryFile
 from typing import IO, cast
 
@@ -66,38 +66,14 @@ def run_git(folder: Path, *arguments: str, offline: bool = False) -> bytes:
     return bytes(output)
 
 
-def run_git_unattended(folder: Path, *arguments: str, seconds: float) -> None:
+def run_briefly(folder: Path, *arguments: str, seconds: float) -> None:
     """Run git without letting it ask for a password, and stop it when the time is up."""
-    with TemporaryFile() as complaints:
-        with _command(folder, arguments) as command:
-            env = {**os.environ, **_ENVIRONMENT, "GIT_TERMINAL_PROMPT": "0"}
-            # In its own session, ssh has no terminal to ask on, and git's helpers stop with it.
-            process = Popen(
-                command,
-                stdin=DEVNULL,
-                stdout=DEVNULL,
-                stderr=complaints,
-                env=env,
-                start_new_session=True,
-            )
+    with closing(Stream(folder, *arguments, unattended=True)) as git:
+        git.input.close()
         try:
-            if process.wait(seconds):
-                complaints.seek(0)
-                raise _failure(complaints.read().decode(errors="replace"))
+            git.check(seconds)
         except TimeoutExpired:
             raise GitError(f"it did not finish within {seconds:g} seconds") from None
-        finally:
-            _stop(process)
-
-
-def _stop(process: Popen[bytes]) -> None:
-    """End a running git and its helpers, by a signal that lets it remove its lock files."""
-    if process.poll() is None:
-        if sys.platform == "win32":
-            process.terminate()
-        else:
-            os.killpg(process.pid, signal.SIGTERM)
-        process.wait()
 
 
 def ask_git(folder: Path, *arguments: str, offline: bool = False) -> str:
@@ -111,13 +87,23 @@ def ask_git(folder: Path, *arguments: str, offline: bool = False) -> str:
 class Stream:
     """A running git whose output is read as it comes."""
 
-    def __init__(self, folder: Path, *arguments: str, offline: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *arguments: str, offline: bool = False, unattended: bool = False
+    ) -> None:
         # GitPython offers only a pipe, and git would wait for ever once it had filled that.
         self._complaints = TemporaryFile()  # noqa: SIM115 (`close` does)
+        # In its own session, ssh has no terminal to ask on, and git's helpers stop with it.
+        self._has_session = unattended
         with _command(folder, arguments) as command:
             env = {**os.environ, **_ENVIRONMENT, "LC_ALL": "C", **(_OFFLINE if offline else {})}
+            env |= {"GIT_TERMINAL_PROMPT": "0"} if unattended else {}
             self._process = Popen(
-                command, stdin=PIPE, stdout=PIPE, stderr=self._complaints, env=env
+                command,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=self._complaints,
+                env=env,
+                start_new_session=unattended,
             )
         self.input = cast(IO[bytes], self._process.stdin)
         self.output = cast(IO[bytes], self._process.stdout)
@@ -131,9 +117,9 @@ class Stream:
                 fcntl.fcntl(self.output, fcntl.F_SETPIPE_SZ, 2**20)
         return self
 
-    def check(self) -> None:
+    def check(self, seconds: float | None = None) -> None:
         """Wait for git after its last output, and raise if it failed."""
-        if self._process.wait():
+        if self._process.wait(seconds):
             self._complaints.seek(0)
             raise _failure(self._complaints.read().decode(errors="replace"))
 
@@ -146,7 +132,10 @@ class Stream:
 
     def close(self) -> None:
         with self._complaints, self._process:
-            self._process.kill()
+            if self._has_session and sys.platform != "win32" and self._process.poll() is None:
+                os.killpg(self._process.pid, signal.SIGTERM)  # which lets git remove its locks
+            else:
+                self._process.kill()
 
 
 def _failure(complaint: str) -> GitError:

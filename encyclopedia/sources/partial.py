@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from encyclopedia.errors import EncyclopediaError, refusal
@@ -17,20 +18,17 @@ _FETCH = (
 _WIDENING = 16
 
 
+@dataclass
 class PartialClone:
     """Fetches objects only once they are missed, so that a clone with enough works offline."""
 
-    def __init__(
-        self,
-        folder: Path,
-        start: Callable[..., Stream],
-        remotes: list[str],
-        *,
-        offline: bool,
-        treeless: bool,
-    ) -> None:
-        self._folder, self._start, self._remotes = folder, start, remotes
-        self._offline, self._treeless = offline, treeless
+    folder: Path
+    start: Callable[..., Stream]
+    remotes: list[str]
+    offline: bool
+    treeless: bool
+
+    def __post_init__(self) -> None:
         self.expected: set[str] = set()  # blobs
         self.followed: set[str] = set()  # paths whose older versions will be read
         self.replaced: dict[str, tuple[str, str]] = {}  # by blob: a commit that had it, and where
@@ -50,14 +48,14 @@ class PartialClone:
 
     def fetch_trees(self, commit: str) -> None:
         """Fetch the trees along first parents, if the clone was made without them."""
-        if self._treeless:
+        if self.treeless:
             self._fetch(self._missing([commit], "--first-parent", "--filter=blob:none"))
 
     def refusal(self, reason: str) -> EncyclopediaError:
         """Return an error that stops the command, so that no unfetched record seems removed."""
         cause = f"this partial clone lacks files that are needed, and cannot fetch them: {reason}"
         fix = "run this again where its remote can be reached, or clone it without --filter"
-        return refusal(shown(self._folder), cause, fix)
+        return refusal(shown(self.folder), cause, fix)
 
     def _like(self, blob: str, paths: dict[str, str], missing: set[str]) -> list[str]:
         """Return the nearest missing files with a blob's suffix, and more of them at each miss."""
@@ -70,15 +68,15 @@ class PartialClone:
     def _missing(self, lines: Iterable[str], *options: str) -> set[str]:
         command = ("rev-list", "--objects", "--missing=print", "--quiet", *options, "--stdin")
         with suppress(GitError):
-            return set(self._start(*command).answer(lines).replace("?", "").split())
+            return set(self.start(*command).answer(lines).replace("?", "").split())
         return set()
 
     def _fetch(self, objects: set[str]) -> None:
-        reason = "--offline was given" if self._offline else "GIT_NO_LAZY_FETCH is set"
+        reason = "--offline was given" if self.offline else "GIT_NO_LAZY_FETCH is set"
         allowed = os.environ.get("GIT_NO_LAZY_FETCH", "").lower() in ("", "0", "false", "no", "off")
-        for remote in self._remotes if objects and allowed and not self._offline else ():
+        for remote in self.remotes if objects and allowed and not self.offline else ():
             try:
-                self._start(*_FETCH, remote).answer(sorted(objects))
+                self.start(*_FETCH, remote).answer(sorted(objects))
                 return
             except GitError as error:
                 reason = error.cause

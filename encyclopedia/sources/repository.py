@@ -12,6 +12,7 @@ from encyclopedia.sources.git import GitError, Stream, ask_git, run_git
 from encyclopedia.sources.objects import Objects
 from encyclopedia.sources.partial import PartialClone
 from encyclopedia.support.disk import shown
+from encyclopedia.support.strings import decode
 
 T = TypeVar("T")
 
@@ -36,17 +37,14 @@ class Repository:
         self.git_dir, self.prefix = Path(os.fsdecode(answer[0])), answer[2].decode(errors="replace")
         self.work_tree: Path | None = None
         if answer[1] == b"true":
-            self.work_tree = self.folder = (
-                folder.resolve().joinpath("_").parents[self.prefix.count("/")]
-            )
+            here = folder.resolve()
+            self.work_tree = self.folder = [here, *here.parents][self.prefix.count("/")]
         self.start = partial(Stream, self.folder, *self._options, offline=offline)
         settings = "" if bare else self.ask("config", "--get-regexp", _ON_REMOTES)
         self._urls = dict(reversed(re.findall(r"(?m)^remote\.(\S+)\.url (.*)", settings)))
         if promisors := [*dict.fromkeys(map("".join, _PROMISOR.findall(settings)))]:
             treeless = bool(re.search(r"partialclonefilter .*tree:", settings))
-            self.partial = PartialClone(
-                self.folder, self.start, promisors, offline=offline, treeless=treeless
-            )
+            self.partial = PartialClone(self.folder, self.start, promisors, offline, treeless)
         self._shared: dict[object, Any] = {}
         self.objects = Objects(self.start, self.partial)
 
@@ -128,6 +126,10 @@ class Repository:
 
     def read(self, sha: str) -> bytes:
         return self.objects.read(sha)
+
+    def text(self, blob: str) -> str:
+        """Return an old version's text, however it is encoded, since nobody can mend it now."""
+        return decode(self.read(blob), "replace")
 
     def hides_parent(self, commit: str) -> bool:
         """Return whether a commit that shows no parent has one, which a shallow clone cut off."""

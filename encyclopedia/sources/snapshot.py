@@ -77,6 +77,10 @@ class Snapshot:
             self._files[path] = self._open(path)
         return self._files[path]
 
+    def committed(self, path: str) -> File:
+        """Return a path's file as it is committed. Its blob is "" if there is none."""
+        return File(self.name, path, self.tree[path][1] if path in self.tree else "")
+
     def has(self, written: str) -> bool:
         return self.from_top(written) in self._paths
 
@@ -119,10 +123,8 @@ class Snapshot:
             matches = re.compile(re.escape(prefix) + source).fullmatch
         except re.error as error:
             raise ReadError(f'"{pattern}" is not a file pattern: {error.msg}') from None
-        return sorted(
-            (p[len(prefix) :] for p in (self._paths if among is None else among) if matches(p)),
-            key=natural_key,
-        )
+        paths = filter(matches, self._paths if among is None else among)
+        return sorted((path[len(prefix) :] for path in paths), key=natural_key)
 
     def paths_like(self, pattern: re.Pattern[str]) -> list[str]:
         prefix = self.repository.prefix
@@ -150,12 +152,10 @@ class Snapshot:
     def on_disk(self, path: str) -> bytes | None:
         """Return a file of the work tree, or None if it is missing or a link leads outside."""
         top = self.repository.work_tree
-        try:
+        with suppress(OSError, ValueError):
             if top and (top / path).resolve().is_relative_to(top):
                 check_size((top / path).stat().st_size)
                 return (top / path).read_bytes()
-        except (OSError, ValueError):
-            pass
         return None
 
     def differs_on_disk(self, path: str) -> bool:
@@ -165,7 +165,7 @@ class Snapshot:
         if path in self.maybe_edited and path not in self._differs:
             self._differs[path] = True
             with suppress(ReadError):
-                data, blob = self.on_disk(path), self.tree.get(path, ("", ""))[1]
+                data, blob = self.on_disk(path), self.tree[path][1]
                 self._differs[path] = data is None or blob_name(data, like=blob) != blob
         return self._differs.get(path, False)
 
@@ -183,11 +183,10 @@ class Snapshot:
     def maybe_edited(self) -> set[str]:
         """Paths whose time or size in the work tree is not as committed."""
         repository = self.repository
-        if repository.work_tree and (
-            self._uncommitted or repository.find_commit("HEAD") == self.commit
-        ):
-            return repository.paths_changed(self.commit)
-        return set()
+        if not repository.work_tree:
+            return set()
+        is_checked_out = self._uncommitted or repository.find_commit("HEAD") == self.commit
+        return repository.paths_changed(self.commit) if is_checked_out else set()
 
     @cached_property
     def _paths(self) -> set[str]:
@@ -207,10 +206,9 @@ class Snapshot:
         return self.repository.renames(self.commit, self._later) if self._later else {}
 
     def _open(self, path: str) -> File:
-        blob = self.tree[path][1] if path in self.tree else None
+        blob = self.committed(path).blob
         if self._uncommitted and (not blob or path in self.maybe_edited):
-            data = self.on_disk(path)
-            if data is None:
+            if (data := self.on_disk(path)) is None:
                 raise self._missing(path)
             if not blob or plain_utf8(data) != plain_utf8(self.repository.read(blob)):
                 self._as_hashed[name := digest(data)] = data

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats.lines import cut
-from encyclopedia.history.trail import Block
-from encyclopedia.history.walk import WHOLE_FILE, Excerpt
+from encyclopedia.history.shapes import WHOLE_FILE, Block, Excerpt
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.invariance.registry import Registry, Test, read_registry
 from encyclopedia.kinds.kind import Found
