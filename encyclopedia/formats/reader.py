@@ -10,6 +10,7 @@ from encyclopedia.tree import Node, Nodes, run_in
 Parser = Callable[[str, Sequence[Macro], Callable[[str], None]], Nodes]
 """Takes an excerpt, its macros, and a function to call with each unknown command."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u2028\u2029]")
+_UNSHOWN = re.compile(r"(?::(?:caption|header):|\bfig\.cap *=|\| replace::)(.*)")
 
 
 class Reader:
@@ -35,6 +36,11 @@ class Reader:
     def as_source(text: str) -> str:
         """Return what may be shown of a text that cannot be parsed."""
         return text
+
+    @staticmethod
+    def unshown(text: str) -> list[str]:
+        """Return the words that a book prints and the tree may lack, as the caption of code."""
+        return [word for found in _UNSHOWN.findall(text) for word in found.split()]
 
     def macros(self) -> Sequence[Macro]:
         return self.record.macros

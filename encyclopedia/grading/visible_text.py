@@ -73,7 +73,7 @@ def reads_the_same(old: str, new: str) -> bool:
 def _visible(record: Record, text: str, is_cell: bool) -> str:
     own = format_named(record.syntax)
     tree = _tree(own.reader(record, own.parse, lambda _command: None), text, is_cell=is_cell)
-    seen = _flattened(tree, record)
+    seen = _flattened(tree, record) + _layout(" ".join(own.reader.unshown(text)))
     # A parser may take the sign that opens a cell for the marker of a list.
     if is_cell and (sign := _LEADING_SIGN.match(text.strip())) and not re.match(SIGN, seen):
         return f"{sign[0]} {seen}"

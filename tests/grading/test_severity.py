@@ -125,3 +125,20 @@ def test_a_macro_is_part_of_its_formula():
 def test_a_lean_file(new, expected):
     old = quoting("lean", "theorem one : 1 < 2 := by simp", "lean")
     assert [change.severity for change in compare(old, quoting("lean", new, "lean"))] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("syntax", "text", "expected"),
+    [
+        ("latex", "It lies in \\\\ [0, N] always.", "correction"),
+        ("latex", "\\begin{center}[0, N] is closed.\\end{center}", "correction"),
+        ("latex", "\\begin{enumerate}[start=N]\\item x\\end{enumerate}", "revision"),
+        ("latex", "One \\\\[Npt] two \\\\[.N\\baselineskip] three", "editorial"),
+        ("rst", "It is |n|.\n\n.. |n| replace:: N", "revision"),
+        ("rst", ".. code-block:: py\n   :caption: With N arms\n\n   x", "revision"),
+        ("markdown", '```{r, fig.cap="With N arms"}\nx\n```', "revision"),
+    ],
+)
+def test_an_option_is_editorial_only_if_it_prints_nothing(syntax, text, expected):
+    old, new = (quoting("passage", text.replace("N", digit), syntax) for digit in "23")
+    assert severity(old, new) == expected

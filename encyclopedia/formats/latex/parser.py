@@ -13,9 +13,10 @@ from encyclopedia.model import Macro
 from encyclopedia.tree import BLOCKS, Node, Nodes, append, padded_table, paragraphs, stripped
 
 _LISTS = re.compile(r"itemize|enumerate|description|compactitem|(?:compact|inpara|aspara)enum")
-_UNTITLED = re.compile(
-    r"center|flush\w+|subequations|document|small|figure|table|minipage|multicols|samepage|sloppypar|footnotesize"
+_WITHOUT_OPTION = re.compile(
+    r"center|flush\w+|subequations|document|small|samepage|sloppypar|footnotesize"
 )
+_UNTITLED = re.compile(rf"{_WITHOUT_OPTION.pattern}|figure|table|minipage|multicols")
 _COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I"}
 
 
@@ -48,7 +49,7 @@ class _Reader(TextReader):
         kind, stream = name.rstrip("*"), Stream(body)
         if kind in ("quote", "quotation"):
             return [Node("quote", self.blocks(body))]
-        option = stream.optional()
+        option = None if _WITHOUT_OPTION.fullmatch(kind) else stream.optional()
         if _LISTS.fullmatch(kind):
             return self._list(kind, joined(option or []), stream.rest())
         if kind in ("tabular", "tabularx", "longtable"):
@@ -84,7 +85,8 @@ class _Reader(TextReader):
             return [*self.blocks(before), Node("bullets", items, "-")]
         counter = re.search(r"\\(?:[aA]lph|[rR]oman)|(?<![\w\\])[aAiI](?!\w)", option)
         style = _COUNTERS.get(counter[0], counter[0]) if counter else ""
-        return [*self.blocks(before), Node("numbers", items, ".", style, 1)]
+        first = int(start[1]) if (start := re.search(r"\bstart *= *(\d{1,9})", option)) else 1
+        return [*self.blocks(before), Node("numbers", items, ".", style, first)]
 
     def _table(self, tokens: list[str]) -> Nodes:
         rows = [

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.latex.formula_nodes import formula_nodes
+from encyclopedia.formulas.lengths import LENGTH
 from encyclopedia.formulas.mathml import symbol
 from encyclopedia.formulas.modes import Formula
 from encyclopedia.formulas.tokens import VERBATIM, Stream, is_word, joined
@@ -49,6 +50,7 @@ _LAYOUT = (
 )
 _REFERENCE = re.compile(r"(?:eq|[aA]uto|[cC]?page|[nN]ame|labelc|sub|th|[cCvV])?ref(?:range)?")
 _CITATION = re.compile(r"(?:[pP]aren|[tT]ext|[aA]uto|foot)?[cC]ite[a-z]*")
+_AMOUNT = re.compile(rf"{LENGTH}.*|[-+\d. ]*(?:\\[a-zA-Z@]+.*)?", re.DOTALL)  # of space
 _ACCENT = re.compile(r"\\[`'^\"~=.uvHcdbrk]")
 
 
@@ -131,7 +133,9 @@ class TextReader(ABC):
         match token:
             case "\\\\" | "\\newline" | "\\linebreak":
                 stream.accept("*")
-                stream.optional()
+                option = stream.optional()
+                if option and not _AMOUNT.fullmatch(joined(option)):  # as the interval [0, 1]
+                    return [Node("break"), "[", *self.inline(option), "]"]
                 stream.skip_space()
                 return [Node("break")]
             case "\\par":
