@@ -104,24 +104,20 @@ class _Walk:
     def _members(
         self, old: dict[str, Raw], new: dict[str, Raw], place: _Place
     ) -> Iterator[Difference]:
-        if (before := _as_rows(old)) and (after := _as_rows(new)) and self._key(before, after):
+        before, after = _as_rows(old), _as_rows(new)
+        if before and after and common_key(before, after, self._declared):
             yield from self._items(before, after, place)
             return
         for key in old | new:
             if old.get(key) != new.get(key):
                 yield from self.between(old.get(key), new.get(key), place.member(key))
 
-    def _key(self, old: Rows, new: Rows) -> Key:
-        return common_key(old, new, self._declared)
-
     def _items(self, old: Rows, new: Rows, place: _Place) -> Iterator[Difference]:
         if not (old or new):
             return
-        key = self._key(old, new)
+        key = common_key(old, new, self._declared)
         is_lone = place.table_levels and max(len(old), len(new)) == 1 and not key
-        pairs = (
-            by_name(old.names(key), new.names(key)) if key else by_position(old.items, new.items)
-        )
+        pairs = by_name(old.names(key), new.names(key)) if key else by_position(old, new)
         last = -1
         for before, after in pairs:
             was = None if before is None else old.items[before]
@@ -140,10 +136,8 @@ class _Walk:
 
     def _summary(self, row: Raw, key: Key) -> str:
         values = list(self.between(None, row, _Place()))
-        return ", ".join(
-            f"{one.field}: {one.new}" if one.field else one.new or ""
-            for one in [one for one in values if one.field not in key] or values
-        )
+        shown = [one for one in values if one.field not in key] or values
+        return ", ".join(f"{one.field}: {one.new}" if one.field else one.new or "" for one in shown)
 
 
 def _leaf(part: Raw | None) -> str | None:

@@ -1,7 +1,6 @@
 """Turns the text of CSV cells into values, and finds each column's decimal mark."""
 
 import re
-from collections.abc import Iterable
 
 from encyclopedia.data.values import Value, integer, number
 from encyclopedia.errors import Note, ReadError
@@ -23,6 +22,7 @@ _WORDS: dict[str, Value] = {
     for spelling in words.split()
 }
 _ZERO_PADDED = re.compile(r"0[0-9]+")
+_Proofs = dict[str, int]
 
 
 def looks_numeric(text: str) -> bool:
@@ -40,7 +40,7 @@ def typed_columns(
     in_file = {mark for proof in proofs.values() for mark in proof}
     typed: dict[str, dict[int, Value]] = {}
     for title, cells in columns.items():
-        if _holds_codes(cells.values()):
+        if any(map(_ZERO_PADDED.fullmatch, cells.values())):  # a code such as 007 makes all text
             typed[title] = dict(cells)
         else:
             mark = _decimal_mark(title, cells, proofs[title], in_file, delimiter, notes)
@@ -48,14 +48,9 @@ def typed_columns(
     return typed
 
 
-def _holds_codes(texts: Iterable[str]) -> bool:
-    """Return whether a column has a code such as 007, which makes all its cells text."""
-    return any(map(_ZERO_PADDED.fullmatch, texts))
-
-
-def _proofs(cells: Cells) -> dict[str, int]:
+def _proofs(cells: Cells) -> _Proofs:
     """Return, for each decimal mark, the first line whose number can be read with no other."""
-    proofs: dict[str, int] = {}
+    proofs: _Proofs = {}
     for line, text in cells.items():
         if "." in text or "," in text:
             marks = [mark for mark in ".," if plain_number(text, mark)]
@@ -65,32 +60,20 @@ def _proofs(cells: Cells) -> dict[str, int]:
 
 
 def _decimal_mark(
-    title: str,
-    cells: Cells,
-    proofs: dict[str, int],
-    in_file: set[str],
-    delimiter: str,
-    notes: list[Note],
+    title: str, cells: Cells, proofs: _Proofs, in_file: set[str], delimiter: str, notes: list[Note]
 ) -> str:
     if len(proofs) > 1:
-        raise ReadError(
-            f'column "{title}" has a decimal point in {cells[proofs["."]]} (line {proofs["."]}) '
-            f"and a decimal comma in {cells[proofs[',']]} (line {proofs[',']})",
-            "write its numbers in one way",
-            max(proofs.values()),
-        )
+        point, comma = (f"{cells[proofs[mark]]} (line {proofs[mark]})" for mark in ".,")
+        cause = f'column "{title}" has a decimal point in {point} and a decimal comma in {comma}'
+        raise ReadError(cause, "write its numbers in one way", max(proofs.values()))
     if "," in proofs and delimiter == "," and "." in in_file:
         cause = f'"{cells[proofs[","]]}" is kept as text, since other columns have decimal points'
         notes.append(Note(cause, "if it is a number, write it with a point", proofs[","]))
         return "."
     if proofs:
         return next(iter(proofs))
-    doubtful = (
-        (line, text)
-        for line, text in cells.items()
-        if ("." in text or "," in text) and looks_numeric(text)
-    )
-    line, text = next(doubtful, (0, ""))
+    marked = ((line, text) for line, text in cells.items() if "." in text or "," in text)
+    line, text = next(((line, text) for line, text in marked if looks_numeric(text)), (0, ""))
     if not text or ("." in text and delimiter != ";" and "," not in in_file):
         return "."
     as_decimal, as_whole = text.replace(",", "."), re.sub("[.,]", "", text)

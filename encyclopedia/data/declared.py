@@ -27,9 +27,8 @@ def select_tables(
     The hashed form has no titles and no order of keys.
     """
     faults: list[ReadError] = []
-    shown = [
-        _checked_rows(data, spec, faults, where, is_one_of_many) for where, spec in _named(specs)
-    ]
+    named = _named(specs)
+    shown = [_checked_rows(data, spec, faults, where, is_one_of_many) for where, spec in named]
     _raise_together(faults)
     # `$.*` goes by the order of keys, so the hash is of a selection from sorted data.
     ordered = _sorted(data)
@@ -125,10 +124,8 @@ def _sorted(value: Value) -> Value:
 def _items(data: Value, path: str) -> _Items:
     """Return each row that a path selects, with its key or index."""
     query = Query(path)
-    items = [
-        (node.location[-1] if node.location else 0, cast("Value", node.value))
-        for node in query.find(data)
-    ]
+    found = query.find(data)
+    items = [(one.location[-1] if one.location else 0, cast("Value", one.value)) for one in found]
     if not items:
         raise ReadError(f"rows = {path} finds nothing", query.hint([data]))
     only = items[0][1] if len(items) == 1 else None
@@ -196,6 +193,5 @@ def _check_plotted(title: str, chart: Chart, titles: Sequence[str], rows: list[R
 
 def _need_a_number(cell: Value, place: int, what: str, fix: str) -> None:
     if not (is_number(cell) or stands_for_a_gap(cell)):
-        raise ReadError(
-            f"{what} needs numbers, but row {place + 1} holds {to_json(cell)[:60]}", fix
-        )
+        cause = f"{what} needs numbers, but row {place + 1} holds {to_json(cell)[:60]}"
+        raise ReadError(cause, fix)

@@ -72,11 +72,9 @@ def _lines(text: str, delimiter: str, *, strict: bool, quotes: bool = True) -> I
                 yield Line(number, cells, len(row), after_gap)
             number, after_gap = reader.line_num + 1, not cells
     except csv.Error:
-        raise ReadError(
-            "a quoted cell is not closed, or text follows its closing quote",
-            'put the whole cell in quotes, and write each quote inside it twice ("")',
-            number,
-        ) from None
+        cause = "a quoted cell is not closed, or text follows its closing quote"
+        fix = 'put the whole cell in quotes, and write each quote inside it twice ("")'
+        raise ReadError(cause, fix, number) from None
 
 
 def _agreement(text: str, delimiter: str) -> int:
@@ -127,16 +125,14 @@ def _may_be_a_header(line: Line) -> bool:
 
 def _header_doubts(header: Line, body: list[Line]) -> list[Note]:
     if all(map(looks_numeric, header.cells)):
-        raise ReadError(
-            "the first row holds only numbers, so there is no header", _ONE_HEADER, header.number
-        )
+        cause = "the first row holds only numbers, so there is no header"
+        raise ReadError(cause, _ONE_HEADER, header.number)
     if len(body) < 2:
         return []
     numeric = _numeric_places(body[1]) & _numeric_places(body[-1])
     if numeric and numeric <= _numeric_places(header):
-        return [
-            Note("this line holds numbers, and is read as the header", _ONE_HEADER, header.number)
-        ]
+        cause = "this line holds numbers, and is read as the header"
+        return [Note(cause, _ONE_HEADER, header.number)]
     first = body[0]
     words = [cell for place, cell in enumerate(first.cells) if place in numeric and cell]
     if words and not first.has_numbers:
@@ -155,12 +151,9 @@ def _columns(header: Line, body: list[Line], delimiter: str, notes: list[Note]) 
     filled: list[Cells] = [{} for _ in range(header.width)]
     for line in body:
         if len(line.cells) > header.width:
-            raise ReadError(
-                f"this row has {len(line.cells)} cells, and the header on line {header.number} "
-                f"names {counted(header.width, 'column')}",
-                f"name every column, and put in quotes any cell that holds a {delimiter!r}",
-                line.number,
-            )
+            named = f"the header on line {header.number} names {counted(header.width, 'column')}"
+            fix = f"name every column, and put in quotes any cell that holds a {delimiter!r}"
+            raise ReadError(f"this row has {len(line.cells)} cells, and {named}", fix, line.number)
         for cells, cell in zip(filled, line.cells, strict=False):
             if cell:
                 cells[line.number] = cell

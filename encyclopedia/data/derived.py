@@ -2,18 +2,9 @@
 
 from collections.abc import Hashable
 
+from encyclopedia.data import rows as shapes
 from encyclopedia.data.grids import FEW, Grid, fits_a_cell, row_grids, several
-from encyclopedia.data.rows import (
-    NAME,
-    VALUE,
-    alike,
-    indexed_rows,
-    is_vector,
-    joined,
-    named_rows,
-    parallel_rows,
-    spread,
-)
+from encyclopedia.data.rows import NAME, VALUE, is_vector, joined
 from encyclopedia.data.values import Value
 
 _Pairs = list[tuple[str, Value]]
@@ -40,15 +31,15 @@ def _split(value: Value, title: str) -> tuple[_Pairs, list[Grid]]:
     if len(objects) == len(value):
         return [], row_grids(title, objects, 0)
     if is_vector(value) or all(is_vector(item) and item for item in value):
-        return [], row_grids(title, indexed_rows(value), 1)
+        return [], row_grids(title, shapes.indexed_rows(value), 1)
     return _split_object({str(index): item for index, item in enumerate(value)}, title)
 
 
 def _split_object(members: dict[str, Value], title: str) -> tuple[_Pairs, list[Grid]]:
-    if len(members) > 1 and alike(members.values()):
-        return [], row_grids(title, named_rows(members), 1)
-    if rows := parallel_rows(members):
-        return [], row_grids(title, indexed_rows(rows), 1)
+    if len(members) > 1 and shapes.alike(members.values()):
+        return [], row_grids(title, shapes.named_rows(members), 1)
+    if rows := shapes.parallel_rows(members):
+        return [], row_grids(title, shapes.indexed_rows(rows), 1)
     pairs: _Pairs = []
     grids: list[Grid] = []
     for group in _groups(members):
@@ -69,17 +60,16 @@ def _split_object(members: dict[str, Value], title: str) -> tuple[_Pairs, list[G
 
 def _groups(members: dict[str, Value]) -> list[dict[str, Value]]:
     """Group the members that belong in one table. Every other member is a group of its own."""
-    shapes = {key: _shape(item) for key, item in members.items()}
+    shape_of = {key: _shape(item) for key, item in members.items()}
     by_shape: dict[Hashable, dict[str, Value]] = {}
     for key, item in members.items():
-        by_shape.setdefault(shapes[key], {})[key] = item
+        by_shape.setdefault(shape_of[key], {})[key] = item
     groups = []
-    for key, item in members.items():
-        shape = shapes[key]
+    for key, shape in shape_of.items():
         group = by_shape[shape]
         # Two short arrays often have one length by chance, and must not be shown as pairs.
         if shape is None or (isinstance(shape, int) and len(group) < 3 and shape <= FEW):
-            groups.append({key: item})
+            groups.append({key: members[key]})
         elif key == next(iter(group)):
             groups.append(group)
     return groups
@@ -87,5 +77,5 @@ def _groups(members: dict[str, Value]) -> list[dict[str, Value]]:
 
 def _shape(item: Value) -> Hashable:
     if isinstance(item, dict) and len(item) > 1:
-        return frozenset(spread(item))
+        return frozenset(shapes.spread(item))
     return len(item) if is_vector(item) and len(item) > 2 else None

@@ -19,7 +19,6 @@ _KEY_UNDER_GIT = re.compile(r"sha1?|hash|rev|revision|head")
 _META_KEY = re.compile(r"meta(?:data)?|provenance|env(?:ironment)?|run|(?:run|git)?info|git|repo")
 _HASH = re.compile(r"[0-9a-fA-F]{7,40}|[0-9a-fA-F]{64}")
 _SHORT = 1000  # characters; a longer file is never just one value
-_NO_COMMENTS = (".json", ".jsonl", ".ndjson")
 _SEPARATORS = re.compile(r"[-_. ]")
 
 
@@ -70,11 +69,10 @@ def select(
         shown, hashed = select_tables(data, tables, is_one_of_many)
     key = key_titles(key, tables)
     notes += key_notes(shown, key, is_one_of_many) if key else ()
-    digest = data_digest(hashed)
-    selected, is_part = to_json(shown), bool(tables or notes or set(ignore) - set(unmatched))
-    is_whole = not is_part and (
-        path.lower().endswith(_NO_COMMENTS) or not has_other_words(text, selected)
-    )
+    selected, digest = to_json(shown), data_digest(hashed)
+    is_part = bool(tables or notes or set(ignore) - set(unmatched))
+    has_no_comments = path.lower().endswith((".json", ".jsonl", ".ndjson"))
+    is_whole = not is_part and (has_no_comments or not has_other_words(text, selected))
     return Selection(selected, digest, _run_commit(data), tuple(notes), key, unmatched, is_whole)
 
 
@@ -87,26 +85,18 @@ def select_value(text: str, path: str, jsonpath: str) -> Selection:
     if not found:
         raise ReadError(f"{jsonpath} finds no value", query.hint([data]))
     if len(found) > 1:
-        examples = ", ".join(node.path() for node in found[:3])
-        raise ReadError(
-            f"{jsonpath} finds {len(found):,} values, and must find one",
-            f"name one of them, such as {examples}",
-        )
+        fix = f"name one of them, such as {', '.join(node.path() for node in found[:3])}"
+        raise ReadError(f"{jsonpath} finds {len(found):,} values, and must find one", fix)
     value = cast("Value", found[0].value)
     if isinstance(value, dict):
-        raise ReadError(
-            f"{jsonpath} finds an object, and must find a single value",
-            f"add one of its keys: {some_keys(value)}",
-        )
+        fix = f"add one of its keys: {some_keys(value)}"
+        raise ReadError(f"{jsonpath} finds an object, and must find a single value", fix)
     if isinstance(value, list):
-        raise ReadError(
-            f"{jsonpath} finds an array, and must find a single value",
-            f"add an index, as in {jsonpath}[0]",
-        )
-    is_whole = len(text) < _SHORT and not has_other_words(text, f"{jsonpath} {to_json(value)}")
-    return Selection(
-        to_json(value), data_digest(value), _run_commit(data), tuple(notes), is_whole=is_whole
-    )
+        fix = f"add an index, as in {jsonpath}[0]"
+        raise ReadError(f"{jsonpath} finds an array, and must find a single value", fix)
+    selected, digest = to_json(value), data_digest(value)
+    is_whole = len(text) < _SHORT and not has_other_words(text, f"{jsonpath} {selected}")
+    return Selection(selected, digest, _run_commit(data), tuple(notes), is_whole=is_whole)
 
 
 def _run_commit(data: Value) -> str:

@@ -3,26 +3,9 @@
 from itertools import islice
 from typing import NamedTuple, cast
 
+from encyclopedia.data import rows as shapes
 from encyclopedia.data.printing import display
-from encyclopedia.data.rows import (
-    FILE,
-    INDEX,
-    KEY,
-    NAME,
-    VALUE,
-    alike,
-    as_row,
-    column_titles,
-    indexed_rows,
-    is_dense,
-    is_scalar,
-    is_vector,
-    joined,
-    merged,
-    named_rows,
-    parallel_rows,
-    spread,
-)
+from encyclopedia.data.rows import FILE, INDEX, KEY, NAME, VALUE, joined, merged
 from encyclopedia.data.table import Row
 from encyclopedia.data.values import Value
 
@@ -42,9 +25,9 @@ def several(names: list[str]) -> str:
 
 def fits_a_cell(value: Value) -> bool:
     if not isinstance(value, list):
-        return is_scalar(value) or not value
-    sizes = [len(item) for item in value if is_vector(item)]
-    return is_vector(value) or (len(sizes) == len(value) and sum(sizes) <= FEW)
+        return shapes.is_scalar(value) or not value
+    sizes = [len(item) for item in value if shapes.is_vector(item)]
+    return shapes.is_vector(value) or (len(sizes) == len(value) and sum(sizes) <= FEW)
 
 
 def row_grids(title: str, rows: list[Row], naming: int) -> list[Grid]:
@@ -52,18 +35,16 @@ def row_grids(title: str, rows: list[Row], naming: int) -> list[Grid]:
 
     The first `naming` columns name the rows.
     """
-    if all(is_scalar(cell) for row in rows for cell in row.values()):
+    if all(shapes.is_scalar(cell) for row in rows for cell in row.values()):
         return [Grid(title, _readable(rows, naming))]
     rows = _with_series_as_rows(rows)
-    flat = [spread(row) for row in rows]
-    wide = len(column_titles(flat)) > _WIDE
-    cells = [
-        (dict(islice(row.items(), naming)), key, cell)
-        for row in rows
-        for key, cell in islice(row.items(), naming, None)
-    ]
-    if wide and naming and alike([cell for _, _, cell in cells]):
-        by_key = [merged(names, [(KEY, key), *as_row(cell).items()]) for names, key, cell in cells]
+    flat = [shapes.spread(row) for row in rows]
+    wide = len(shapes.column_titles(flat)) > _WIDE
+    cells = _named_cells(rows, naming)
+    if wide and naming and shapes.alike([cell for _, _, cell in cells]):
+        by_key = [
+            merged(names, [(KEY, key), *shapes.as_row(cell).items()]) for names, key, cell in cells
+        ]
         return row_grids(title, by_key, naming + 1)
     apart = {key for _, key, cell in cells if _goes_apart(cell, wide)}
     if not apart:
@@ -73,21 +54,26 @@ def row_grids(title: str, rows: list[Row], naming: int) -> list[Grid]:
     return _grids_apart(title, rows, naming, apart)
 
 
+def _named_cells(rows: list[Row], naming: int) -> list[tuple[Row, str, Value]]:
+    """Return each cell after the naming columns, with the names of its row and its own title."""
+    return [
+        (dict(islice(row.items(), naming)), key, cell)
+        for row in rows
+        for key, cell in islice(row.items(), naming, None)
+    ]
+
+
 def _with_series_as_rows(rows: list[Row]) -> list[Row]:
     """Return the rows with their long arrays of one length joined into one array of objects."""
-    long = {
-        key: None
-        for row in rows
-        for key, cell in row.items()
-        if is_vector(cell) and len(cell) > _WIDE
-    }
+    cells = (pair for row in rows for pair in row.items())
+    long = dict.fromkeys(key for key, cell in cells if shapes.is_vector(cell) and len(cell) > _WIDE)
     title = several(list(long))
     changed = []
     for row in rows:
-        series = parallel_rows({key: cell for key, cell in row.items() if key in long})
+        series = shapes.parallel_rows({key: cell for key, cell in row.items() if key in long})
         if series:
             others = {key: cell for key, cell in row.items() if key not in long}
-            row = merged(others, [(title, cast("Value", indexed_rows(series)))])
+            row = merged(others, [(title, cast("Value", shapes.indexed_rows(series)))])
         changed.append(row)
     return changed
 
@@ -98,13 +84,13 @@ def _grids_apart(title: str, rows: list[Row], naming: int, apart: set[str]) -> l
     for row in rows:
         names, rest = dict(islice(row.items(), naming)), {}
         for key, cell in islice(row.items(), naming, None):
-            if key in apart and cell and not is_scalar(cell):
+            if key in apart and cell and not shapes.is_scalar(cell):
                 inner, more = _inner_rows(cell)
                 part = parts.setdefault((key, naming + more), [])
                 part += [_below(names, item, more) for item in inner]
             else:
                 rest[key] = cell
-        kept.append(spread(names | rest))
+        kept.append(shapes.spread(names | rest))
     has_cells = any(len(row) > naming for row in kept)
     grids = [Grid(title, _readable(kept, naming))] if has_cells else []
     for (key, count), part in parts.items():
@@ -114,7 +100,7 @@ def _grids_apart(title: str, rows: list[Row], naming: int, apart: set[str]) -> l
 
 def _goes_apart(cell: Value, wide: bool) -> bool:
     if isinstance(cell, dict):
-        inner = spread(cell).values()
+        inner = shapes.spread(cell).values()
         return (wide and len(inner) > 2) or not all(map(fits_a_cell, inner))
     return not fits_a_cell(cell)
 
@@ -124,10 +110,10 @@ def _inner_rows(cell: Value) -> tuple[list[Row], int]:
     if isinstance(cell, list):
         if all(isinstance(item, dict) and item for item in cell):
             return _with_names(cast("list[Row]", cell)), 1
-        return indexed_rows(item or {VALUE: item} for item in cell), 1
+        return shapes.indexed_rows(item or {VALUE: item} for item in cell), 1
     members = cast("Row", cell)
-    if len(members) > 1 and alike(members.values()):
-        return named_rows(members), 1
+    if len(members) > 1 and shapes.alike(members.values()):
+        return shapes.named_rows(members), 1
     return [members], 0
 
 
@@ -142,12 +128,9 @@ def _below(names: Row, row: Row, naming: int) -> Row:
 def _with_names(rows: list[Row]) -> list[Row]:
     """Return the rows with an index in front, unless the first column tells them apart."""
     first = next(iter(rows[0]))
-    names = {row[first] for row in rows if _opens_with_a_name(row, first)}
-    return rows if len(names) == len(rows) else indexed_rows(rows)
-
-
-def _opens_with_a_name(row: Row, title: str) -> bool:
-    return next(iter(row)) == title and isinstance(row[title], (str, int))
+    openings = (next(iter(row.items())) for row in rows)
+    names = {cell for title, cell in openings if title == first and isinstance(cell, (str, int))}
+    return rows if len(names) == len(rows) else shapes.indexed_rows(rows)
 
 
 def _is_better_turned(rows: list[Row], titles: tuple[str, ...]) -> bool:
@@ -157,20 +140,17 @@ def _is_better_turned(rows: list[Row], titles: tuple[str, ...]) -> bool:
 
 def _readable(rows: list[Row], naming: int) -> list[Row]:
     """Return a few wide rows turned on their side, or rows with little in common as a list."""
-    if not is_dense(rows):
+    if not shapes.is_dense(rows):
         if not naming:
-            rows, naming = indexed_rows(rows), 1
-        return [
-            merged(dict(islice(row.items(), naming)), [(KEY, key), (VALUE, cell)])
-            for row in rows
-            for key, cell in islice(row.items(), naming, None)
-        ]
-    titles = column_titles(rows)
+            rows, naming = shapes.indexed_rows(rows), 1
+        cells = _named_cells(rows, naming)
+        return [merged(names, [(KEY, key), (VALUE, cell)]) for names, key, cell in cells]
+    titles = shapes.column_titles(rows)
     if len(rows) > FEW or titles[0] == FILE or not _is_better_turned(rows, titles):
         return rows
     if not naming:
         rows, naming = _with_names(rows), 1
-        titles = column_titles(rows)
+        titles = shapes.column_titles(rows)
     heads = [joined(*map(display, islice(row.values(), naming))) for row in rows]
     heads = list(merged({joined(*titles[:naming]): None}, ((head, None) for head in heads)))
     named = list(zip(heads[1:], rows, strict=True))

@@ -1,9 +1,9 @@
 """Pairs the rows of an array's old state with those of its new one."""
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from msgspec import Raw
 
@@ -111,25 +111,18 @@ def _fewest(old: Rows, new: Rows, titles: Iterable[str]) -> Key:
 
 def by_name(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     """Pair rows by name: the new ones in order, then the removed. Equal names pair in turn."""
-    first = dict(zip(reversed(old), reversed(range(len(old))), strict=True))
-    later: dict[Hashable, deque[int]] = defaultdict(deque)
-    for place, name in enumerate(old) if len(first) < len(old) else ():
-        if first[name] != place:
-            later[name].append(place)
-    pairs: list[Pair] = []
-    for place, name in enumerate(new):
-        pairs.append((first.pop(name, None), place))
-        if later.get(name):
-            first[name] = later[name].popleft()
-    removed = [*first.values(), *(place for places in later.values() for place in places)]
-    return pairs + [(place, None) for place in sorted(removed)]
+    waiting: dict[Hashable, list[int]] = defaultdict(list)  # the old places, the last first
+    for place in reversed(range(len(old))):
+        waiting[old[place]].append(place)
+    pairs = [(waiting[name].pop() if waiting[name] else None, at) for at, name in enumerate(new)]
+    return [*pairs, *((place, None) for place in sorted(chain.from_iterable(waiting.values())))]
 
 
-def by_position(old: list[Raw], new: list[Raw]) -> list[Pair]:
+def by_position(old: Rows, new: Rows) -> list[Pair]:
     """Pair rows that have no key: equal ones first, and the others by their place among those."""
-    if all(map(stored.is_leaf, (*old, *new))):
-        return _series(old, new)
-    pairs = by_name(list(map(bytes, old)), list(map(bytes, new)))
+    if all(map(stored.is_leaf, (*old.items, *new.items))):
+        return _series(old.items, new.items)
+    pairs = by_name(list(map(bytes, old.items)), list(map(bytes, new.items)))
     unpaired = {before for before, after in pairs if after is None}
     aligned: list[Pair] = []
     following: int | None = 0
@@ -150,5 +143,5 @@ def _series(old: list[Raw], new: list[Raw]) -> list[Pair]:
 
 
 def _equal_run(old: Iterable[Raw], new: Iterable[Raw], most: int) -> int:
-    both: Iterator[tuple[Raw, Raw]] = islice(zip(old, new, strict=False), most)
+    both = islice(zip(old, new, strict=False), most)
     return next((count for count, (a, b) in enumerate(both) if a != b), most)

@@ -21,16 +21,12 @@ def print_value(value_json: str, printed: str = "", format: str = "") -> str:
     """Return a value for prose: as `printed` if that is true, or in `format`, or as it is."""
     value = from_json(value_json)
     if format and not is_number(value):
-        raise ReadError(
-            f'the format "{format}" is for numbers, and the value is {value_json[:60]}',
-            "remove the format",
-        )
+        cause = f'the format "{format}" is for numbers, and the value is {value_json[:60]}'
+        raise ReadError(cause, "remove the format")
     formatted = display(value, format)
-    if not printed:
-        return formatted
-    if printed != display(value):
+    if printed and printed != display(value):
         _check_printed(value, printed)
-    return printed
+    return printed or formatted
 
 
 def display(value: Value, format: str = "") -> str:
@@ -55,9 +51,8 @@ def _formatted(value: int | float, format: str) -> str:
     if not _FORMAT.fullmatch(format):
         raise ReadError(f'"{format}" is not a number format', _FORMAT_FIX)
     exact = Decimal(str(value))
-    if not exact.is_finite() or (
-        abs(exact.adjusted()) > _LARGEST_WRITTEN_OUT and not format.endswith(tuple("eEgG"))
-    ):
+    is_too_long = abs(exact.adjusted()) > _LARGEST_WRITTEN_OUT and format[-1] not in "eEgG"
+    if is_too_long or not exact.is_finite():
         return str(value)
     try:
         if format.endswith("d"):
@@ -85,10 +80,8 @@ def _check_printed(value: Value, printed: str) -> None:
             return
         raise ReadError(mismatch, f"write printed = {to_json(display(value))}, and {reread}")
     if not (number := read_number(printed)):
-        raise ReadError(
-            f'printed = "{printed}" is not a number, and the value is {value}',
-            "write it as 0.857, 8,166, 99.9% or 1.2e-3, and keep any unit in the sentence",
-        )
+        fix = "write it as 0.857, 8,166, 99.9% or 1.2e-3, and keep any unit in the sentence"
+        raise ReadError(f'printed = "{printed}" is not a number, and the value is {value}', fix)
     claimed = number.value.scaleb(-2 * number.percent, _EXACT)
     half = Decimal(f"5e{int(claimed.as_tuple().exponent) - 1}")
     if not _EXACT.subtract(claimed, half) <= exact <= _EXACT.add(claimed, half):

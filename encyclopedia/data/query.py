@@ -45,15 +45,9 @@ class Query:
         try:
             self._compiled = _ENVIRONMENT.compile(path.strip())
         except (jsonpath.JSONPathError, RecursionError, ValueError, OverflowError) as error:
-            raise ReadError(
-                f"'{path}' is not a JSONPath: {error}",
-                "start with $, and quote a key that is not one word, as in $.f1['top-5']",
-            ) from None
-
-    @property
-    def is_singular(self) -> bool:
-        """Return whether the path names one place, with no wildcard, slice or filter."""
-        return self._compiled.singular_query()
+            fix = "start with $, and quote a key that is not one word, as in $.f1['top-5']"
+            raise ReadError(f"'{path}' is not a JSONPath: {error}", fix) from None
+        self.is_singular = self._compiled.singular_query()  # it has no wildcard, slice or filter
 
     def find(self, data: Value) -> list[JSONPathNode]:
         return self._run(self._compiled, data)

@@ -6,15 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from encyclopedia.data.values import (
-    Value,
-    check_depth,
-    encodable,
-    integer,
-    number,
-    repeated_key,
-    too_large,
-)
+from encyclopedia.data import values
+from encyclopedia.data.values import Value, encodable, integer, number
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.support import limits
 
@@ -67,23 +60,22 @@ def _read_format(text: str, suffix: str) -> tuple[Value, list[Note]]:
         from encyclopedia.data.toml_values import read_toml
 
         return read_toml(text), []
-    reader = _JsonReader()
+    notes: list[Note] = []
+    may_be_json = text.lstrip().startswith(("{", "["))
     if suffix in ("yaml", "yml"):
-        with suppress(ReadError):  # YAML includes JSON, which is read far more quickly.
-            if text.lstrip().startswith(("{", "[")):
-                return reader.read(text, 1), reader.notes
+        if may_be_json:  # YAML includes JSON, which is read far more quickly.
+            with suppress(ReadError):
+                return _read_json(text, 1, notes), notes
         from encyclopedia.data.yaml_values import read_yaml
 
         return read_yaml(text)
     if suffix in ("jsonl", "ndjson") and not _ARRAY_OVER_LINES.match(text):
         lines = enumerate(text.split("\n"), 1)
-        return [reader.read(line, at) for at, line in lines if line.strip()], reader.notes
-    if suffix != "json" and not text.lstrip().startswith(("{", "[")):
-        raise ReadError(
-            "this is not a format that measurements are read from",
-            f"name a file that ends in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}",
-        )
-    return reader.read(text, 1), reader.notes
+        return [_read_json(line, at, notes) for at, line in lines if line.strip()], notes
+    if suffix != "json" and not may_be_json:
+        fix = f"name a file that ends in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
+        raise ReadError("this is not a format that measurements are read from", fix)
+    return _read_json(text, 1, notes), notes
 
 
 def from_json(text: str) -> Value:
@@ -112,31 +104,22 @@ _STRICT = json.JSONDecoder(
 )
 
 
-class _JsonReader:
-    """Parses JSON at full speed, and looks for a line number only once something is wrong."""
-
-    def __init__(self) -> None:
-        self.notes: list[Note] = []
-
-    def read(self, text: str, first_line: int) -> Value:
-        if text.count("[") + text.count("{") > limits.NESTING:
-            _refuse_deep_nesting(text, first_line)
-        try:
-            return self._parse(text, first_line)
-        except json.JSONDecodeError as error:
-            raise _invalid(error, first_line) from None
-        except OverflowError as error:
-            raise too_large(error, text, first_line) from None
-
-    def _parse(self, text: str, first_line: int) -> Value:
-        plain = text.isascii() and "\\u" not in text
+def _read_json(text: str, first_line: int, notes: list[Note]) -> Value:
+    """Parse JSON at full speed, and look for a line number only once something is wrong."""
+    if text.count("[") + text.count("{") > limits.NESTING:
+        _refuse_deep_nesting(text, first_line)
+    try:
         try:
             value: Value = _STRICT.decode(text)
-            return value if plain else _encodable(value, _object)
+            return value if text.isascii() and "\\u" not in text else _encodable(value, _object)
         except _RepeatedKeyError:
             value = _STORED.decode(text)
-            self.notes += islice(_repeated_keys(text, first_line), _MOST_NOTES - len(self.notes))
-            return _encodable(value, dict)
+    except json.JSONDecodeError as error:
+        raise _invalid(error, first_line) from None
+    except OverflowError as error:
+        raise values.too_large(error, text, first_line) from None
+    notes += islice(_repeated_keys(text, first_line), _MOST_NOTES - len(notes))
+    return _encodable(value, dict)
 
 
 def _encodable(value: Value, make_object: Callable[[list[tuple[str, Value]]], Value]) -> Value:
@@ -156,7 +139,7 @@ def _refuse_deep_nesting(text: str, line: int) -> None:
             line += 1
         elif mark:
             depth += 1 if mark in "[{" else -1
-            check_depth(depth, line)
+            values.check_depth(depth, line)
 
 
 def _repeated_keys(text: str, line: int) -> Iterator[Note]:
@@ -169,7 +152,7 @@ def _repeated_keys(text: str, line: int) -> Iterator[Note]:
         elif token[2]:
             key, seen = encodable(json.loads(token[1])), lines_by_key[-1]
             if key in seen:
-                yield repeated_key(key, seen[key], line)
+                yield values.repeated_key(key, seen[key], line)
             seen[key] = line
         line += token[0].count("\n")
 
@@ -178,12 +161,10 @@ def _invalid(error: json.JSONDecodeError, first_line: int) -> ReadError:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if before.endswith(",") and rest.startswith(("]", "}")):
         rest = "," + rest
-    fix = next((fix for start, fix in _FIXES if re.match(start, rest)), "")
+    usual = "correct the text there, or write the file again with a JSON library"
+    fix = next((fix for start, fix in _FIXES if re.match(start, rest)), usual)
     if error.msg == "Extra data" and rest.startswith(("{", "[")):
         fix = "a .json file holds one value; a .jsonl file holds one on each line"
     what = error.msg.removesuffix(" at").removesuffix(" starting")
-    return ReadError(
-        f"invalid JSON at column {error.colno}: {what[0].lower()}{what[1:]}",
-        fix or "correct the text there, or write the file again with a JSON library",
-        first_line + error.lineno - 1,
-    )
+    cause = f"invalid JSON at column {error.colno}: {what[0].lower()}{what[1:]}"
+    return ReadError(cause, fix, first_line + error.lineno - 1)

@@ -13,9 +13,7 @@ _LARGEST = 15  # digits before the point
 def digits_for(cells: Iterable[Value]) -> int:
     """Return how many significant digits a column needs to keep its values apart."""
     numbers = {str(one): one for one in _decimals(cells)}.values()
-    brief, readable = (
-        {float(_rounded(n, digits)) for n in numbers} for digits in (_BRIEF, _READABLE)
-    )
+    brief, readable = ({float(_rounded(n, most)) for n in numbers} for most in (_BRIEF, _READABLE))
     return _BRIEF if len(brief) == len(readable) else _READABLE
 
 

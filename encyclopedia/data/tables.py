@@ -18,8 +18,6 @@ from encyclopedia.data.values import Value, is_number, stands_for_a_gap, to_json
 from encyclopedia.model import Column, Record, TableSpec
 from encyclopedia.support.strings import counted, listed
 
-__all__ = ["Table", "table_csv", "tables"]
-
 DECLARED_ROWS = 200
 DERIVED_ROWS = 50
 DERIVED_COLUMNS = 24
@@ -39,12 +37,12 @@ def tables(*records: Record) -> list[Table]:
     stored = cast("list[list[Row]]", data)
     if specs:
         return [
-            _table(_with_files(spec) if is_pattern else spec, rows, DECLARED_ROWS)
+            _table(_with_files(spec) if is_pattern else spec, rows, is_derived=False)
             for spec, rows in zip(specs, stored, strict=True)
         ]
     grids = derive(cast("Value", stored[0]) if is_pattern else data)
     shown = [
-        _rounded(_table(TableSpec(title=title and display(title)), rows, DERIVED_ROWS))
+        _table(TableSpec(title=title and display(title)), rows, is_derived=True)
         for title, rows in grids[:DERIVED_TABLES]
     ]
     if hidden := len(grids) - len(shown):
@@ -73,35 +71,38 @@ def _csv_cell(cell: Value) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def _table(spec: TableSpec, data: list[Row], most_rows: int) -> Table:
+def _table(spec: TableSpec, data: list[Row], *, is_derived: bool) -> Table:
     formats = {column.title: column.format for column in spec.columns}
     every = tuple(formats) or column_titles(data)
     titles = every if formats else every[:DERIVED_COLUMNS]
-    rows = data[:most_rows]
+    rows = data[: DERIVED_ROWS if is_derived else DECLARED_ROWS]
     cells = {title: [row[title] for row in rows if title in row] for title in titles}
-    left_out = [
-        f"the first {shown:,} of {total:,} {what}"
-        for shown, total, what in (
-            (len(rows), len(data), "rows"),
-            (len(titles), len(every), "columns"),
-        )
-        if shown < total
-    ]
+    counts = (len(rows), len(data), "rows"), (len(titles), len(every), "columns")
+    left_out = [f"the first {n:,} of {total:,} {what}" for n, total, what in counts if n < total]
     if any(_is_long(cell) for column in cells.values() for cell in column):
         left_out.append(f"the first {LIST_ITEMS} items of each long list")
+
+    def printed(digits: dict[str, int]) -> tuple[tuple[str | None, ...], ...]:
+        styles = [(title, formats.get(title, ""), digits.get(title, 0)) for title in titles]
+        return tuple(
+            tuple([_text(row[t], format, most) if t in row else None for t, format, most in styles])
+            for row in rows
+        )
+
+    exact = brief = printed({})
+    if is_derived:
+        brief = printed({title: digits_for(map(_head, cells[title])) for title in titles})
     return Table(
         title=spec.title,
         columns=tuple([title and display(title) for title in titles]),
         numeric=tuple(map(_is_numeric, cells.values())),
-        rows=tuple(
-            tuple([_text(row[t], formats.get(t, "")) if t in row else None for t in titles])
-            for row in rows
-        ),
+        rows=exact,
         total=len(data),
         note=f"Showing {listed(left_out)}. The download holds the rest." if left_out else "",
         chart=spec.chart,
         all_columns=every,
         data=tuple(data),
+        rounded=() if brief == exact else brief,
     )
 
 
@@ -110,15 +111,6 @@ def _with_files(spec: TableSpec) -> TableSpec:
         return spec
     columns = (replace(one, title=f"{FILE}′") if one.title == FILE else one for one in spec.columns)
     return replace(spec, columns=(Column(FILE, ""), *columns))
-
-
-def _rounded(table: Table) -> Table:
-    rows, titles = table.data[: len(table.rows)], table.all_columns[: len(table.columns)]
-    digits = {title: digits_for(_head(row.get(title)) for row in rows) for title in titles}
-    brief = tuple(
-        tuple([_text(row[t], "", digits[t]) if t in row else None for t in titles]) for row in rows
-    )
-    return table if brief == table.rows else replace(table, rounded=brief)
 
 
 def _head(cell: Value) -> Value:

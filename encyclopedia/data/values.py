@@ -36,9 +36,8 @@ class LongInteger(int):
 
 def number(text: str) -> Number:
     """Read a number as JSON spells it, NaN or Infinity. An absurd exponent is an OverflowError."""
-    if ("e" in text or "E" in text) and (
-        len(text.lower().partition("e")[2].lstrip("+-0")) > _EXPONENT_DIGITS
-    ):
+    has_exponent = "e" in text or "E" in text
+    if has_exponent and len(text.lower().partition("e")[2].lstrip("+-0")) > _EXPONENT_DIGITS:
         raise OverflowError(text)
     value = Number(text)
     value.text = text
@@ -73,11 +72,9 @@ def integer(text: str) -> int | Number:
 def too_large(error: OverflowError, text: str, first_line: int = 1) -> ReadError:
     """Return the error to report when `number` or `whole_number` overflowed in `text`."""
     at = text.find(str(error))
-    return ReadError(
-        f"the exponent of {str(error)[:40]} is too large",
-        "if it is not a number, put it in quotes",
-        first_line + text.count("\n", 0, at) if at >= 0 else None,
-    )
+    cause = f"the exponent of {str(error)[:40]} is too large"
+    line = first_line + text.count("\n", 0, at) if at >= 0 else None
+    return ReadError(cause, "if it is not a number, put it in quotes", line)
 
 
 def check_depth(depth: int, line: int) -> None:

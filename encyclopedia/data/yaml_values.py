@@ -86,8 +86,10 @@ class _Reader:
             value = _scalar(event)
         else:
             values.check_depth(depth + 1, line)
-            is_list = isinstance(event, events.SequenceStartEvent)
-            value = self._list(depth + 1) if is_list else self._mapping(depth + 1)
+            if isinstance(event, events.SequenceStartEvent):
+                value = [self._value(item, depth + 1) for item in self._inside()]
+            else:
+                value = self._mapping(depth + 1)
         if event.anchor:
             self._anchors[event.anchor] = value
         return value
@@ -95,9 +97,6 @@ class _Reader:
     def _inside(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), events.CollectionEndEvent):
             yield event
-
-    def _list(self, depth: int) -> Value:
-        return [self._value(event, depth) for event in self._inside()]
 
     def _mapping(self, depth: int) -> Value:
         members: dict[str, Value] = {}
@@ -109,9 +108,9 @@ class _Reader:
             key = key if isinstance(key, str) else to_json(key)
             value = self._value(next(self._events), depth)
             merged = value if isinstance(value, list) else [value]
-            if key == "<<" and is_scalar and not event.style and all(map(_is_mapping, merged)):
-                for mapping in merged:
-                    assert isinstance(mapping, dict)
+            mappings = [one for one in merged if isinstance(one, dict)]
+            if key == "<<" and is_scalar and not event.style and len(mappings) == len(merged):
+                for mapping in mappings:
                     members |= {name: one for name, one in mapping.items() if name not in members}
                 continue
             if key in lines:
@@ -134,10 +133,6 @@ class _Reader:
         return {key: self._copy(item, depth + 1, line) for key, item in value.items()}
 
 
-def _is_mapping(value: Value) -> bool:
-    return isinstance(value, dict)
-
-
 def _scalar(event: Any) -> Value:
     """Read a scalar by the core schema, in which `no` is text and 1e-3 is a number."""
     text, tag = event.value, (event.tag or "").removeprefix(_STANDARD)
@@ -152,20 +147,15 @@ def _scalar(event: Any) -> Value:
 
 def _invalid(error: Exception, text: str) -> ReadError:
     if isinstance(error, ReaderError):
-        line = text.count("\n", 0, error.position) + 1
-        return ReadError(
-            f"invalid YAML: a control character, U+{error.character:04X}", "remove it", line
-        )
+        cause = f"invalid YAML: a control character, U+{error.character:04X}"
+        return ReadError(cause, "remove it", text.count("\n", 0, error.position) + 1)
     if not (isinstance(error, MarkedYAMLError) and error.problem_mark):
         return ReadError(f"invalid YAML: {error}", "write the file again with a YAML library")
     said = ", ".join(filter(None, (error.context, error.problem)))
     is_unclosed = error.context_mark and "stream" in error.problem
     mark = error.context_mark if is_unclosed else error.problem_mark
-    fix = next((fix for words, fix in _FIXES if words in said), "")
+    usual = "check the indentation, brackets and quotes there"
+    fix = next((fix for words, fix in _FIXES if words in said), usual)
     if "\n<<<<<<< " in f"\n{text}":
         fix = "resolve the merge conflict"
-    return ReadError(
-        f"invalid YAML at column {mark.column + 1}: {said}",
-        fix or "check the indentation, brackets and quotes there",
-        mark.line + 1,
-    )
+    return ReadError(f"invalid YAML at column {mark.column + 1}: {said}", fix, mark.line + 1)

@@ -7,19 +7,9 @@ from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
+from encyclopedia.data.charts import marks
 from encyclopedia.data.charts.axes import Axis
-from encyclopedia.data.charts.marks import (
-    FONT,
-    LETTER,
-    axis_title,
-    bar,
-    in_series,
-    rule,
-    text,
-    trace,
-    width,
-    wrapped,
-)
+from encyclopedia.data.charts.marks import FONT, LETTER, rule, text, width, wrapped
 from encyclopedia.data.printing import display
 from encyclopedia.data.table import Table
 from encyclopedia.data.values import Value, is_number, stands_for_a_gap
@@ -104,7 +94,7 @@ def _bars(table: Table, chart: Chart, series: list[_Series], top: float) -> _Dra
     left = max(width([line for name in names for line in name]) + 10, width(axis.labels) / 2)
     top += _LINE + 4
     box = _Box(left, top, _WIDTH - width(axis.labels[-1:]) / 2 - 2, top + band * len(names))
-    parts = [axis_title(0, top - 10, chart.x, "start"), *_ticks_below(box, axis)]
+    parts = [marks.axis_title(0, top - 10, chart.x, "start"), *_ticks_below(box, axis)]
     for place, name in enumerate(names):
         first = top + band * (place + 0.5) - FONT * (len(name) - 1) / 2 + 5
         parts += [text(left - 8, first + FONT * at, line, "end") for at, line in enumerate(name)]
@@ -117,12 +107,12 @@ def _bars(table: Table, chart: Chart, series: list[_Series], top: float) -> _Dra
             for place, value in enumerate(values)
             if value is not None
         )
-        parts.append(in_series(number, bar(number, outline)))
+        parts.append(marks.in_series(number, marks.bar(number, outline)))
     parts.append(rule(f"M{zero:.1f} {top:.1f}V{box.bottom:.1f}", "axis"))
     bottom = box.bottom + _LINE
     if len(series) == 1:
         bottom += _LINE + 4
-        parts.append(axis_title(_WIDTH, bottom, chart.y[0], "end"))
+        parts.append(marks.axis_title(_WIDTH, bottom, chart.y[0], "end"))
     return _Drawing(parts, bottom, len(_known(series)))
 
 
@@ -138,7 +128,7 @@ def _points(table: Table, chart: Chart, series: list[_Series], top: float) -> _D
     left = max(width(y_axis.labels) + 10, width(x_axis.labels[:1]) / 2)
     right = _WIDTH - max(width(x_axis.labels[-1:]) / 2 + 2, 8)
     box = _Box(left, top + 14, right, top + 14 + _PLOT_HEIGHT)
-    parts = [axis_title(0, top - 4, chart.y[0], "start")] if len(series) == 1 else []
+    parts = [marks.axis_title(0, top - 4, chart.y[0], "start")] if len(series) == 1 else []
     for tick, label in zip(y_axis.ticks, y_axis.labels, strict=True):
         y = box.y(y_axis.share(tick))
         parts.append(rule(f"M{left:.1f} {y:.1f}H{right:.1f}", "grid"))
@@ -159,9 +149,11 @@ def _points(table: Table, chart: Chart, series: list[_Series], top: float) -> _D
         ]
         runs = [list(filter(None, run)) for known, run in groupby(points, bool) if known]
         drawn += sum(map(len, runs))
-        parts.append(in_series(number, trace(number, runs, joined=chart.type == "line")))
+        parts.append(
+            marks.in_series(number, marks.trace(number, runs, joined=chart.type == "line"))
+        )
     bottom = box.bottom + 2 * _LINE + 4
-    return _Drawing([*parts, axis_title(_WIDTH, bottom, chart.x, "end")], bottom, drawn)
+    return _Drawing([*parts, marks.axis_title(_WIDTH, bottom, chart.x, "end")], bottom, drawn)
 
 
 def _legend(chart: Chart) -> tuple[list[str], float]:
@@ -174,12 +166,12 @@ def _legend(chart: Chart) -> tuple[list[str], float]:
         if x and x + 40 + width(lines) > _WIDTH:
             x, y = 0, y + _LINE
         if chart.type == "bar":
-            sample = bar(number, f"M{x + 8:.1f} {y - 5:.1f}h26v10h-26z")
+            sample = marks.bar(number, f"M{x + 8:.1f} {y - 5:.1f}h26v10h-26z")
         elif chart.type == "line":
-            sample = trace(number, [[(x + 5, y), (x + 31, y)]], joined=True)
+            sample = marks.trace(number, [[(x + 5, y), (x + 31, y)]], joined=True)
         else:
-            sample = trace(number, [[(x + 29, y)]], joined=False)
-        parts.append(in_series(number, sample))
+            sample = marks.trace(number, [[(x + 29, y)]], joined=False)
+        parts.append(marks.in_series(number, sample))
         parts += [text(x + 40, y + 5 + _LINE * at, line, "start") for at, line in enumerate(lines)]
         x, y = (x + 48 + width(lines), y) if len(lines) == 1 else (_WIDTH, y + _LINE)
     return parts, y + 12

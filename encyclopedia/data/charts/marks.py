@@ -47,10 +47,8 @@ def bar(number: int, outline: str) -> str:
 
 def in_series(number: int, marks: str) -> str:
     colour = number % len(_COLOURS)
-    return (
-        f'<g class="chart-series-{colour + 1}" color="{_COLOURS[colour]}" fill="currentColor">'
-        f"{marks}</g>"
-    )
+    style = f'class="chart-series-{colour + 1}" color="{_COLOURS[colour]}" fill="currentColor"'
+    return f"<g {style}>{marks}</g>"
 
 
 def rule(path: str, kind: str) -> str:
