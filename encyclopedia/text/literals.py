@@ -4,6 +4,7 @@ It errs only towards requiring less: syntax that it does not know requires nothi
 """
 
 import re
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from encyclopedia.support import limits
@@ -40,6 +41,19 @@ class _UnknownSyntaxError(Exception):
 def fold(text: str) -> str:
     """Return one form for any two texts that a case-insensitive expression cannot tell apart."""
     return text.replace("İ", "i").replace("ı", "i").casefold()
+
+
+def finder(literals: Collection[str]) -> Callable[[str], set[str]]:
+    """Return a function that finds, in one pass, which of the literals a text holds."""
+    if not literals:
+        return lambda _: set()
+    from ahocorasick import Automaton
+
+    automaton = Automaton()
+    for literal in literals:
+        automaton.add_word(literal, literal)
+    automaton.make_automaton()
+    return lambda text: {literal for _, literal in automaton.iter(text)}
 
 
 def required(source: str) -> tuple[Choice, ...]:

@@ -2,12 +2,8 @@
 
 import re
 
-_ABBREVIATIONS = (
-    r"vs|al|cf|[Ee]q|Ch|Dr|St",
-    r"e\.g|i\.e|Fig|Sec|Thm|Def|Eqs",
-    "resp|Prop",
-    "[A-Z]",
-)
+# By their length, since a lookbehind has one width.
+_ABBREVIATIONS = ("[A-Z]", "vs|al|cf|[Ee]q|Ch|Dr|St", r"e\.g|i\.e|Fig|Sec|Thm|Def|Eqs", "resp|Prop")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{words})\.)" for words in _ABBREVIATIONS)
 
 SENTENCE_END = rf"[.!?]{_NOT_ABBREVIATED}[*_)\"”}}]*(?:\s++(?![a-z\d])|\Z)"

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from operator import and_, itemgetter, or_
+from operator import and_, or_
 
 from encyclopedia.errors import ReadError
 from encyclopedia.support.patterns import Pattern
 from encyclopedia.support.strings import composed
-from encyclopedia.text.literals import Choice, fold, required
+from encyclopedia.text.literals import finder, fold, required
 
 _BATCH = 2000  # paragraphs under one time limit, so that a long book is no runaway
 _PLAIN_WORDS = re.compile(r"[A-Za-z0-9 '|-]+")
@@ -47,7 +47,8 @@ def find_terms(
     # Folded, "ß" holds the letters of "ss", which an expression does not match there.
     inexact = {index for index, text in enumerate(paragraphs) if fold(text) != text.lower()}
     for term, choices in needs.items():
-        doubtful = _candidates(choices, holders) if choices else set(range(len(paragraphs)))
+        places = [reduce(or_, [holders[literal] for literal in choice]) for choice in choices]
+        doubtful = reduce(and_, places) if places else set(range(len(paragraphs)))
         matches: set[int] = set()
         if choices and _PLAIN_WORDS.fullmatch(term):
             matches, doubtful = doubtful - inexact, doubtful & inexact
@@ -60,14 +61,7 @@ def find_terms(
         yield from ((entry, matches) for entry in entries[term] if matches)
 
 
-def _candidates(choices: Iterable[Choice], holders: dict[str, set[int]]) -> set[int]:
-    places = (reduce(or_, [holders[literal] for literal in choice]) for choice in choices)
-    return reduce(and_, places)
-
-
-def _matches(
-    pattern: Pattern, paragraphs: Sequence[str], candidates: Sequence[int]
-) -> Iterator[int]:
+def _matches(pattern: Pattern, paragraphs: Sequence[str], candidates: list[int]) -> Iterator[int]:
     for start in range(0, len(candidates), _BATCH):
         batch = candidates[start : start + _BATCH]
         yield from (batch[at] for at in pattern.matching(paragraphs[index] for index in batch))
@@ -76,15 +70,8 @@ def _matches(
 def _holders(literals: set[str], paragraphs: Sequence[str]) -> dict[str, set[int]]:
     """Return the indexes of the paragraphs that hold each literal."""
     holders: dict[str, set[int]] = {literal: set() for literal in literals}
-    if not literals:
-        return holders
-    from ahocorasick import Automaton
-
-    automaton = Automaton()
-    for literal in literals:
-        automaton.add_word(literal, literal)
-    automaton.make_automaton()
+    find = finder(literals)
     for index, paragraph in enumerate(paragraphs):
-        for literal in set(map(itemgetter(1), automaton.iter(fold(paragraph)))):
+        for literal in find(fold(paragraph)):
             holders[literal].add(index)
     return holders

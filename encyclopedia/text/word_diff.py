@@ -52,9 +52,8 @@ def diff(before: Sequence[str], after: Sequence[str]) -> Diff:
     position, is_whole = 0, True
     for a, b, c, d in _changed(before, after, (0, len(before), 0, len(after))):
         if len(runs) >= _MOST_RUNS:
-            return Diff(
-                [*runs, Run("same", range(position, min(position + _CONTEXT, c)), True)], False
-            )
+            context = range(position, c)[:_CONTEXT]
+            return Diff([*runs, Run("same", context, then_gap=True)], is_whole=False)
         runs += _same(range(position, c), _CONTEXT * bool(runs), _CONTEXT)
         changed: tuple[tuple[How, range], ...] = ("removed", range(a, b)), ("added", range(c, d))
         for how, words in changed:
@@ -80,9 +79,8 @@ def _changed(
     while a < b and c < d and before[b - 1] == after[d - 1]:
         b, d = b - 1, d - 1
     if max(b - a, d - c) <= _MOST_MATCHED:
-        yield from (
-            (a + i, a + j, c + k, c + m) for i, j, k, m in _unequal(before[a:b], after[c:d])
-        )
+        for i, j, k, m in _unequal(before[a:b], after[c:d]):
+            yield a + i, a + j, c + k, c + m
     elif by_sentence:
         old, new = _cuts(before, a, b), _cuts(after, c, d)
         sides = [
