@@ -56,7 +56,7 @@ class Catalog:
     ledgers: tuple[keys.LedgerTable, ...]
     math: keys.MathTable
     watch: tuple[keys.WatchTable, ...]
-    files: list[Path]
+    files: list[Path] = field(default_factory=list)
     sha256: str = ""
     listings: dict[str, Listing] = field(default_factory=dict)  # by id
     links: dict[str, Link] = field(default_factory=dict)  # by id or alias
@@ -143,8 +143,7 @@ class _Loader:
         self.digests: dict[Path, str] = {}
 
     def load(self) -> Catalog:
-        loaded = self._toml(self.path, keys.CatalogFile)
-        if not loaded:
+        if not (loaded := self._toml(self.path, keys.CatalogFile)):
             raise EncyclopediaError(self.report.problems)
         main, top = loaded
         self.catalog = catalog = Catalog(
@@ -160,16 +159,16 @@ class _Loader:
             ledgers=top.ledger if isinstance(top.ledger, tuple) else (top.ledger,),
             math=top.math,
             watch=top.watch,
-            files=[],
         )
         if not catalog.side_folder.is_dir():
             cause = f'there is no folder "{top.site.files}" beside the catalogue'
-            self.report.error(
-                main.name, main.line("site", "files"), cause, "mend or remove `files`"
-            )
+            fix = "mend or remove `files`"
+            self.report.add(catalog.problem("error", ("site", "files"), cause, fix))
         self._add_entries(main, top.entry, None)
         volumes = self._add_volumes()
-        self._add_aliases()
+        for listing in catalog.listings.values():
+            for index, alias in enumerate(listing.entry.aliases):
+                self._claim(alias, listing, ("aliases", index))
         for file, examples in volumes:
             catalog.examples.update(self._by_entry(file, examples, "examples"))
         self._add_side_files()
@@ -231,11 +230,6 @@ class _Loader:
             if self._claim(entry.id, listing, ("id",)):
                 self.catalog.listings[entry.id] = listing
 
-    def _add_aliases(self) -> None:
-        for listing in self.catalog.listings.values():
-            for index, alias in enumerate(listing.entry.aliases):
-                self._claim(alias, listing, ("aliases", index))
-
     def _claim(self, name: str, listing: Listing, key: KeyPath) -> bool:
         """Give an id or alias to an entry, if it is well formed and free."""
         if taken := self.catalog.links.get(name.lower()):
@@ -253,8 +247,7 @@ class _Loader:
         return False
 
     def _link(self, name: str, file: str, line: int | None) -> Link | None:
-        link = self.catalog.links.get(name)
-        if not link:
+        if not (link := self.catalog.links.get(name)):
             fix = nearest(name, self.catalog.links, "ids") or "add the entry, or remove this"
             self.report.warn(file, line, f'no entry "{name}"', fix)
         return link
@@ -269,12 +262,10 @@ class _Loader:
 
     def _add_side_files(self) -> None:
         catalog, folder = self.catalog, self.catalog.side_folder
-        for name, texts in (
-            ("examples.toml", catalog.examples),
-            ("figures/captions.toml", catalog.captions),
-        ):
-            if loaded := self._toml(folder / name, dict[str, str]):
-                texts.update(self._by_entry(*loaded))
+        if examples := self._toml(folder / "examples.toml", dict[str, str]):
+            catalog.examples |= self._by_entry(*examples)
+        if captions := self._toml(folder / "figures/captions.toml", dict[str, str]):
+            catalog.captions = self._by_entry(*captions)
         for path in self._side_files("figures", "*.svg"):
             if (link := self._link(path.stem, shown(path), None)) and (svg := self._text(path)):
                 catalog.figures[link.id] = svg

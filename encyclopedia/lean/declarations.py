@@ -1,7 +1,6 @@
 """The declarations of a Lean 4 file: their names, statements and lines."""
 
 import re
-from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -9,21 +8,12 @@ from encyclopedia.lean.lean_tokens import Token, tokens
 from encyclopedia.model import Span
 
 THEOREMS = frozenset({"theorem", "lemma"})
-_DECLARING = THEOREMS | {
-    "def",
-    "abbrev",
-    "instance",
-    "axiom",
-    "opaque",
-    "structure",
-    "class",
-    "inductive",
-}
+_DECLARING = re.compile("theorem|lemma|def|abbrev|instance|axiom|opaque|structure|class|inductive")
 _SCOPES = frozenset({"namespace", "section", "mutual"})
 # Not `open` or `set_option`, which may also stand inside a proof.
 _COMMANDS = re.compile(
-    "theorem|lemma|namespace|section|mutual|end|def|abbrev|example|instance|axiom|opaque|structure"
-    "|class|inductive|variable|macro|macro_rules|syntax|elab|elab_rules|notation3?|alias|#check|#eval"
+    f"{_DECLARING.pattern}|namespace|section|mutual|end|example|variable|macro|macro_rules|syntax"
+    "|elab|elab_rules|notation3?|alias|#check|#eval"
 )
 _MODIFIERS = re.compile("private|protected|public|noncomputable|nonrec|unsafe|partial|meta")
 _BINDINGS = re.compile("(?:let|have)(?:I|_fun)?")
@@ -59,7 +49,7 @@ class _Command(NamedTuple):
 def declarations(text: str) -> list[Declaration]:
     found = []
     scopes: list[str] = []  # a namespace's name, or "" for a section
-    commands, lines = list(_commands(text)), text.split("\n")
+    commands, lines = _commands(text), text.split("\n")
     for command, following in zip_longest(commands, commands[1:]):
         keyword, name = command.tokens[0][0], _name(command)
         parts = _NAME_PART.findall(name) or [""]
@@ -67,23 +57,16 @@ def declarations(text: str) -> list[Declaration]:
             scopes += parts if keyword.text == "namespace" else [""] * len(parts)
         elif keyword.text == "end":
             del scopes[-len(parts) :]
-        elif keyword.text in _DECLARING and name:
-            full = parts[1:] if parts[0] == "_root_" else [*filter(None, scopes), *parts]
+        elif _DECLARING.fullmatch(keyword.text) and name:
+            full = ".".join(parts[1:] if parts[0] == "_root_" else [*filter(None, scopes), *parts])
             last = _last_line(lines, command, following.first if following else len(lines) + 1)
             if keyword.text in THEOREMS:
-                written = text[keyword.start : _statement_end(text, command)]
+                shown = _dedent(text[keyword.start : _statement_end(text, command)], keyword.column)
             else:
                 written = "\n".join(lines[keyword.line - 1 : last])[keyword.column :]
-            statement, own = (
-                _dedent(written, keyword.column if keyword.text in THEOREMS else command.margin),
-                [token for token, _ in command.tokens],
-            )
-            span = command.first, last
-            found.append(
-                Declaration(
-                    ".".join(full), keyword.text, statement, command.doc, keyword.line, span, own
-                )
-            )
+                shown = _dedent(written, command.margin)
+            span, own = (command.first, last), [token for token, _ in command.tokens]
+            found += [Declaration(full, keyword.text, shown, command.doc, keyword.line, span, own)]
     return found
 
 
@@ -97,10 +80,8 @@ def _last_line(lines: list[str], command: _Command, following: int) -> int:
     """Return a declaration's last line, before any comments and lesser commands that follow."""
     keyword = command.tokens[0][0]
     for token, depth in command.tokens:
-        at_margin = (
-            token.column <= command.margin + (token.text == "[") and token.line > keyword.line
-        )
-        if at_margin and not depth and _AFTER.match(lines[token.line - 1].lstrip()):
+        at_margin = not depth and token.column <= command.margin + (token.text == "[")
+        if at_margin and token.line > keyword.line and _AFTER.match(lines[token.line - 1].lstrip()):
             following = min(following, token.line)
             break
     unread = {
@@ -115,19 +96,18 @@ def _last_line(lines: list[str], command: _Command, following: int) -> int:
     return max(last, keyword.line)
 
 
-def _commands(text: str) -> Iterator[_Command]:
-    command: _Command | None = None
+def _commands(text: str) -> list[_Command]:
+    commands = [_Command("", [], 0, 0, [])]  # to hold what stands before the first
     doc, depth, quoted = "", 0, False
     lead: Token | None = None
     for token in tokens(text):
         if token.text == "#exit":
             break
         if not quoted and _starts_command(text, token, depth):
-            if command:
-                yield command
             first = lead or token
             margin = first.column - (first.kind == "open")
-            command, doc, depth, lead = _Command(doc, [], first.line, margin, []), "", 0, None
+            commands.append(_Command(doc, [], first.line, margin, []))
+            doc, depth, lead = "", 0, None
         elif token.kind == "doc" and not (depth and lead):  # an attribute may hold one of its own
             lead = token
             doc = _dedent(token.text[3:].removesuffix("-/"), token.column + 4).strip()
@@ -136,15 +116,14 @@ def _commands(text: str) -> Iterator[_Command]:
         elif token.kind == "word" and not depth:
             doc, lead = "", None
         depth = max(depth - (token.kind == "close"), 0)
-        if command and token.kind == "comment":
-            command.comments.append(token)
-        elif command:
-            command.tokens.append((token, depth))
+        if token.kind == "comment":
+            commands[-1].comments.append(token)
+        else:
+            commands[-1].tokens.append((token, depth))
         depth += token.kind == "open"
         # A macro's `(...) may hold whole commands, which declare nothing where they stand.
         quoted = depth > 0 and (quoted or text.endswith("`(", 0, token.end))
-    if command:
-        yield command
+    return commands[1:]
 
 
 def _starts_command(text: str, token: Token, depth: int) -> bool:
@@ -154,10 +133,8 @@ def _starts_command(text: str, token: Token, depth: int) -> bool:
     if token.text != "lemma":
         return True
     # Without Mathlib, `lemma` is an ordinary name.
-    before = text[token.start - min(token.column, 80) : token.start].split() or ["in"]
-    return bool(
-        before[-1] == "in" or before[-1].endswith(("]", "-/")) or _MODIFIERS.fullmatch(before[-1])
-    )
+    before = (text[token.start - min(token.column, 80) : token.start].split() or ["in"])[-1]
+    return before == "in" or before.endswith(("]", "-/")) or bool(_MODIFIERS.fullmatch(before))
 
 
 def _name(command: _Command) -> str:

@@ -37,10 +37,8 @@ def lean_command(lean: str | None) -> list[str]:
 def lean_options(lake: str, project: Path, path: Path) -> list[str]:
     """Return a file's `leanOptions` as arguments. Lake is asked, as a lakefile may be code."""
     if not path.is_file():  # Lake would leave out the options of its library, and not say so
-        raise ReadError(
-            "Lake cannot tell the options of a file that is not in the work tree",
-            "check out a commit that has it",
-        )
+        cause = "Lake cannot tell the options of a file that is not in the work tree"
+        raise ReadError(cause, "check out a commit that has it")
     done = run([lake, "setup-file", str(path.resolve()), _NO_IMPORTS, "--no-build"], project)
     # A lakefile may print something first.
     answer = done.stdout.strip().rpartition(b"\n")[2]

@@ -12,6 +12,7 @@ from encyclopedia.model import LeanCheck
 
 FORMAT = 1
 _BLOB = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_DAMAGED = "the build record is damaged"
 _REMAKE = "restore it from git, or delete it and run `encyclopedia lean-check`"
 
 
@@ -37,14 +38,12 @@ def parse(text: str) -> dict[str, LeanCheck]:
             raise ReadError(cause, "upgrade encyclopedia")
         checks = msgspec.convert(data, _File).checks
     except json.JSONDecodeError as error:
-        raise ReadError(
-            f"the build record is damaged: {error.msg}", _REMAKE, error.lineno
-        ) from None
+        raise ReadError(f"{_DAMAGED}: {error.msg}", _REMAKE, error.lineno) from None
     except (msgspec.ValidationError, ValueError, RecursionError) as error:
-        raise ReadError(f"the build record is damaged: {error}", _REMAKE) from None
+        raise ReadError(f"{_DAMAGED}: {error}", _REMAKE) from None
     for blob in checks:
         if not _BLOB.fullmatch(blob):
-            raise ReadError(f"the build record is damaged: {blob!r} is not a blob's id", _REMAKE)
+            raise ReadError(f"{_DAMAGED}: {blob!r} is not a blob's id", _REMAKE)
     return {blob: LeanCheck(blob, one.toolchain, one.axioms) for blob, one in checks.items()}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -74,10 +75,8 @@ def _toolchain(command: list[str], folder: Path | None) -> str:
 def _messages(output: bytes) -> list[_Message]:
     messages = []
     for line in output.split(b"\n"):
-        try:
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # Lake and tactics print text too
             messages.append(msgspec.json.decode(line, type=_Message))
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            continue  # Lake and tactics may print plain text
     return messages
 
 

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
-
-Kind = Literal["word", "open", "close", "assign", "bar", "doc", "comment"]
+from typing import NamedTuple
 
 _PART = r"(?:«[^«»\n]*+»|[^\W\dλΠΣ](?:[^\WλΠΣ]|['!?])*+)"
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -25,13 +23,10 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT_EDGE = re.compile(r"/-|-/")
-_KINDS: dict[str | None, Kind] = {
-    kind: kind for kind in ("word", "open", "close", "assign", "bar", "comment")
-}
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: str  # "doc", or the name of its group in `_TOKEN`
     text: str
     start: int
     line: int
@@ -47,12 +42,12 @@ def tokens(text: str) -> Iterator[Token]:
     line = 1
     while found := _TOKEN.search(text, at):
         start, at = found.span()
-        kind = _KINDS.get(found.lastgroup)
-        if found.lastgroup == "block":
+        kind = found.lastgroup
+        if kind == "block":
             kind = "doc" if text.startswith("/--", start) else "comment"
             # Lean takes the third character as part of the opening, so "/--/" is not closed.
             at = _comment_end(text, start + 3)
-        if kind:
+        if kind and kind != "fence":  # literals are passed over
             line += text.count("\n", counted_to, start)
             line_start = text.rfind("\n", counted_to, start) + 1 or line_start
             counted_to = start

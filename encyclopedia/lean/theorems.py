@@ -1,6 +1,6 @@
 """The theorems of a Lean 4 file, and what a page may claim about them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
 from encyclopedia.lean.declarations import THEOREMS, Declaration, declarations
@@ -62,40 +62,36 @@ def _theorem(one: Declaration) -> Theorem:
     return Theorem(one.name, one.keyword, one.statement, one.doc, one.line, (*_flags(one.tokens),))
 
 
-def _declaration_verdict(record: Record, name: str) -> Verdict:
+def _declaration_verdict(record: Record) -> Verdict:
     """Return what is known of one declaration, with lines counted as in its stamp."""
     lines = record.stamps[0].lines if record.stamps else None
     found = declarations("\n" * (lines[0] - 1 if lines else 0) + record.text)
-    own = next((one for one in found if name.endswith(one.name)), found[0])
-    one = _judge(_theorem(own._replace(name=name)), record.check)
+    own = next((one for one in found if record.name.endswith(one.name)), found[0])
+    one = _judge(_theorem(own._replace(name=record.name)), record.check)
     what = "A proof" if own.keyword in THEOREMS else "A declaration"
     toolchain = record.check.toolchain if record.check else ""
-    if toolchain and one.status == "sorry":
-        summary = f"Not proved: {toolchain} compiled it, but it rests on sorry."
-    elif toolchain:
-        summary = f"Checked with {toolchain}."
+    if not toolchain:
+        summary = _on_file(what, one.status)
     elif one.status == "sorry":
-        summary = f"{what} is on file, but it rests on sorry. It was not checked here."
+        summary = f"Not proved: {toolchain} compiled it, but it rests on sorry."
     else:
-        summary = f"{what} is on file. It was not checked here."
+        summary = f"Checked with {toolchain}."
     return Verdict(one.status, summary, (one,), one.theorem.flags, toolchain, one.unusual_axioms)
 
 
 def verdict(record: Record) -> Verdict:
     """Return what is known of a Lean record's proofs. Only a build record earns "checked"."""
     if record.fields:
-        return _declaration_verdict(record, record.name)
+        return _declaration_verdict(record)
     check, marks = record.check, tuple(flags(record.text))
     each = tuple(_judge(theorem, check) for theorem in theorems(record.text))
     unproved = sum(one.status == "sorry" for one in each)
     has_gap = any(flag.word in _GAPS for flag in marks)
     if check is None or any(one.theorem.name not in check.axioms for one in each):
-        if has_gap or unproved:
-            summary = "A proof is on file, but it rests on sorry. It was not checked here."
-            return Verdict("sorry", summary, each, marks)
-        return Verdict("unchecked", "A proof is on file. It was not checked here.", each, marks)
+        status: Status = "sorry" if has_gap or unproved else "unchecked"
+        return Verdict(status, _on_file("A proof", status), each, marks)
     unusual = tuple(sorted({axiom for one in each for axiom in one.unusual_axioms}))
-    status: Status = "sorry" if unproved or (has_gap and not each) else "checked"
+    status = "sorry" if unproved or (has_gap and not each) else "checked"
     if status == "sorry":
         what = f"{unproved} of {counted(len(each), 'theorem')}" if each else "it"
         verb = "rest" if unproved > 1 else "rests"
@@ -123,7 +119,12 @@ def _judge(theorem: Theorem, check: LeanCheck | None) -> TheoremVerdict:
     return TheoremVerdict(theorem, "checked", summary + _beyond(unusual), axioms, unusual)
 
 
-def _axioms(names: list[str] | tuple[str, ...]) -> str:
+def _on_file(what: str, status: Status) -> str:
+    but = ", but it rests on sorry" if status == "sorry" else ""
+    return f"{what} is on file{but}. It was not checked here."
+
+
+def _axioms(names: Sequence[str]) -> str:
     return f"{'axiom' if len(names) == 1 else 'axioms'} {listed(names)}"
 
 
