@@ -46,10 +46,8 @@ class Cell(RowKind):
         for header, rows in arranged:
             titles = [composer.cell(rows[0], title) for title in header]
             body = ([composer.cell(row, cell) for _, cell in row.fields] for row in rows)
-            shown += (
-                blocks.table([titles, *body], [""] * len(header)),
-                blocks.source(self.origin, rows),
-            )
+            shown.append(blocks.table([titles, *body], [""] * len(header)))
+            shown.append(blocks.source(self.origin, rows))
         return shown
 
     def show_one(self, record: Record, composer: Composer) -> Nodes:
@@ -108,11 +106,11 @@ def _matching(wanted: Match, files: Files) -> list[Found]:
 
 def _citing(words: str, files: Files) -> list[tuple[File, str, Row]]:
     def find(files: Files) -> list[tuple[File, str, Row]]:
+        path = _as_path(words)
         return [
             (file, source, row)
             for file, source, row in files.once(("source rows",), _source_rows)
-            if words
-            and (words in source or _as_path(words) in _as_path(source.replace("\\_", "_")))
+            if words and (words in source or path in _as_path(source.replace("\\_", "_")))
         ]
 
     return files.once(("rows that cite", words), find)

@@ -29,9 +29,9 @@ class Definition(Kind):
         document = files.document(file)
         for form in (str, lambda word: without_markup(word).casefold()):
             sought = form(headword(wanted))
-            if matches := [one for one in document.terms if form(one.name) == sought] or [
-                one for one in document.terms if sought in map(form, one.aliases)
-            ]:
+            named = [one for one in document.terms if form(one.name) == sought]
+            aliased = (one for one in document.terms if sought in map(form, one.aliases))
+            if matches := named or list(aliased):
                 term, *others = matches
                 name, line = term.name, term.span[0]
                 cause = f'"{name}" is also defined at line {line}, and that is the one shown'

@@ -51,9 +51,7 @@ def _by_label_alone(files: Files, label: str, tags: Iterable[str]) -> Found:
         fix = fix or f"write $$ ... \\tag{{{label}}} $$"
         how = "tagged" if _A_NUMBER.fullmatch(label) or not holders else "or theorem labelled"
         raise ReadError(f'no equation {how} "{label}" {in_the_chapters(files)}', fix)
-    file, *others = sorted(
-        holders[label], key=lambda file: not format_of(file.path).scan.labels_win
-    )
+    file, *others = sorted(holders[label], key=lambda one: not format_of(one.path).scan.labels_win)
     if others and not format_of(file.path).scan.labels_win:
         cause = f'the label "{label}" is also in {file}, and that block is the one shown'
         for other in others:
@@ -76,10 +74,8 @@ def _missing(files: Files, file: File, label: str) -> ReadError:
         cause = f'"{label}" stands in text that is hidden, at {file}:{hidden.span[0]}'
         return ReadError(cause, "select what the book prints")
     fix = nearest(label, document.labels, "labels") or _how_to_label(file, label)
-    if line := next((mark.line for mark in document.label_marks if mark.name == label), 0):
-        fix = (
-            f"line {line} has it, but in no closed equation or theorem; for other text, use quotes"
-        )
+    if at := next((mark.line for mark in document.label_marks if mark.name == label), 0):
+        fix = f"line {at} has it, but in no closed equation or theorem; for other text, use quotes"
     return ReadError(f'no equation or theorem has the label "{label}" in {files.at(file)}', fix)
 
 

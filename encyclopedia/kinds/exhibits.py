@@ -40,9 +40,8 @@ def exhibits_of(
         data_file = ""
         if table.further and not all(record.download for record in records):
             texts = ",".join(record.text for record in records)
-            data_file = composer.add_file(
-                f"data/tables/{name}.json", f"[{texts}]" if records[1:] else texts
-            )
+            whole = f"[{texts}]" if records[1:] else texts
+            data_file = composer.add_file(f"data/tables/{name}.json", whole)
         yield Exhibit(table, records, csv, chart, chart_file, data_file)
 
 
@@ -57,12 +56,8 @@ def exhibit_blocks(exhibit: Exhibit) -> Iterator[Node]:
     rows += [[[missing if c is None else blocks.literal(c)] for c in row] for row in table.rows]
     alignments = ["right" if numeric else "" for numeric in table.numeric]
     yield blocks.table(rows, alignments) if alignments else blocks.paragraph("No rows.")
-    link = Node("link", ["CSV"], exhibit.csv)
-    rest: Nodes = (
-        [" ", Node("link", ["All tables"], exhibit.data_file)] if exhibit.data_file else []
-    )
-    yield (
-        blocks.paragraph(blocks.literal(table.note), " ", link, *rest)
-        if table.note
-        else Node("download", [link])
-    )
+    links: Nodes = [Node("link", ["CSV"], exhibit.csv)]
+    if exhibit.data_file:  # which the note explains
+        links += " ", Node("link", ["All tables"], exhibit.data_file)
+    note = blocks.literal(table.note)
+    yield blocks.paragraph(note, " ", *links) if table.note else Node("download", links)

@@ -40,9 +40,8 @@ class FieldsKind(Kind):
         for header, cell in fields:
             value = Node("phrase", composer.cell(record, cell) or ["—"])
             label = blocks.strong(*_header(record, header, composer), ":")
-            shown.append(
-                Node("field", [label, " ", value]) if header.strip() else blocks.paragraph(value)
-            )
+            field = Node("field", [label, " ", value])
+            shown.append(field if header.strip() else blocks.paragraph(value))
         return [*shown, blocks.source(self.origin, [record])]
 
 
@@ -58,12 +57,10 @@ def _header(record: Record, header: str, composer: Composer) -> Nodes:
     """Return a field's name as nodes, without its own bold, since it is set in bold."""
     if not format_named(record.syntax).scan.has_marked_headers:
         return [blocks.title(header)]
-    read = composer.cell(record, header)
-    return [
-        piece
-        for one in read
-        for piece in (one.children if isinstance(one, Node) and one.kind == "strong" else [one])
-    ]
+    pieces: Nodes = []
+    for one in composer.cell(record, header):
+        pieces += one.children if isinstance(one, Node) and one.kind == "strong" else [one]
+    return pieces
 
 
 def fields_digest(fields: Pairs) -> str:

@@ -124,9 +124,8 @@ class Kind:
         ]
         # A macro that comes or goes with the words that use it is no change of its own.
         macros = {f"\\{macro.name}" for one in (old, new) if one for macro in one.macros}
-        return [
-            one for one in found if one.field not in macros or None not in (one.old, one.new)
-        ] or found
+        own = [one for one in found if one.field not in macros or None not in (one.old, one.new)]
+        return own or found
 
     def is_alike(self, old: Record, new: Record) -> bool:
         """Return whether records of two names are one that was reworded, renumbered or renamed."""

@@ -1,7 +1,5 @@
 """`lean`: a Lean file or one declaration, shown with what is known of its proofs."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from encyclopedia.catalog.load import Listing
@@ -48,18 +46,13 @@ class LeanFile(Kind):
         for record, judged in arranged:
             shown.append(blocks.heading(1, blocks.literal(record.name)))
             shown.append(blocks.paragraph(blocks.literal(judged.summary)))
-            shown += blocks.bullets(
-                [blocks.line(blocks.code(flag.word), f" on line {flag.line}")]
-                for flag in judged.flags
-            )
+            flags = (blocks.line(blocks.code(f.word), f" on line {f.line}") for f in judged.flags)
+            shown += blocks.bullets([flag] for flag in flags)
             for one in judged.theorems:
-                shown += (
-                    blocks.paragraph(Node("phrase", composer.cell(record, one.theorem.doc))),
-                    Node("listing", text=one.theorem.statement, title="lean"),
-                    blocks.paragraph(
-                        blocks.code(one.theorem.name), ": ", blocks.literal(one.summary)
-                    ),
-                )
+                theorem, summary = one.theorem, blocks.literal(one.summary)
+                shown.append(blocks.paragraph(Node("phrase", composer.cell(record, theorem.doc))))
+                shown.append(Node("listing", text=theorem.statement, title="lean"))
+                shown.append(blocks.paragraph(blocks.code(theorem.name), ": ", summary))
             shown.append(blocks.source(self.origin, [record]))
         return shown
 
@@ -92,22 +85,21 @@ def lean_target(files: Files, written: str) -> tuple[File, Declaration | None]:
     file = files.file(repo, path + mark[:-1])
     if not mark:
         return file, None
-    known = files.once(("declarations", file), partial(_declarations, file))
+
+    def by_name(files: Files) -> dict[str, Declaration]:
+        found = declarations("\n".join(files.document(file).lines))
+        return {one.name: one for one in reversed(found)}
+
+    known = files.once(("declarations", file), by_name)
     matches = [name] if name in known else [one for one in known if one.endswith(f".{name}")]
     if len(matches) == 1:
         return file, known[matches[0]]
     if matches:
-        raise ReadError(
-            f'"{name}" could be {listed(matches)} in {files.at(file)}', "write its full name"
-        )
+        cause = f'"{name}" could be {listed(matches)} in {files.at(file)}'
+        raise ReadError(cause, "write its full name")
     fix = nearest(name, known, "names")
     fix = fix or "one that a macro or an attribute generates cannot be chosen"
     raise ReadError(f'no declaration "{name}" in {files.at(file)}', fix)
-
-
-def _declarations(file: File, files: Files) -> dict[str, Declaration]:
-    found = declarations("\n".join(files.document(file).lines))
-    return {one.name: one for one in reversed(found)}
 
 
 def _found(files: Files, file: File, declaration: Declaration) -> Found:

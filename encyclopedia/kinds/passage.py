@@ -26,6 +26,7 @@ from encyclopedia.support.strings import tidy
 from encyclopedia.tree import Nodes
 
 _ROWS = FieldsKind()
+_Matches = list[tuple[Item, str]]  # each block with its text
 
 
 class Passage(Kind):
@@ -36,9 +37,7 @@ class Passage(Kind):
     def select(self, wanted: Match, listing: Listing, files: Files) -> list[Found]:
         file = files.file(wanted.repo, wanted.file)
         matching = partial(_matching, files, file, wanted.match, in_comments=self.name == "erratum")
-        matches = files.recall(
-            "passages", list[tuple[Item, str]], file, matching, wanted.match, self.name
-        )
+        matches = files.recall("passages", _Matches, file, matching, wanted.match, self.name)
         slips = files.recall("slips", list[Note], file, lambda: files.document(file).slips)
         files.warn(file, slips)
         return [self._found(files, file, wanted.match, *match) for match in matches]
@@ -59,12 +58,12 @@ class Passage(Kind):
         return Found(record, file, (Block(block.shape, text),), (block.span,))
 
     def show_one(self, record: Record, composer: Composer) -> Nodes:
-        heading = [blocks.paragraph(blocks.strong(blocks.literal(record.heading)))] * bool(
-            record.heading
-        )
-        if not record.fields:
-            return [*heading, *super().show_one(record, composer)]
-        return [*heading, *_ROWS.labelled(record, record.fields, composer)]
+        heading = blocks.paragraph(blocks.strong(blocks.literal(record.heading)))
+        if record.fields:
+            body = _ROWS.labelled(record, record.fields, composer)
+        else:
+            body = super().show_one(record, composer)
+        return [heading, *body] if record.heading else body
 
     def searched(self, record: Record, composer: Composer) -> Nodes:
         return _ROWS.searched(record, composer) if record.fields else composer.quoted(record)
@@ -76,9 +75,7 @@ class Passage(Kind):
         return _ROWS.compared(record) | parts
 
 
-def _matching(
-    files: Files, file: File, source: str, *, in_comments: bool
-) -> list[tuple[Item, str]]:
+def _matching(files: Files, file: File, source: str, *, in_comments: bool) -> _Matches:
     pattern, document = Pattern(source), files.document(file)
     text = files.once(("searchable", file), lambda _: tidy("\n".join(document.searchable)))
     matches = document.blocks_at([index + 1 for index in pattern.matching_lines(text)])
@@ -88,9 +85,7 @@ def _matching(
         raise no_match(files, file, source, "line", "in code, hidden text or a table's header")
     # Of the rows that share a line, those whose own cells match.
     sharing = Counter(block.span for block in matches)
-    own = {
-        block for block in matches if sharing[block.span] > 1 and pattern.matching(_as_lines(block))
-    }
+    own = {one for one in matches if sharing[one.span] > 1 and pattern.matching(_as_lines(one))}
     chosen = {block.span for block in own}
     return [
         (block, "\n".join(cut(document.lines, run) for run in block.runs or [block.span]))
@@ -102,10 +97,8 @@ def _matching(
 def _commented_errata(document: Document, mark: re.Pattern[str], pattern: Pattern) -> list[Item]:
     """Return the blocks whose comments match. An author may keep an erratum in one."""
     written = type(document)(document.lines)
-    comments = (line if mark.search(line) else "" for line in written.lines)
-    blocks = written.blocks_at(
-        [index + 1 for index in pattern.matching_lines(tidy("\n".join(comments)))]
-    )
+    comments = tidy("\n".join(line if mark.search(line) else "" for line in written.lines))
+    blocks = written.blocks_at([index + 1 for index in pattern.matching_lines(comments)])
     return [
         block._replace(syntax="code", name=_name_in_comments(written, block, pattern))
         for block in blocks
@@ -126,11 +119,9 @@ def _matching_comments(text: str, mark: re.Pattern[str], source: str) -> str:
 
 
 def _as_lines(row: Item) -> list[str]:
-    return [
-        line
-        for name, cell in row.fields
-        for line in (cell, f'"{name}": "{cell}"', f'"{name}":"{cell}"', f"{name}: {cell}")
-    ]
+    """Return a row's cells as a data file may write them, alone and after their names."""
+    forms = ("{1}", '"{0}": "{1}"', '"{0}":"{1}"', "{0}: {1}")
+    return [form.format(name, cell) for name, cell in row.fields for form in forms]
 
 
 def _digest(block: Item, text: str, syntax: str) -> str:

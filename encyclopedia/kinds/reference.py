@@ -99,12 +99,10 @@ def _todays_file(stamp: Stamp, written: str, files: Files) -> File:
     snapshot = files.sources.get(stamp.repo)
     if snapshot.has(written) or not (then := snapshot.repository.find_commit(stamp.commit)):
         return files.file(stamp.repo, written)
-    renames = files.once(
-        ("renames", stamp.repo, then), lambda _: snapshot.repository.renames(then, snapshot.commit)
-    )
-    return files.from_top(
-        stamp.repo, next((new for new, old in renames.items() if old == stamp.path), stamp.path)
-    )
+    repository, commits = snapshot.repository, (then, snapshot.commit)
+    renames = files.once(("renames", stamp.repo, then), lambda _: repository.renames(*commits))
+    path = next((new for new, old in renames.items() if old == stamp.path), stamp.path)
+    return files.from_top(stamp.repo, path)
 
 
 def _target(record: Record, parts: re.Match[str], files: Files) -> Found:

@@ -38,17 +38,12 @@ def _tests_by_entry(files: Files) -> dict[str, list[Found]]:
     for file, registry in registries.items():
         declared = everywhere | declarations[file]
         for test in registry.tests:
-            notes = [
-                Note(f'a test names no entry "{name}"', nearest(name, links, "ids"), test.span[0])
-                for name in test.entries
-                if name not in links
-            ]
+            unknown = (name for name in test.entries if name not in links)
+            faults = [(f'a test names no entry "{x}"', nearest(x, links, "ids")) for x in unknown]
             if test.entries and test.transformation not in declared:
                 cause = f'no transformation "{test.transformation}" is declared'
-                notes.append(
-                    Note(cause, nearest(test.transformation, declared, "ids"), test.span[0])
-                )
-            files.warn(file, notes)
+                faults.append((cause, nearest(test.transformation, declared, "ids")))
+            files.warn(file, [Note(cause, fix, test.span[0]) for cause, fix in faults])
             for entry_id in dict.fromkeys(links[name].id for name in test.entries if name in links):
                 found = _found(files, file, test, declared.get(test.transformation, _Declared()))
                 tests.setdefault(entry_id, []).append(found)
@@ -61,10 +56,8 @@ def _read_all(files: Files) -> dict[File, Registry]:
         try:
             paths = all_matches(snapshot, REGISTRIES)
         except ReadError as error:
-            paths = snapshot.glob(REGISTRIES)
-            files.report.add(
-                files.catalog.problem("warning", ("repos", snapshot.name), error.cause, error.fix)
-            )
+            paths, key = snapshot.glob(REGISTRIES), ("repos", snapshot.name)
+            files.report.add(files.catalog.problem("warning", key, error.cause, error.fix))
         for path in paths:
             # One repository may be listed under two names.
             if (place := (snapshot.repository.git_dir, snapshot.repository.prefix + path)) in seen:
@@ -93,17 +86,9 @@ def _found(files: Files, file: File, test: Test, transformation: _Declared) -> F
     fields = (*test.fields, *(pair for pair in transformation.fields if pair[0] not in own))
     # Its `record` is a reference, and naming one more entry changes nothing for this one.
     said = "\n".join(f"{key} {value}" for key, value in sorted(fields) if key != "record")
-    record = Record(
-        "test",
-        test.transformation,
-        text,
-        excerpt_digest(said),
-        syntax="toml",
-        fields=tuple(
-            (key, _as_references(value) if key == "record" else value) for key, value in fields
-        ),
-        classes=(test.outcome,),
-    )
+    shown = tuple((key, _as_references(one) if key == "record" else one) for key, one in fields)
+    name, digest, outcome = test.transformation, excerpt_digest(said), (test.outcome,)
+    record = Record("test", name, text, digest, syntax="toml", fields=shown, classes=outcome)
     return Found(record, file, (Block("[[test]]", text),), (test.span,), transformation.excerpts)
 
 

@@ -18,13 +18,8 @@ class Test(NamedTuple):
     span: Span
 
 
-class Transformation(NamedTuple):
-    fields: Pairs
-    span: Span | None  # None where it is written inline
-
-
 class Registry(NamedTuple):
-    transformations: dict[str, Transformation]
+    transformations: dict[str, tuple[Pairs, Span | None]]  # by id; an inline one has no lines
     tests: list[Test]
 
 
@@ -35,7 +30,7 @@ def read_registry(lines: Sequence[str]) -> Registry:
     document = toml.parse(text)
     declared = _tables(document, "transformation"), toml.table_spans(lines, "transformation")
     transformations = {
-        _words(table.get("id", "")): Transformation(_fields(table, "id"), span)
+        _words(table.get("id", "")): (_fields(table, "id"), span)
         for table, span in zip_longest(*declared)
     }
     tables, spans = _tables(document, "test"), toml.table_spans(lines, "test")

@@ -22,6 +22,7 @@ _FIRST_WORD = re.compile(r"[\w-]+")
 _REVERSAL = re.compile(r"\s+(?:to be\s+)?(?:false|wrong|incorrect|invalid)\b")
 _CLASS_HEADERS = (r"class(es)?$", r"class(es|ification)?\b", r".*\bclass\b")
 _STATUS_HEADERS = ("status", "standing", "verdict")
+_LAST_LETTER = "\U0010ffff"
 
 
 class Claim(NamedTuple):
@@ -45,23 +46,18 @@ class Ledger:
 
     def starting_with(self, selector: str) -> list[Claim]:
         """Return the rows whose id starts with the selector and does not go on with a digit."""
-        prefix, rows = without_markup(selector), []
-        for index in range(bisect_left(self._ids, prefix), len(self._ids)):
-            row_id = self._ids[index]
-            if not (prefix and row_id.startswith(prefix)):
-                break
-            if not row_id[len(prefix) :][:1].isdigit():
-                rows += self.by_id[row_id]
-        return rows
+        prefix = without_markup(selector)
+        first, end = (bisect_left(self._ids, bound) for bound in (prefix, prefix + _LAST_LETTER))
+        ids = (one for one in self._ids[first:end] if not one[len(prefix) :][:1].isdigit())
+        return [row for row_id in ids for row in self.by_id[row_id]] if prefix else []
 
 
 def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
     classes_of = cache(lambda cell: _classes(cell, roles))
     rows = []
     for row in tables.rows:
-        fields = row.fields
         _, class_column, status_columns = _columns(row.header)
-        cells = [cell for _, cell in fields] + [""] * len(row.header)
+        cells = [cell for _, cell in row.fields] + [""] * len(row.header)
         classes = classes_of(cells[class_column]) if class_column is not None else ()
         if not any(name in roles for name in classes):
             classes = _displaced_classes(row, class_column, roles) or classes
@@ -70,7 +66,7 @@ def read_ledger(tables: Tables, roles: Mapping[str, Role] = ROLES) -> Ledger:
         for index in (class_column, *status_columns):
             if index is not None and ARROW.search(cell := cells[index]):
                 classes = _after_arrow(classes, without_markup(without_comments(cell)), roles)
-        rows.append(Claim(_id_of(row), row.text, row.spans, fields, classes))
+        rows.append(Claim(_id_of(row), row.text, row.spans, row.fields, classes))
     ledger = Ledger(rows, list(tables.notes))
     for row_id, same in ledger.by_id.items():
         if row_id and len(same) > 1:
@@ -107,11 +103,8 @@ def _columns(header: tuple[str, ...]) -> tuple[int, int | None, list[int]]:
 
 def _classes(cell: str, roles: Mapping[str, Role]) -> tuple[str, ...]:
     cell = without_comments(cell)
-    bracketed = [
-        found[1]
-        for found in _BRACKETS.finditer(cell)
-        if not found[2] or found[1].casefold() in roles
-    ]
+    in_brackets = _BRACKETS.findall(cell)
+    bracketed = [word for word, is_link in in_brackets if not is_link or word.casefold() in roles]
     classes: list[str] = []
     for written in map(without_markup, bracketed or [cell]):
         known = [name for part in _SEPARATOR.split(written) if (name := _known(part, roles))]

@@ -1,7 +1,7 @@
 """The catalogue's ledgers, and the rows that an id selects in them."""
 
 from functools import partial
-from typing import NamedTuple, cast, get_args
+from typing import NamedTuple, get_args
 
 from encyclopedia.catalog.keys import LedgerTable, as_list
 from encyclopedia.catalog.load import Listing
@@ -90,11 +90,7 @@ def _not_found(files: Files, opened: list[OpenLedger], wanted: str) -> ReadError
 
 def _roles(table: LedgerTable) -> dict[str, Role]:
     """Return each class's role, from `word = "role"`, `word = "class"` or `role = ["word"]`."""
-    meanings = {
-        **ROLES,
-        **{role: cast(Role, role) for role in get_args(Role)},
-        "refutes": "corrects",
-    }
+    meanings = {**ROLES, **{role: role for role in get_args(Role)}, "refutes": "corrects"}
     roles = dict(ROLES)
     for key, value in table.classes.items():
         for other in as_list(value):
