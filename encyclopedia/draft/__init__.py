@@ -1,5 +1,6 @@
 """`init`: a catalogue that builds at once."""
 
+import os
 from pathlib import Path
 
 from encyclopedia.catalog.keys import json_schema
@@ -62,7 +63,8 @@ def start(folder: Path, source: Path | None, example: bool, report: Report) -> l
         catalog, told = draft_catalog(source, folder, _SIDE_FOLDER * is_crowded, report)
     ignored = "".join(f"/{name}/\n" for name in (*_IGNORED, *bundles))
     conveniences = {".gitignore": ignored.encode(), _SCHEMA: json_schema().encode()}
+    absent = {name: one for name, one in conveniences.items() if not os.path.lexists(folder / name)}
     # The catalogue goes last: where it stands, the rest does.
     files["entries.toml"] = f"#:schema ./{_SCHEMA}\n{catalog}".encode()
-    place(folder, bundles, files, if_absent=conveniences)
+    place(folder, bundles, absent | files)
     return told

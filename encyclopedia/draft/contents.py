@@ -41,15 +41,15 @@ def find_book(repository: RepositoryFiles) -> Book | None:
     books = [book for finder in finders for book in finder(repository) if book.chapters]
     ordered = {path for book in books for path in book.chapters}
     books += [book for book in _in_folders(repository) if ordered.isdisjoint(book.chapters)]
-    if not books:
-        mains = main_files(repository)
-        papers = (_book(repository, one, _parts(repository, one)) for one in mains if not mains[1:])
-        books = [paper for paper in papers if paper.chapters]
+    if not books and len(papers := _main_files(repository)) == 1 and papers[0].chapters:
+        return papers[0]
     return max(books, key=size, default=None)
 
 
-def main_files(repository: RepositoryFiles) -> list[str]:
-    return [path for path in repository.prose if repository.document(path).is_main]
+def _main_files(repository: RepositoryFiles) -> list[Book]:
+    """Return each main file as a book of all that it includes."""
+    mains = (path for path in repository.prose if repository.document(path).is_main)
+    return [_book(repository, main, _parts(repository, main)) for main in mains]
 
 
 def _book(repository: RepositoryFiles, source: str, paths: Iterable[str]) -> Book:
@@ -106,10 +106,8 @@ def _summarized(repository: RepositoryFiles) -> Iterator[Book]:
     """Yield the book of each SUMMARY.md, in which mdBook and GitBook list chapters."""
     for path in (path for path in repository.named(r"SUMMARY\.md") if path.endswith("SUMMARY.md")):
         parse = format_of(path).parse
-        nodes = descendants(
-            parse(repository.text(path), (), lambda _command: None) if parse else []
-        )
-        links = (node.text for node in nodes if node.kind == "link")
+        nodes = parse(repository.text(path), (), lambda _command: None) if parse else []
+        links = (node.text for node in descendants(nodes) if node.kind == "link")
         yield _book(repository, path, [p for link in links for p in _meant(repository, path, link)])
 
 
@@ -122,8 +120,7 @@ def _with_toctrees(repository: RepositoryFiles) -> Iterator[Book]:
 
 def _with_main_file(repository: RepositoryFiles) -> Iterator[Book]:
     """Yield each main file with chapters, and each set of documents that a preamble lists."""
-    for main in main_files(repository):
-        book = _book(repository, main, _parts(repository, main))
+    for book in _main_files(repository):
         headings = (one for path in book.chapters for one in repository.document(path).headings)
         if sum(heading.level <= 1 for heading in headings) > 1 or len(book.chapters) > 3:
             yield book
@@ -162,7 +159,6 @@ def _in_folders(repository: RepositoryFiles) -> Iterator[Book]:
         # An appendix would sort before the chapters.
         early = [f"{folder}/ch*{one.rpartition('*')[2]}" for one in sorted(wanted)]
         early = [one for one in early if 0 < len(repository.snapshot.glob(one)) < len(paths)]
-        first = [*front, *early] if early else []
-        chosen = [*first, *sorted(wanted)]
+        chosen = [*front, *early, *sorted(wanted)] if early else sorted(wanted)
         ordered = (path for one in chosen for path in repository.snapshot.glob(one))
         yield Book(f"{folder}/", list(dict.fromkeys(ordered)), chosen)

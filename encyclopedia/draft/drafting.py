@@ -9,7 +9,7 @@ from pathlib import Path
 from encyclopedia.draft import attaching, labelled, ledger_rows, naming, result_files
 from encyclopedia.draft.contents import Book, find_book
 from encyclopedia.draft.front_matter import front_matter
-from encyclopedia.draft.origin import Origin, locate
+from encyclopedia.draft.origin import locate
 from encyclopedia.draft.repository_files import RepositoryFiles, open_repository_files
 from encyclopedia.draft.sketches import Sketch, Value, table
 from encyclopedia.errors import Report, refusal
@@ -37,9 +37,11 @@ def draft_catalog(
     name = naming.slug(origin.folder.name) or "study"
     with open_repository_files(name, origin.folder, report) as repository:
         book = find_book(repository)
-        ledger = origin.ledger or ledger_rows.find_ledger(repository, book.chapters if book else [])
+        chapters = book.chapters if book else []
+        ledger = origin.ledger or ledger_rows.find_ledger(repository, chapters)
         glossary = None if origin.ledger else labelled.find_glossary(repository)
-        sketches = _sketches(repository, origin, book, ledger, glossary)
+        claims = list(ledger_rows.claim_sketches(repository, ledger)) if ledger else []
+        sketches = claims if origin.ledger else _sketches(repository, claims, chapters, glossary)
         if not sketches and origin.ledger:
             raise refusal(str(source), "the committed ledger holds no claim", _TABLE_FIX)
         if not sketches:
@@ -48,7 +50,7 @@ def draft_catalog(
             cause = f"it would give {len(sketches):,} entries, and the limit is {limits.ENTRIES:,}"
             raise refusal(str(source), cause, "name a folder inside it")
         attaching.attach_errata(repository, sketches)
-        front, watched = front_matter(repository, book), _watched(repository, book)
+        front, watched = front_matter(repository, book), _watched(repository, chapters)
         site: dict[str, Value] = {
             "title": front.title,
             "authors": [*front.authors],
@@ -73,17 +75,11 @@ def draft_catalog(
 
 
 def _sketches(
-    repository: RepositoryFiles,
-    origin: Origin,
-    book: Book | None,
-    ledger: str | None,
-    glossary: str | None,
+    repository: RepositoryFiles, claims: list[Sketch], chapters: list[str], glossary: str | None
 ) -> list[Sketch]:
-    sketches = list(ledger_rows.claim_sketches(repository, ledger)) if ledger else []
-    if origin.ledger:
-        return sketches
-    chapters = book.chapters if book else []
-    sketches += labelled.statement_sketches(repository, chapters, _papers(repository, chapters))
+    """Return the claims and an entry for each statement and term, or else for each result file."""
+    papers = _papers(repository, chapters)
+    sketches = [*claims, *labelled.statement_sketches(repository, chapters, papers)]
     if glossary:
         sketches += list(labelled.term_sketches(repository, glossary, sketches))
     sketches = sketches or list(result_files.result_sketches(repository))
@@ -97,17 +93,15 @@ def _papers(repository: RepositoryFiles, chapters: list[str]) -> list[str]:
     for path in repository.prose:
         if path not in chapters and (count := len(repository.document(path).statements)):
             if posixpath.dirname(path) in folders:
-                repository.left.append(
-                    f"{counted(count, 'statement')} of {path}, which is no chapter"
-                )
+                what = counted(count, "statement")
+                repository.left.append(f"{what} of {path}, which is no chapter")
             else:
                 papers.append(path)
     return papers
 
 
-def _watched(repository: RepositoryFiles, book: Book | None) -> list[str]:
+def _watched(repository: RepositoryFiles, chapters: list[str]) -> list[str]:
     """Return patterns for the README, and for folders of papers or manuals without a chapter."""
-    chapters = book.chapters if book else []
     taken, patterns = {path.partition("/")[0] for path in chapters}, []
     for path in repository.prose:
         top, suffix = path.partition("/")[0], posixpath.splitext(path)[1]

@@ -43,9 +43,8 @@ def _of_book(repository: RepositoryFiles, book: Book) -> FrontMatter:
         for values in (one for one in (*inner, top) if isinstance(one, dict)):
             if title := _text(values, "title", "site_name"):
                 authors = values.get("author") or values.get("authors") or values.get("site_author")
-                return FrontMatter(
-                    title, _people(authors), _text(values, "description", "site_description")
-                )
+                description = _text(values, "description", "site_description")
+                return FrontMatter(title, _people(authors), description)
     headings = repository.document(book.chapters[0]).printed_headings
     is_cover = posixpath.basename(book.chapters[0]).startswith("index.")
     return FrontMatter(headings[0].text if headings and is_cover else "")
@@ -53,9 +52,8 @@ def _of_book(repository: RepositoryFiles, book: Book) -> FrontMatter:
 
 def _cited(repository: RepositoryFiles) -> FrontMatter:
     values = repository.settings(repository.beside("", "CITATION.cff"))
-    return FrontMatter(
-        _text(values, "title"), _people(values.get("authors")), _text(values, "abstract")
-    )
+    authors = _people(values.get("authors"))
+    return FrontMatter(_text(values, "title"), authors, _text(values, "abstract"))
 
 
 def _readme_title(repository: RepositoryFiles) -> str:

@@ -71,7 +71,7 @@ def find_glossary(repository: RepositoryFiles) -> str | None:
     named |= {path for path, mark in marks if mark in repository.text(path)}
     marked = filter(named.__contains__, repository.prose)
     counts = {path: len(repository.document(path).terms) for path in marked}
-    found = sorted(filter(counts.__getitem__, counts), key=lambda path: -counts[path])
+    found = sorted(filter(counts.get, counts), key=lambda path: -counts[path])
     repository.left += [f"the terms of {path}, a second glossary" for path in found[1:]]
     return next(iter(found), None)
 

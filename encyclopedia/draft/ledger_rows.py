@@ -34,12 +34,9 @@ def find_ledger(repository: RepositoryFiles, chapters: list[str]) -> str | None:
 
     named = repository.named(r"(.*[-_ ])?(ledger|claims?|hypotheses|predictions)([-_ ].*)?\.\w+")
     counts = {path: claims(path) for path in named if format_of(path).understood}
-    found = sorted(
-        filter(counts.__getitem__, counts), key=lambda path: (path in chapters, -counts[path])
-    )
-    repository.left += [
-        f"{path}, which may be a second ledger" for path in found[1:] if path not in chapters
-    ]
+    found = sorted(filter(counts.get, counts), key=lambda path: (path in chapters, -counts[path]))
+    others = (path for path in found[1:] if path not in chapters)
+    repository.left += [f"{path}, which may be a second ledger" for path in others]
     return next(iter(found), None)
 
 

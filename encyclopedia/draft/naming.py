@@ -38,11 +38,8 @@ def _distinct(choices: Sequence[Sequence[str]], numbered: Callable[[str, int], s
     given: dict[int, str] = {}
     taken: set[str] = set()
     for rank in range(max(map(len, choices), default=0)):
-        wanted = {
-            index: own[min(rank, len(own) - 1)]
-            for index, own in enumerate(choices)
-            if index not in given
-        }
+        waiting = ((index, own) for index, own in enumerate(choices) if index not in given)
+        wanted = {index: own[min(rank, len(own) - 1)] for index, own in waiting}
         uses = Counter(name.casefold() for name in wanted.values())
         for index, name in wanted.items():
             if uses[name.casefold()] == 1 and name.casefold() not in taken:

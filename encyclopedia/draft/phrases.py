@@ -70,9 +70,8 @@ def shortened(sentence: str, longest: int = LONGEST) -> str:
     formulas = {str(at): one.text for at, one in enumerate(nodes) if not isinstance(one, str)}
     numbered = "".join(one if isinstance(one, str) else f"${at}$" for at, one in enumerate(nodes))
     for start in _starts(numbered):
-        title = re.sub(
-            r"\$(\d+)\$", lambda at: f"${formulas.get(at[1], at[1])}$", start.strip(" ,.")
-        )
+        bare = start.strip(" ,.")
+        title = re.sub(r"\$(\d+)\$", lambda at: f"${formulas.get(at[1], at[1])}$", bare)
         if re.search(r"\w", title) and length(title) <= longest and _is_closed(start):
             return capitalized(title)
     return ""
@@ -113,11 +112,8 @@ def _is_closed(text: str) -> bool:
 
 
 def _is_typeset(tex: str) -> bool:
+    fits = 0 < len(tex) <= _LONGEST_FORMULA and "$" not in tex
     try:
-        return (
-            0 < len(tex) <= _LONGEST_FORMULA
-            and "$" not in tex
-            and bool(typeset(tex, display=False))
-        )
+        return fits and bool(typeset(tex, display=False))
     except ReadError:
         return False

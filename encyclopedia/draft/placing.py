@@ -13,14 +13,7 @@ from encyclopedia.support.strings import listed
 _ELSEWHERE = "name a new folder: encyclopedia init DIR"
 
 
-def place(
-    folder: Path,
-    bundles: Mapping[str, Path],
-    files: Mapping[str, bytes],
-    if_absent: Mapping[str, bytes],
-) -> None:
-    absent = {name: data for name, data in if_absent.items() if not os.path.lexists(folder / name)}
-    files = {**absent, **files}
+def place(folder: Path, bundles: Mapping[str, Path], files: Mapping[str, bytes]) -> None:
     names = list(dict.fromkeys([*bundles, *(path.partition("/")[0] for path in files)]))
     if taken := [name for name in names if os.path.lexists(folder / name)]:
         cause = f"it already holds {listed(taken)}, and init overwrites nothing"

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from urllib.parse import unquote
 
 from encyclopedia.data.reading import SUFFIXES, read
@@ -50,21 +49,17 @@ def leave_unlinked_results(repository: RepositoryFiles, sketches: Iterable[Sketc
 
 
 def _results(repository: RepositoryFiles) -> list[str]:
-    return [
-        path
-        for path in repository.paths
-        if path.lower().endswith(SUFFIXES) and _RESULTS.search(path)
-    ]
+    data_files = (path for path in repository.paths if path.lower().endswith(SUFFIXES))
+    return list(filter(_RESULTS.search, data_files))
 
 
 def _is_readable(repository: RepositoryFiles, path: str) -> bool:
+    def check(files: Files) -> None:
+        read(files.text(repository.file(path)), path)
+
     try:
-        repository.files.once(("drafted data", path), partial(_read, repository, path))
+        repository.files.once(("drafted data", path), check)
     except ReadError as error:
         repository.leave_out(path, error)
         return False
     return True
-
-
-def _read(repository: RepositoryFiles, path: str, files: Files) -> None:
-    read(files.text(repository.file(path)), path)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from encyclopedia.model import EntryKind
 
@@ -17,8 +17,8 @@ class Sketch:
     kind: EntryKind
     ids: list[str]  # the best first; it gets the first that no other entry wants
     titles: list[str]  # likewise
-    keys: dict[str, list[Value]] = field(default_factory=dict)  # its selectors
-    group: str = ""  # the file that it comes from
+    keys: dict[str, list[Value]]  # its selectors
+    group: str  # the file that it comes from
     glossary: str = ""
     names: tuple[str, ...] = ()  # the labels or the id by which an erratum may name it
 

@@ -18,22 +18,8 @@ from encyclopedia.formats.statements import THEOREMS, Statement
 from encyclopedia.text.sentences import SENTENCE_END
 from encyclopedia.tree import Node, Nodes, descendants
 
-_KIND_WORDS = {
-    *THEOREMS,
-    *(
-        "eq",
-        "eqn",
-        "equation",
-        "prp",
-        "exm",
-        "exr",
-        "cnj",
-        "eg",
-        "situation",
-        "define",
-        "statement",
-    ),
-}
+_KIND_WORDS = {*THEOREMS, "situation", "define", "statement", "equation"}
+_KIND_WORDS |= {"eq", "eqn", "prp", "exm", "exr", "cnj", "eg"}
 _EXERCISE_NUMBER = re.compile(r"(?<![a-z])ex(?:ercise)?[-_]?(\d+)$")
 _GENERIC = re.compile(
     r"(?:an? |the |some |further |more )?(?:overview|introduction|exercises?|set ?up"
@@ -48,6 +34,7 @@ _OPENS_A_CASE = re.compile(
 )
 _MORE_THAN_A_SENTENCE = re.compile(rf"{SENTENCE_END}[A-Z]|\n\s*Let |\\(?:item|\w*ref)\b")
 _RELATION = re.compile(r"(?::|\\vcentcolon\s*)?(?:=|\\(?:equiv|coloneqq|simeq|[lg]eq?)\b)")
+_LAYOUT = re.compile(r"\\(?:label|tag|begin|end)\*?\{[^{}]*\}|\\no(?:number|tag)\b|&")
 _ROW_END = re.compile(r"\\\\|\\cr\b")
 _LONGEST_TOPIC, _LONGEST_FORMULA, _LONGEST_SOURCE = 60, 36, 420
 
@@ -118,11 +105,8 @@ class Titles:
 
     def _is_printed(self, title: str, statement: Statement) -> bool:
         """Return whether the title's words stand in the part of the statement that is printed."""
-        written, printed = (
-            cut(lines, statement.span)
-            for lines in (self._document.lines, self._document.printed_lines)
-        )
-        return title in printed or title not in written
+        printed = cut(self._document.printed_lines, statement.span)
+        return title in printed or title not in cut(self._document.lines, statement.span)
 
     def _format(self, statement: Statement) -> Format:
         return format_named(statement.syntax) if statement.syntax else format_of(self._path)
@@ -155,9 +139,7 @@ class Titles:
             return ""
         nodes = descendants(self._parsed(statement, source))
         tex = next((node.text for node in nodes if node.kind in ("formula", "display")), "")
-        tex = re.sub(
-            r"\\(?:label|tag|begin|end)\*?\{[^{}]*\}|\\no(?:number|tag)\b|&", "", tex
-        ).strip(" \n.,;")
+        tex = _LAYOUT.sub("", tex).strip(" \n.,;")
         left = _RELATION.split(tex)[0]
         left = left if sum(map(left.count, "([{")) == sum(map(left.count, ")]}")) else ""
         for lead, part in (("", tex), ("equation for ", left if left != tex else "")):
