@@ -16,7 +16,7 @@ from encyclopedia.model import Record, Span
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 
-_IN_A_FILE = re.compile(r"([^:]+):(.+?)#(.+)")
+_IN_A_FILE = re.compile(r"([^:]+):(.+?)#(.+)", re.DOTALL)  # a label may run over two lines
 _A_NUMBER = re.compile(r"[A-Z]?[\d.]+[a-z]?")
 _Tags = list[tuple[str, Span, str]]  # each with its lines and their text
 

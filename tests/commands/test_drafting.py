@@ -185,3 +185,9 @@ def test_any_choices_give_distinct_names(seed):
     choices = [rng.choices(pool, k=rng.randint(1, 3)) for _ in range(300)]
     for names in (naming.distinct_ids(choices), naming.distinct_titles(choices)):
         assert len({name.casefold() for name in names}) == len(choices)
+
+
+def test_a_label_over_two_lines_gives_an_entry_that_builds(tmp_path):
+    chapter = LATEX_BOOK["braids.tex"].replace("{main}", "{woven,\n  plaited}")
+    project, _, _ = drafted(tmp_path, LATEX_BOOK | {"braids.tex": chapter})
+    assert "Every braid is tame" in project.read("woven-plaited.md")
