@@ -129,15 +129,18 @@ class TextReader(ABC):
                 return []
         return self._rare_command(token, stream)
 
+    def _line_break(self, stream: Stream) -> Nodes:
+        stream.accept("*")
+        option = stream.optional()
+        if option and not _AMOUNT.fullmatch(joined(option)):  # as the interval [0, 1]
+            return [Node("break"), "[", *self.inline(option), "]"]
+        stream.skip_space()
+        return [Node("break")]
+
     def _rare_command(self, token: str, stream: Stream) -> Nodes:
         match token:
             case "\\\\" | "\\newline" | "\\linebreak":
-                stream.accept("*")
-                option = stream.optional()
-                if option and not _AMOUNT.fullmatch(joined(option)):  # as the interval [0, 1]
-                    return [Node("break"), "[", *self.inline(option), "]"]
-                stream.skip_space()
-                return [Node("break")]
+                return self._line_break(stream)
             case "\\par":
                 return [Node("paragraph")]
             case "\\footnote":
