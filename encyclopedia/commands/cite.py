@@ -10,7 +10,8 @@ from encyclopedia.selection.drafts import select_entry
 from encyclopedia.selection.stamping import stamp_entries
 from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.support.terminal import inert
-from encyclopedia.writers.citations import FORMATS, Citation, citation, render_in_full
+from encyclopedia.writers.citations.cited import Citation, citation
+from encyclopedia.writers.citations.styles import FORMATS, render_in_full
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from encyclopedia.site.lists.entries import alphabetical
 from encyclopedia.support.disk import shown, write_atomically
 from encyclopedia.support.strings import counted
 from encyclopedia.writers.diagram import diagram
-from encyclopedia.writers.typst import make_pdf
+from encyclopedia.writers.typst.pdf_book import make_pdf
 
 
 def add_options(parser: ArgumentParser) -> None:

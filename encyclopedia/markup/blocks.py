@@ -57,6 +57,14 @@ def table(rows: Iterable[Iterable[Nodes]], alignments: list[str]) -> Node:
     return Node("table", [Node("row", [Node("cell", *cell) for cell in row]) for row in cells])
 
 
+def only_nodes(nodes: Nodes) -> list[Node]:
+    return [node for node in nodes if isinstance(node, Node)]
+
+
+def rows_of(table: Node) -> list[list[Node]]:
+    return [only_nodes(row.children) for row in only_nodes(table.children)]
+
+
 def joined(groups: Iterable[Nodes], separator: str = "; ") -> Nodes:
     return [piece for group in groups for piece in (separator, *group)][1:]
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import format_named
-from encyclopedia.formats.markdown.curated import CURATED_READER
+from encyclopedia.formats.markdown.curated import CURATED_READER, ENTRY_LINK
 from encyclopedia.formats.reader import Reader
 from encyclopedia.markup.formula_macros import with_expanded_formulas
 from encyclopedia.markup.links import Resolver
-from encyclopedia.model import Content, Curated, Link, Record
+from encyclopedia.model import Content, Curated, Edition, Link, Record
 from encyclopedia.support.strings import tidy
 from encyclopedia.tree import Node, Nodes, level_headings, paragraphs
 
@@ -88,6 +88,15 @@ class Composer:
     def _unknown_command(self, record: Record, command: str) -> None:
         cause = f"the LaTeX command {command} is not known, so it is shown as written"
         self.warn(record, command, cause, "define it with \\newcommand or \\providecommand")
+
+
+def site_links(edition: Edition) -> dict[str, Link]:
+    """Return the entries that the site's description and the volumes' standings name."""
+    entries = [page.content.curated for page in edition.pages]
+    texts = {edition.site.description, *(one.volume.standing for one in entries if one.volume)}
+    named = {found[1] for text in texts for found in ENTRY_LINK.finditer(text)}
+    by_name = {name: one for one in entries for name in (one.id, *one.aliases) if name in named}
+    return {name: Link(one.id, one.title) for name, one in by_name.items()}
 
 
 def site_composer(links: dict[str, Link]) -> Composer:

@@ -15,8 +15,7 @@ _FORMULAS = ("math", "display", "formula")
 
 def with_expanded_formulas(tree: Nodes, macros: Sequence[Macro]) -> Nodes:
     """Expand the macros in each formula. What one formula defines holds in those after it."""
-    modes = Modes({macro.name: macro for macro in macros})
-    _expand(tree, modes)
+    _expand(tree, Modes({macro.name: macro for macro in macros}))
     return tree
 
 

@@ -94,20 +94,15 @@ class Resolver:
         for commit in COMMIT_REFERENCE.finditer(text) if self._commits else ():
             if commit[0] in self._commits:
                 links.append((commit.start(), commit[0], self._commits[commit[0]]))
-        links += [
-            (found.start(), name, "")
-            for name in self._bare
-            for found in re.finditer(re.escape(name), text)
-        ]
+        for name in self._bare:
+            links += [(found.start(), name, "") for found in re.finditer(re.escape(name), text)]
         pieces: Nodes = []
         position = 0
         for start, name, address in sorted(links, key=lambda link: link[0]):
             if start >= position:
                 link = Node("link", [name], _encoded(address))
-                pieces += (
-                    text[position:start],
-                    link if address else self._code(Node("code", text=name)),
-                )
+                shown = link if address else self._code(Node("code", text=name))
+                pieces += text[position:start], shown
                 position = start + len(name)
         return [*pieces, text[position:]]
 
@@ -137,13 +132,10 @@ class Resolver:
     def _value(self, node: Node, in_link: bool) -> Node | str:
         if (record := self._values.get(node.text)) is None:
             return node.title
-        stamps = (
-            f"{s.place} at {short_commit(s.commit)}, {s.date}"
-            if s.commit
-            else f"{s.place}, uncommitted"
-            for s in record.stamps
-        )
-        return Node("value", [record.note], "" if in_link else node.text, next(stamps, ""))
+        stamp = record.stamps[0] if record.stamps else None
+        when = f" at {short_commit(stamp.commit)}, {stamp.date}" if stamp and stamp.commit else ""
+        origin = stamp.place + (when or ", uncommitted") if stamp else ""
+        return Node("value", [record.note], "" if in_link else node.text, origin)
 
     def _value_in_math(self, mark: re.Match[str]) -> str:
         if (record := self._values.get(mark[1])) is None:

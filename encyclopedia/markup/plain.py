@@ -1,5 +1,7 @@
 """A tree as the words that a reader sees, and as the opening words that lists and the feed show."""
 
+from collections.abc import Callable
+
 from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.linear import linear, spelled
 from encyclopedia.tree import BLOCKS, Node, Nodes, append, words
@@ -38,16 +40,19 @@ def flattened(nodes: Nodes, flat: Nodes | None = None) -> Nodes:
     return flat
 
 
+def formulas_as(write: Callable[[str], str], flat: Nodes) -> str:
+    """Join text and formulas, with the TeX of each formula passed through `write`."""
+    return "".join([one if isinstance(one, str) else write(one.text) for one in flat])
+
+
 def plain(nodes: Nodes) -> str:
     """Return a tree as one line of text, without markup."""
-    pieces = [one if isinstance(one, str) else linear(one.text) for one in flattened(nodes)]
-    return " ".join("".join(pieces).split())
+    return " ".join(formulas_as(linear, flattened(nodes)).split())
 
 
 def spoken(title: str) -> str:
     """Return a title with its formulas spelled as people say them, for filing and finding."""
-    nodes = title_nodes(title)
-    return "".join([one if isinstance(one, str) else spelled(linear(one.text)) for one in nodes])
+    return formulas_as(lambda tex: spelled(linear(tex)), title_nodes(title))
 
 
 def opening(blocks: Nodes) -> Nodes:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -15,17 +15,7 @@ from encyclopedia.kinds import BY_NAME, kind_of
 from encyclopedia.kinds.kind import Kind
 from encyclopedia.markup.blocks import code, joined, literal
 from encyclopedia.markup.composer import Composer
-from encyclopedia.model import (
-    Change,
-    Chapter,
-    Curated,
-    FrozenPage,
-    Neighbour,
-    Page,
-    Pairs,
-    Record,
-    Site,
-)
+from encyclopedia.model import Change, Chapter, Curated, FrozenPage, Neighbour, Page, Record, Site
 from encyclopedia.page import notices, wording
 from encyclopedia.page.corrected import history_has_correction, is_corrected
 from encyclopedia.page.history_steps import histories
@@ -162,11 +152,10 @@ class Article:
 
 def compose(site: Site, shown: Page | FrozenPage, *, is_listed: bool = False) -> Article:
     """Compose a page. `is_listed` says whether the list of corrections names its entry."""
-    content, name = shown.content, stem(shown.content.curated.id)
+    content, root, name = shown.content, "", stem(shown.content.curated.id)
     if isinstance(shown, FrozenPage):
-        entry = Article(site, shown, Composer(content, "../", f"{name}.{content.revision}"))
-    else:
-        entry = Article(site, shown, Composer(content, "", name))
+        root, name = "../", f"{name}.{content.revision}"
+    entry = Article(site, shown, Composer(content, root, name))
     entry.figure, taken = _figure(content.curated, entry.composer), wording.Anchors()
     for record in content.records:
         if (kind := kind_of(record)).is_shown(record, content):
@@ -175,13 +164,7 @@ def compose(site: Site, shown: Page | FrozenPage, *, is_listed: bool = False) ->
     for kind in BY_NAME.values():
         setattr(entry, kind.variable, kind.arrange(entry.placed[kind.name], entry.composer))
     see = _where_corrected(entry, is_listed=is_listed)
-    entry.facts = _facts(entry, see)
-    entry.sections = _sections(
-        _filled(entry), content.incomplete, bool(entry.frozen), site.headings, words(see)
-    )
-    if not site.empty_sections:
-        kept = (one for one in entry.sections if not one.empty or one.id in content.incomplete)
-        entry.sections = tuple(kept)
+    entry.facts, entry.sections = _facts(entry, see), _sections(entry, words(see))
     return entry
 
 
@@ -216,7 +199,7 @@ def _chapters(chapters: tuple[Chapter, ...]) -> str:
     return counted(len(chapters), "chapter") if is_long else chapters_phrase(chapters)
 
 
-def _filled(entry: Article) -> frozenset[str]:
+def _filled(entry: Article) -> set[str]:
     own = {
         "conditions": entry.curated.conditions,
         "first-stated": entry.curated.first_stated,
@@ -227,23 +210,22 @@ def _filled(entry: Article) -> frozenset[str]:
         "see-also": entry.aside or entry.backlinks,
         "status": True,
     }
-    return frozenset(entry.sections_with_records() | {name for name, holds in own.items() if holds})
+    return entry.sections_with_records() | {name for name, holds in own.items() if holds}
 
 
-@cache
-def _sections(
-    filled: frozenset[str], incomplete: tuple[str, ...], frozen: bool, headings: Pairs, see: str
-) -> tuple[Section, ...]:
+def _sections(entry: Article, see: str) -> tuple[Section, ...]:
+    filled, incomplete, frozen = _filled(entry), entry.content.incomplete, entry.frozen
     empty = {"invariance-envelope": "none declared"}
     if see:
         why = "corrected after this revision" if frozen else "none quoted here"
         empty["failures-and-corrections"] = f"{why}: see {see}"
     empty |= dict.fromkeys(_NOT_FROZEN if frozen else (), "not kept with a revision")
     empty |= dict.fromkeys(incomplete, "not available in this build")
+    kept = filled.union(incomplete)
     return tuple(
         Section(name, heading, "" if name in filled else empty.get(name, "none"))
-        for name, heading in page_headings(headings).items()
-        if name not in _ONLY_IF_ASKED_FOR or name in (*filled, *incomplete)
+        for name, heading in page_headings(entry.site.headings).items()
+        if name in kept or (entry.site.empty_sections and name not in _ONLY_IF_ASKED_FOR)
     )
 
 

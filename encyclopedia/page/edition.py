@@ -17,13 +17,7 @@ def compose_edition(files: Files, archive: Archive, entries: Mapping[str, Finish
     backlinks = _backlinks(entries, catalog.links)
     past = Past(files, archive, contents)
     pages = tuple(
-        past.with_history(
-            Page(
-                entry.content,
-                entry.related,
-                tuple(backlinks.get(entry_id, ())),
-            )
-        )
+        past.with_history(Page(entry.content, entry.related, tuple(backlinks.get(entry_id, ()))))
         for entry_id, entry in entries.items()
     )
     removed, frozen = tuple(past.removed()), past.frozen()
@@ -46,7 +40,7 @@ def _backlinks(entries: Mapping[str, Finished], links: Mapping[str, Link]) -> di
     backlinks: dict[str, list[Link]] = {}
     for entry_id in sorted(entries, key=lambda name: collation_key(links[name].title)):
         entry = entries[entry_id]
-        for target in {link.id for link in (*entry.related, *entry.content.links.values())}:
-            if target != entry_id:
-                backlinks.setdefault(target, []).append(links[entry_id])
+        linked = {link.id for link in (*entry.related, *entry.content.links.values())}
+        for target in linked - {entry_id}:
+            backlinks.setdefault(target, []).append(links[entry_id])
     return backlinks

@@ -39,9 +39,8 @@ def of_chain(chain: Sequence[Link]) -> Notice:
     *between, corrected = map(entry_link, chain)
     way = [", through ", *joined(([one] for one in between), ", ")] if between else []
     unread = ", and has not been reread since that was corrected."
-    return Notice(
-        "correction", "Rests on a correction.", ["This entry rests on ", corrected, *way, unread]
-    )
+    words = ["This entry rests on ", corrected, *way, unread]
+    return Notice("correction", "Rests on a correction.", words)
 
 
 def of_gap(gap: str) -> Notice:

@@ -32,10 +32,9 @@ class Past:
         histories, unreleased = [], tuple[Change, ...]()
         for index, lineage in enumerate(archive.lineages(now.curated.id, now.curated.aliases)):
             goes_on = not (index or removed)
-            steps = steps_of(archive, lineage, now if goes_on else None)
             steps = [
                 one._replace(changes=self._shown(one.changes, one.old, one.new, now))
-                for one in steps
+                for one in steps_of(archive, lineage, now if goes_on else None)
             ]
             histories.append(releases_of(archive, lineage, steps))
             if steps:
@@ -74,13 +73,11 @@ class Past:
                 yield self.with_history(Page(replace(content, curated=curated)), removed=True)
 
     def frozen(self) -> tuple[FrozenPage, ...]:
-        if not self._archive.everything:
+        if not (released := self._archive.everything):
             return ()
         contents = self._contents.values()
         rows = Refutations(contents, followed_rows(self._files, self._archive, contents))
-        return tuple(
-            self._frozen(file.content, date, rows) for file, date in self._archive.everything
-        )
+        return tuple(self._frozen(file.content, date, rows) for file, date in released)
 
     def _frozen(self, content: Content, date: str, rows: Refutations) -> FrozenPage:
         name, links = content.curated.id, self._files.catalog.links
@@ -88,18 +85,15 @@ class Past:
         link = links.get(name)
         newest = self._newest.get(name) or (self._contents[link.id] if link else content)
         merged, changed = bool(link) and name in self._merged, newest.revision != content.revision
-        former = self._archive.content(name, content.revision) if changed else None
-        changes = tuple(
-            self._shown(self._archive.changes(former, newest), former, newest, newest)
-            if former
-            else ()
-        )
+        changes: tuple[Change, ...] = ()
+        if changed and (former := self._archive.content(name, content.revision)):
+            since = self._archive.changes(former, newest)
+            changes = tuple(self._shown(since, former, newest, newest))
         # A link to an entry that has since been removed would be broken.
         if any(one not in links for one in content.links):
             content = replace(content, links={n: links[n] for n in content.links if n in links})
-        return FrozenPage(
-            content, date, link, changed or merged, changes, merged, rows.since(content)
-        )
+        refuted = rows.since(content)
+        return FrozenPage(content, date, link, changed or merged, changes, merged, refuted)
 
     def corrections(self, frozen: tuple[FrozenPage, ...]) -> tuple[Correction, ...]:
         verdicts, contents = VerdictDates(self._files), self._contents.values()

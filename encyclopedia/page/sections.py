@@ -71,8 +71,7 @@ def _opening(entry: Article) -> Nodes:
 
 
 def _section(entry: Article, section: str) -> Nodes:
-    own = _OWN_BLOCKS.get(section)
-    return own(entry) if own else entry.records_in(section)
+    return _OWN_BLOCKS[section](entry) if section in _OWN_BLOCKS else entry.records_in(section)
 
 
 def _conditions(entry: Article) -> Nodes:
@@ -145,8 +144,6 @@ def _status(entry: Article) -> Nodes:
 
 
 def _changes(entry: Article, step: Step) -> Nodes:
-    if not step.changes:
-        return []
     shown = entry.shown_changes(step.changes, step.brief)
     lines = [*map(_change, shown.changes)]
     if shown.download:

@@ -66,9 +66,8 @@ def shown_changes(changes: Sequence[Change], composer: Composer, *, brief: bool)
 
 def pieces_of(change: Change, difference: Difference, composer: Composer) -> tuple[Pieces, bool]:
     """Return a difference's pieces, none if both sides read alike, and whether that is all."""
-    before, after = (
-        _words(change, difference, t, composer) for t in (difference.old, difference.new)
-    )
+    field, texts = difference.field, (difference.old, difference.new)
+    before, after = (_words(_tree(change, field, text, composer)) if text else [] for text in texts)
     keys = [[_key(word) for word in side] for side in (before, after)]
     if keys[0] == keys[1]:
         return [], True
@@ -77,9 +76,8 @@ def pieces_of(change: Change, difference: Difference, composer: Composer) -> tup
     for how, at, then_gap in runs:
         words = (before if how == "removed" else after)[at.start : at.stop]
         is_whole &= all(len(word) <= _LONGEST_WORD for word in words if isinstance(word, str))
-        pieces.append(
-            (how, [*(one for word in words for one in _as_shown(word)), *[" … "] * then_gap])
-        )
+        shown = [one for word in words for one in _as_shown(word)]
+        pieces.append((how, [*shown, " … "] if then_gap else shown))
     return pieces, is_whole
 
 
@@ -95,10 +93,10 @@ def marked(pieces: Pieces) -> Nodes:
     return shown[1:]
 
 
-def _words(change: Change, difference: Difference, text: str | None, composer: Composer) -> Nodes:
+def _words(tree: Nodes) -> Nodes:
     """Split a text into words with their spaces, and formulas with theirs as `title`."""
     words: Nodes = []
-    for piece in flattened(_tree(change, difference.field, text, composer)) if text else ():
+    for piece in flattened(tree):
         if not isinstance(piece, str):
             words.append(piece)
         elif piece.strip():

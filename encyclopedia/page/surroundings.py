@@ -1,7 +1,5 @@
 """Adds to each page what the prose, the open corrections and the other entries mean for it."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
 from encyclopedia.errors import ReadError
@@ -15,6 +13,7 @@ from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.steps import steps
 
 _MOST_CHAINS = 5
+_Chain = tuple[Link, ...]
 
 
 def with_impact(edition: Edition, usage: Usage, archive: Archive) -> Edition:
@@ -62,19 +61,16 @@ def _open_corrections(usage: Usage, archive: Archive) -> dict[str, list[Stamp]]:
         files.report.add(files.catalog.problem("error", ("repos",), error.cause, error.fix))
         return {}
     naming: dict[str, list[Stamp]] = {}
-    for correction, concerns in sorted(
-        found, key=lambda one: stamps[one.correction].age, reverse=True
-    ):
+    found.sort(key=lambda one: stamps[one.correction].age, reverse=True)
+    for correction, concerns in found:
         for entry in concerns:
             naming.setdefault(entry, []).append(stamps[correction])
     return naming
 
 
-def _chains(
-    usage: Usage, archive: Archive, graph: dependencies.Graph
-) -> Mapping[str, list[tuple[Link, ...]]]:
+def _chains(usage: Usage, archive: Archive, graph: dependencies.Graph) -> dict[str, list[_Chain]]:
     links = usage.files.catalog.links
-    chains: dict[str, list[tuple[Link, ...]]] = {}
+    chains: dict[str, list[_Chain]] = {}
     found = dependencies.unacknowledged(
         usage, graph, archive, lambda name: steps(archive, usage.entries[name].content)
     )
@@ -84,11 +80,10 @@ def _chains(
 
 
 def _linked_labels(usage: Usage, entry: str) -> dict[str, Link]:
-    links, found = usage.files.catalog.links, {}
-    for at in usage.entries[entry].locations:
-        for _, label, holders in (
-            usage.references.within(at.file, at.spans) if at.kind != "reference" else ()
-        ):
-            if entry not in holders:
-                found[label] = links[holders[0]]
-    return found
+    return {
+        label: usage.files.catalog.links[holders[0]]
+        for at in usage.entries[entry].locations
+        if at.kind != "reference"
+        for _, label, holders in usage.references.within(at.file, at.spans)
+        if entry not in holders
+    }

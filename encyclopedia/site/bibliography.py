@@ -11,8 +11,8 @@ from encyclopedia import paths
 from encyclopedia.model import Edition
 from encyclopedia.site.jobs import Job, Made
 from encyclopedia.site.theme import Theme
-from encyclopedia.writers.citations import Citation, page_citation, render
-from encyclopedia.writers.citations.styles import csl_item
+from encyclopedia.writers.citations.cited import Citation, page_citation
+from encyclopedia.writers.citations.styles import csl_item, render
 
 _Target = tuple[str, str, tuple[str, ...]]  # id, title, aliases
 
@@ -24,9 +24,7 @@ _DEFLATE_BLOCK = 0xFFFF
 def jobs(edition: Edition) -> list[Job]:
     citations: list[Citation] = []
     targets: list[_Target] = []
-    for page in sorted(
-        (*edition.pages, *edition.removed), key=lambda page: page.content.curated.id
-    ):
+    for page in sorted(edition.pages + edition.removed, key=lambda page: page.content.curated.id):
         cited, aliases = page_citation(edition.site, page), page.content.curated.aliases
         # Only biblatex has aliases, so for the other tools each one is an entry of its own.
         citations += cited, *(msgspec.structs.replace(cited, id=alias) for alias in aliases)

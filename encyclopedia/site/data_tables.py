@@ -8,7 +8,6 @@ from itertools import count
 
 from encyclopedia.data.table import Table
 
-_MISSING = '<td class="missing">missing</td>'
 _ONE_LINE, _PROSE, _FOLDED = 12, 28, 48  # characters
 _PRINTED_NUMBER = re.compile(r" *[-+]?[0-9][0-9,_]*+(.*)")
 _LONG_WORD = re.compile(r"(\S{14,})")
@@ -36,7 +35,7 @@ def _cells(
         longest |= tail
     for exact, text in zip(full, brief, strict=True):
         if exact is None or text is None:
-            yield _MISSING.replace('"missing"', '"missing number"') if numeric else _MISSING
+            yield f'<td class="missing{" number" * numeric}">missing</td>'
         elif numeric:
             # As much hidden text as the longest tail has more, so that the points line up.
             pad = "".join(sorted((longest - tails[text]).elements()))
@@ -63,9 +62,8 @@ def _text_cell(exact: str, text: str, may_fold: bool) -> str:
 
 def _breakable(piece: str) -> str:
     """Let a long name or path break at its underscores, dots and slashes."""
-    return "<wbr>".join(
-        map(escape, _JOINT.split(piece) if _LONG_WORD.fullmatch(piece) else [piece])
-    )
+    parts = _JOINT.split(piece) if _LONG_WORD.fullmatch(piece) else [piece]
+    return "<wbr>".join(map(escape, parts))
 
 
 def _value(exact: str, text: str, html: str) -> str:

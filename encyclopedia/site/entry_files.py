@@ -9,8 +9,9 @@ from encyclopedia.page.definitions import definition_of
 from encyclopedia.page.sections import page_blocks
 from encyclopedia.site.jobs import Made, Parts, packed
 from encyclopedia.site.theme import Theme
-from encyclopedia.writers import citations
-from encyclopedia.writers.citations import Citation
+from encyclopedia.writers.citations.cited import Citation, citations_on_page, frozen_citation
+from encyclopedia.writers.citations.styles import render
+from encyclopedia.writers.citations.tags import meta_tags
 from encyclopedia.writers.markdown import Markdown, MarkdownWriter
 from encyclopedia.writers.places import on_own_page
 from encyclopedia.writers.renderer import Renderer
@@ -22,7 +23,7 @@ _CITATION_FORMS = ("text", "bibtex", "markdown", "latex")
 def of_entry(theme: Theme, page: Page, is_listed: bool) -> Made:
     entry = compose(theme.site, page, is_listed=is_listed)
     path = paths.page_path(entry.curated.id)
-    html = _html(theme, entry, path, *citations.citations_on_page(theme.site, page))
+    html = _html(theme, entry, path, *citations_on_page(theme.site, page))
     markdown = _markdown(theme, entry)
     files = {path: on_own_page(html).encode(), paths.markdown_path(entry.curated.id): markdown}
     notes = tuple(entry.composer.notes)
@@ -34,7 +35,7 @@ def of_frozen(theme: Theme, frozen: FrozenPage) -> Made:
     """Make a frozen revision's files. It gives no warnings, since nobody may edit its text."""
     entry, content = compose(theme.site, frozen), frozen.content
     path = paths.frozen_path(content.curated.id, content.revision)
-    html = on_own_page(_html(theme, entry, path, citations.frozen_citation(theme.site, frozen)))
+    html = on_own_page(_html(theme, entry, path, frozen_citation(theme.site, frozen)))
     return Made({path: html.encode(), **entry.composer.files})
 
 
@@ -51,9 +52,9 @@ def _html(
         "title": entry.curated.title,
         "summary": plain(opening(entry.composer.curated(definition_of(entry.content)))),
         "citation": citation,
-        "cited": {form: citations.render(citation, form) for form in _CITATION_FORMS},
-        "last_release": last and {form: citations.render(last, form) for form in _CITATION_FORMS},
-        "meta_tags": citations.meta_tags(citation),
+        "cited": {form: render(citation, form) for form in _CITATION_FORMS},
+        "last_release": last and {form: render(last, form) for form in _CITATION_FORMS},
+        "meta_tags": meta_tags(citation),
     }
     return theme.render_marked("entry.html", variables | _variables(entry))
 
@@ -73,9 +74,7 @@ def _markdown(theme: Theme, entry: Article) -> bytes:
 def _article(theme: Theme, html: str) -> bytes:
     start, end = html.find("<article"), html.rfind("</article>")
     if not 0 <= start < end:
-        raise refusal(
-            str(theme.files["entry.html"].path),
-            "an entry's page has no <article> element, which the page of all entries shows",
-            "put the entry between <article> and </article>",
-        )
+        cause = "an entry's page has no <article> element, which the page of all entries shows"
+        fix = "put the entry between <article> and </article>"
+        raise refusal(str(theme.files["entry.html"].path), cause, fix)
     return html[start : end + len("</article>")].encode(errors="surrogatepass")

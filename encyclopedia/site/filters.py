@@ -44,14 +44,9 @@ def _title(text: str) -> str:
 def _commit(stamp: Stamp) -> str:
     if not stamp.commit:
         return '<span class="uncommitted">uncommitted</span>'
-    return _dated_commit(stamp.commit, stamp.date, stamp.subject)
-
-
-@lru_cache(maxsize=1024)
-def _dated_commit(commit: str, date: str, subject: str) -> str:
-    title = subject and f' title="{escape(subject)}"'
-    code = f"<code{title}>{short_commit(commit)}</code>"
-    return f"<span><time>{escape(date)}</time> {code}</span>"
+    title = stamp.subject and f' title="{escape(stamp.subject)}"'
+    code = f"<code{title}>{short_commit(stamp.commit)}</code>"
+    return f"<span><time>{escape(stamp.date)}</time> {code}</span>"
 
 
 @lru_cache(maxsize=256)  # a page shows each stamp twice
@@ -71,11 +66,8 @@ def _stamps(stamps: Iterable[Stamp]) -> str:
 
 def _source(record: Record) -> str:
     """Write the note beside a block, which says how it came to the page and from where."""
-    how = kind_of(record).origin
-    run = (
-        record.run_commit
-        and f" <span>run at <code>{escape(short_commit(record.run_commit))}</code></span>"
-    )
+    how, commit = kind_of(record).origin, escape(short_commit(record.run_commit))
+    run = commit and f" <span>run at <code>{commit}</code></span>"
     return f'<p class="source"><b>{how}</b> {_stamps(record.stamps)}{run}</p>'
 
 
@@ -88,12 +80,7 @@ def _links(entries: Iterable[Link], root: str = "", anchor: str = "") -> str:
 
 
 def _meta_tags(tags: Iterable[tuple[str, str]]) -> str:
-    return "\n".join(map(_meta_tag, tags))
-
-
-@lru_cache(maxsize=64)  # most are the same on every page
-def _meta_tag(tag: tuple[str, str]) -> str:
-    return f'<meta name="{tag[0]}" content="{escape(tag[1])}">'
+    return "\n".join([f'<meta name="{name}" content="{escape(text)}">' for name, text in tags])
 
 
 def _listed_link(item: Item) -> str:
@@ -124,9 +111,8 @@ def _records(entry: Article) -> str:
 
 
 def _contents(sections: tuple[Section, ...]) -> str:
-    return "\n".join(
-        [f'<a href="#{ID}{one.id}">{escape(one.heading)}</a>' for one in sections if not one.empty]
-    )
+    filled = (one for one in sections if not one.empty)
+    return "\n".join([f'<a href="#{ID}{one.id}">{escape(one.heading)}</a>' for one in filled])
 
 
 def _section_start(section: Section) -> str:

@@ -20,7 +20,6 @@ def jobs(edition: Edition, theme: Theme, lists: listing.Context) -> list[Job]:
         Job("static", make_copies, {**static, ".nojekyll": b""}),
         Job("404", make_not_found, None),
         *removed.jobs(edition, theme),
-        listing.job("about", make_about, lists, None),
     ]
     if edition.site.url:  # a sitemap may hold absolute addresses only
         paths = [theme.pages[name] for name, _ in lists.browse if name != "all"]
@@ -35,18 +34,13 @@ def make_copies(theme: Theme, files: dict[str, bytes]) -> Made:
 
 
 def _unused_overrides(theme: Theme) -> list[Note]:
-    templates = {
-        name: file for name, file in theme.overrides.items() if not name.startswith(STATIC)
-    }
+    own = {name: file for name, file in theme.overrides.items() if not name.startswith(STATIC)}
+    cause = "this template replaces none of ours, and no other template names it"
     return [
-        Note(
-            "this template replaces none of ours, and no other template names it",
-            nearest(name, theme.shipped, "templates"),
-            file=f"templates/{name}",
-        )
-        for name in templates
+        Note(cause, nearest(name, theme.shipped, "templates"), file=f"templates/{name}")
+        for name in own
         if not (name in theme.shipped or name.endswith(".md"))  # such as a README
-        and not any(name.encode() in file.data for file in templates.values())
+        and not any(name.encode() in file.data for file in own.values())
     ]
 
 
@@ -60,18 +54,14 @@ def make_about(theme: Theme, given: Listing) -> Made:
 
 
 def make_sitemap(theme: Theme, paths: list[str]) -> Made:
-    starts = range(0, len(paths), _ADDRESSES_IN_A_SITEMAP)
+    url, most = theme.site.url, _ADDRESSES_IN_A_SITEMAP
     maps = {
-        f"sitemap_{number}.xml": _sitemap(
-            "urlset", "url", theme.site.url, paths[start : start + _ADDRESSES_IN_A_SITEMAP]
-        )
-        for number, start in enumerate(starts, 1)
+        f"sitemap_{number}.xml": _sitemap("urlset", "url", url, paths[start : start + most])
+        for number, start in enumerate(range(0, len(paths), most), 1)
     }
     if len(maps) == 1:
         return Made({"sitemap.xml": maps.popitem()[1]})
-    return Made(
-        {**maps, "sitemap.xml": _sitemap("sitemapindex", "sitemap", theme.site.url, [*maps])}
-    )
+    return Made({**maps, "sitemap.xml": _sitemap("sitemapindex", "sitemap", url, [*maps])})
 
 
 def _sitemap(root: str, item: str, site_url: str, paths: list[str]) -> bytes:

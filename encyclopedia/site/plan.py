@@ -1,6 +1,6 @@
 """Every file of the site, as jobs. A payload holds just what its files show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 
 from encyclopedia.model import Edition, FrozenPage, Page
@@ -8,9 +8,10 @@ from encyclopedia.page.corrected import listed_entries
 from encyclopedia.site import bibliography, other_files, provenance, search
 from encyclopedia.site.jobs import Job, Made, Parts
 from encyclopedia.site.lists import all_entries, corrections, entries, listing, records
+from encyclopedia.site.lists.listing import Listing
 from encyclopedia.site.theme import Theme
 
-_MAKERS: dict[str, listing.Maker] = {
+_MAKERS: dict[str, Callable[[Theme, Listing], Made]] = {
     "index": entries.make_index,
     "kinds": entries.make_groups,
     "volumes": entries.make_groups,
@@ -20,6 +21,7 @@ _MAKERS: dict[str, listing.Maker] = {
     "checked": records.make_checked,
     "provenance": records.make_provenance,
     "corrections": corrections.make,
+    "about": other_files.make_about,
 }
 
 
@@ -49,7 +51,7 @@ def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> I
     lists = listing.context(edition, shown.get)
     for name, _ in lists.browse:
         if name in _MAKERS:
-            yield listing.job(name, _MAKERS[name], lists, shown[name])
+            yield Job(f"list:{name}", _MAKERS[name], Listing(name, lists, shown.get(name)))
     yield provenance.job(edition)
     yield from other_files.jobs(edition, theme, lists)
 

@@ -25,14 +25,12 @@ def jobs(edition: Edition, theme: Theme) -> list[Job]:
 
 
 def make_redirects(theme: Theme, aliases: dict[str, Link]) -> Made:
-    files = {}
+    files: dict[str, bytes] = {}
     for alias, to in aliases.items():
-        files[page_path(alias)] = theme.render(
-            "alias.html", target=page_path(to.id), title=to.title
-        )
-        files[markdown_path(alias)] = _markdown(
-            [heading(1, "This entry has moved"), paragraph("It is now ", entry_link(to), ".")]
-        )
+        html = theme.render("alias.html", target=page_path(to.id), title=to.title)
+        now = paragraph("It is now ", entry_link(to), ".")
+        markdown = _markdown([heading(1, "This entry has moved"), now])
+        files |= {page_path(alias): html, markdown_path(alias): markdown}
     return Made(files)
 
 

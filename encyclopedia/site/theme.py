@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -24,22 +24,23 @@ STATIC = "static/"
 SHIPPED_PREFIX = "default/"
 _CUSTOM_STYLE = "static/custom.css"
 _TEMPLATE_SUFFIXES = (".html", ".xml", ".md")
-_SITE_PAGES = (
-    "about",
-    "all",
-    "chapters",
-    "checked",
-    "corrections",
-    "kinds",
-    "ledger",
-    "provenance",
-    "reading-map",
-    "volumes",
-)
+# In the order of the navigation. name: (label there, title of the page)
+SITE_PAGES = {
+    "index": ("A to Z", ""),
+    "kinds": ("By kind", "Entries by kind"),
+    "volumes": ("By volume", "Entries by volume"),
+    "chapters": ("By chapter", "Entries by chapter"),
+    "reading-map": ("Reading map", "Reading map"),
+    "ledger": ("Ledger", "The ledger by class"),
+    "checked": ("Machine checked", "Machine-checked results"),
+    "corrections": ("Corrections", "Corrections"),
+    "provenance": ("Provenance", "Provenance"),
+    "all": ("All on one page", ""),
+    "about": ("About", "About this encyclopedia"),
+}
 
 
-@dataclass(frozen=True)
-class ThemeFile:
+class ThemeFile(NamedTuple):
     path: Path
     data: bytes
 
@@ -55,10 +56,6 @@ class Theme:
     def files(self) -> dict[str, ThemeFile]:
         return dict(sorted({**self.shipped, **self.overrides}.items()))
 
-    @property
-    def has_custom_style(self) -> bool:
-        return _CUSTOM_STYLE in self.overrides
-
     @cached_property
     def digest(self) -> str:
         """A hash of the settings and templates, without static files, which have their own job."""
@@ -66,7 +63,7 @@ class Theme:
             {name: file.data for name, file in layer.items() if not name.startswith(STATIC)}
             for layer in (self.shipped, self.overrides)
         ]
-        given = (self.site, self.pages, self.has_custom_style, templates)
+        given = (self.site, self.pages, _CUSTOM_STYLE in self.overrides, templates)
         return digest(msgspec.msgpack.encode(given))
 
     def render(self, template: str, /, **variables: Any) -> bytes:
@@ -84,9 +81,9 @@ class Theme:
         from encyclopedia.site.environment import Templates
 
         shipped = {SHIPPED_PREFIX + name: file for name, file in self.shipped.items()}
-        sources = {name: (file.path, file.data) for name, file in (shipped | self.files).items()}
-        shared = {"site": self.site, "pages": self.pages, "custom_style": self.has_custom_style}
-        return Templates(sources, shared)
+        custom_style = _CUSTOM_STYLE in self.overrides
+        shared = {"site": self.site, "pages": self.pages, "custom_style": custom_style}
+        return Templates(shipped | self.files, shared)
 
     def __reduce__(self) -> tuple[type[Theme], tuple[object, ...]]:
         # Compiled templates cannot be pickled; a worker compiles its own.
@@ -95,18 +92,14 @@ class Theme:
 
 def load_theme(site: Site, overrides: Path | None, entry_ids: Collection[str]) -> Theme:
     """Load the templates. A site page gives way to an id or alias in `entry_ids` of its name."""
-    pages = {name: f"{name}_.html" if name in entry_ids else f"{name}.html" for name in _SITE_PAGES}
+    pages = {name: f"{name}_.html" if name in entry_ids else f"{name}.html" for name in SITE_PAGES}
     own = _read_folder(overrides) if overrides and overrides.resolve() != TEMPLATES else {}
-    return Theme(site, {"index": "index.html", **pages}, _read_folder(TEMPLATES), own)
+    return Theme(site, pages | {"index": "index.html"}, _read_folder(TEMPLATES), own)
 
 
 def _read_folder(folder: Path) -> dict[str, ThemeFile]:
-    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
-    return {
-        name: _read_file(path)
-        for name, path in sorted(paths.items())
-        if _belongs(name) and path.is_file()
-    }
+    paths = sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
+    return {name: _read_file(path) for name, path in paths if _belongs(name) and path.is_file()}
 
 
 def _belongs(name: str) -> bool:

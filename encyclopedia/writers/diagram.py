@@ -28,9 +28,8 @@ class _Look(NamedTuple):
     font: str
 
 
-_SCREEN = _Look(
-    *(f"var(--{name})" for name in ("wash", "muted", "ink", "accent", "corrects", "sans"))
-)
+_VARIABLES = "wash", "muted", "ink", "accent", "corrects", "sans"
+_SCREEN = _Look(*(f"var(--{name})" for name in _VARIABLES))
 _PAPER = _Look("#f4f2ec", "#5d6066", "#1e1f22", "#1e1f22", "#a02a1e", "STIX Two Text,serif")
 
 
@@ -75,16 +74,13 @@ def _side(
             back = 7 if index % 2 == 0 else -7
             head = f"M{edge + back} {level - 4}l{-back} 4 {back} 4"
         if len(shown) == 1:
-            x, (start, end) = (
-                _MIDDLE - _BOX_WIDTH // 2,
-                (y + _BOX_HEIGHT, joint) if y < joint else (joint, y),
-            )
+            x = _MIDDLE - _BOX_WIDTH // 2
+            start, end = (y + _BOX_HEIGHT, joint) if y < joint else (joint, y)
             way, head = f"M{_MIDDLE} {start}V{end}", f"M{_MIDDLE - 4} {end - 7}l4 7 4-7"
         yield f'<path d="{way}{head}" style="fill:none;stroke:{look.line}"/>'
         if not one:
-            yield _box(
-                x, y, _BOX_WIDTH, f"{len(neighbours) - index:,} more", look.line, look.line, look
-            )
+            more = f"{len(neighbours) - index:,} more"
+            yield _box(x, y, _BOX_WIDTH, more, look.line, look.line, look)
             continue
         colours = (look.corrected,) * 2 if one.corrected else (look.line, look.link)
         box = _box(x, y, _BOX_WIDTH, one.entry.title, *colours, look, "corrected" * one.corrected)

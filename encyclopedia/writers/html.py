@@ -6,6 +6,7 @@ from html import escape
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.mathml import typeset
+from encyclopedia.markup.blocks import rows_of
 from encyclopedia.paths import page_path
 from encyclopedia.tree import BLOCKS, Node, Nodes, words
 from encyclopedia.writers.direction import direction, has_right_to_left
@@ -97,7 +98,7 @@ class HtmlWriter:
         return f'<pre tabindex="0"><code{named}>{escape(node.text, quote=False)}\n</code></pre>\n'
 
     def _table(self, node: Node) -> str:
-        head, *body = (row for row in node.children if isinstance(row, Node))
+        head, *body = rows_of(node)
         rows = "".join(self._row(row, "td") for row in body)
         return (
             f'<div class="scroll" tabindex="0"><table>\n<thead>\n{self._row(head, "th")}</thead>\n'
@@ -105,10 +106,9 @@ class HtmlWriter:
             + "</table></div>\n"
         )
 
-    def _row(self, row: Node, kind: str) -> str:
+    def _row(self, row: list[Node], kind: str) -> str:
         cells = []
-        for cell in row.children:
-            assert isinstance(cell, Node)
+        for cell in row:
             tag = kind if cell.children else "td"  # an empty header heads nothing
             aligned = f' style="text-align:{cell.text}"' if cell.text else ""
             cells.append(f"<{tag}{aligned}>{self._write(cell.children)}</{tag}>")
@@ -118,8 +118,7 @@ class HtmlWriter:
         return f'<div class="scroll formula" tabindex="0">{self._typeset(node, True)}</div>\n'
 
     def _display(self, node: Node) -> str:
-        opening = '<span class="scroll formula" tabindex="0">'
-        return f"{opening}{self._typeset(node, True)}</span>"
+        return f'<span class="scroll formula" tabindex="0">{self._typeset(node, True)}</span>'
 
     def _math(self, node: Node) -> str:
         pieces = self._typeset(node, False).split("<wbr>")
@@ -179,8 +178,12 @@ class _TwoWayWriter(HtmlWriter):
     def _write(self, nodes: Nodes) -> str:
         if not any(map(_is_block, nodes)):
             return super()._write(nodes)
-        written = ((HtmlWriter._write(self, [node]), node) for node in nodes)
-        return "".join(_run(html, [node]) if _has_element(node) else html for html, node in written)
+        return "".join(map(self._directed, nodes))
+
+    def _directed(self, node: Node | str) -> str:
+        html = super()._write([node])
+        is_element = isinstance(node, Node) and node.kind in BLOCKS and node.kind != "line"
+        return _run(html, [node]) if is_element else html
 
     def _math(self, node: Node) -> str:
         html = super()._math(node)
@@ -189,10 +192,6 @@ class _TwoWayWriter(HtmlWriter):
 
 def _is_block(node: Node | str) -> bool:
     return isinstance(node, Node) and node.kind in BLOCKS
-
-
-def _has_element(node: Node | str) -> bool:
-    return isinstance(node, Node) and node.kind in BLOCKS and node.kind != "line"
 
 
 def _run(element: str, nodes: Nodes) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from encyclopedia.errors import ReadError
 from encyclopedia.formulas.portable import portable
+from encyclopedia.markup.blocks import only_nodes, rows_of
 from encyclopedia.paths import markdown_path
 from encyclopedia.tree import Node, Nodes, words
 
@@ -27,6 +28,7 @@ _MAY_JOIN = frozenset("]$*~`")  # characters whose meaning the next one can chan
 _DIVIDERS = {"": "---", "center": ":-:", "right": "--:"}
 _BARS = {"|": "\\vert ", "\\|": "\\Vert "}
 _TAG_OR_LINK = re.compile(r"<(?=[a-zA-Z/!?])|\](?=\()")
+_TEX_LIKE_BLOCK = re.compile(r"[>#`~]|[-+*=_:](?:[\s*=_-]|\Z)|\(?\w+[.)](?:\s|\Z)")
 _CLOSING_DOLLAR = re.compile(r"\$(?=\$|\Z)")
 _IN_TEX_TEXT = re.compile(r"(\\(?:text[a-z]*|begin\{array\})\{[^{}$]*\})|\\.|\|")
 
@@ -106,7 +108,7 @@ class MarkdownWriter:
         self._one_line = self._in_link = False
 
     def blocks(self, nodes: Nodes, tight: bool = False) -> str:
-        written = [self._block(node) for node in nodes if isinstance(node, Node)]
+        written = map(self._block, only_nodes(nodes))
         return ("\n" if tight else "\n\n").join(filter(None, written))
 
     def cell(self, nodes: Nodes) -> str:
@@ -139,15 +141,16 @@ class MarkdownWriter:
             case "formula":
                 # No line may be empty, or start as a block of Markdown does.
                 tex = re.sub(r"\s*\n\s*", "\n", _tex(node.text))
-                return "$$\n" + re.sub(r"\n(?![\\&a-zA-Z]{2})", " ", _as_operand(tex)) + "\n$$"
+                tex = "{}" + tex if _TEX_LIKE_BLOCK.match(tex) else tex
+                return "$$\n" + re.sub(r"\n(?![\\&a-zA-Z]{2})", " ", tex) + "\n$$"
             case "rule":
                 return "___"
         text = self._inline(node.children).strip()
         return _unblocked(re.sub(r"\n\s+", "\n", text) if "\n" in text else text)
 
     def _list(self, node: Node) -> str:
-        items = [item.children for item in node.children if isinstance(item, Node)]
-        kinds = {block.kind for item in items for block in item if isinstance(block, Node)}
+        items = [item.children for item in only_nodes(node.children)]
+        kinds = {block.kind for item in items for block in only_nodes(item)}
         tight = kinds <= {"line", "bullets", "numbers", "listing"}
         written = []
         for number, item in enumerate(items, node.number):
@@ -156,11 +159,7 @@ class MarkdownWriter:
         return ("\n" if tight else "\n\n").join(written)
 
     def _table(self, node: Node) -> str:
-        rows = [
-            [cell for cell in row.children if isinstance(cell, Node)]
-            for row in node.children
-            if isinstance(row, Node)
-        ]
+        rows = rows_of(node)
         lines = [[self.cell(cell.children) for cell in row] for row in rows]
         lines.insert(1, [_DIVIDERS[cell.text] for cell in rows[0]])
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
@@ -192,11 +191,8 @@ class MarkdownWriter:
                 return _code(node.text.replace("|", "\\|") if self._one_line else node.text)
             case "math" | "display":
                 tex, mark = " ".join(_tex(node.text).split()), "$" * (1 + (node.kind == "display"))
-                return (
-                    mark
-                    + (_IN_TEX_TEXT.sub(_barless, tex).strip() if self._one_line else tex)
-                    + mark
-                )
+                tex = _IN_TEX_TEXT.sub(_barless, tex).strip() if self._one_line else tex
+                return mark + tex + mark
             case "break":
                 return " " if self._one_line else "\\\n"
             case "sub" | "sup" | "ins" | "footnote":
@@ -218,12 +214,6 @@ class MarkdownWriter:
         self._in_link = False
         target = self._root + markdown_path(node.text) if node.kind == "entry" else node.text
         return f"[{label}]({target}{_title(node)})"
-
-
-def _as_operand(tex: str) -> str:
-    return (
-        "{}" + tex if re.match(r"[>#`~]|[-+*=_:](?:[\s*=_-]|\Z)|\(?\w+[.)](?:\s|\Z)", tex) else tex
-    )
 
 
 def _kept_apart(before: str, after: str) -> tuple[str, str]:

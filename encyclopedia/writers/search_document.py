@@ -8,7 +8,7 @@ from encyclopedia.formats.markdown.curated import title_nodes
 from encyclopedia.formulas.linear import linear
 from encyclopedia.formulas.mathml import typeset
 from encyclopedia.kinds import kind_of
-from encyclopedia.markup.plain import flattened
+from encyclopedia.markup.plain import flattened, formulas_as
 from encyclopedia.model import Record
 from encyclopedia.page.article import Article
 from encyclopedia.page.corrected import is_corrected
@@ -23,7 +23,7 @@ _LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]{1,80})\}")
 
 def search_document(entry: Article) -> SearchDocument:
     curated, composer = entry.curated, entry.composer
-    known_as = _words(composer.curated(curated.known_as)) if curated.known_as else ""
+    known_as = _words(composer.curated(curated.known_as))
     names = [*curated.aliases, *_BETWEEN_NAMES.split(known_as)]
     passages = _curated_passages(entry)
     labels: list[str] = []
@@ -62,8 +62,7 @@ def _labels(record: Record) -> list[str]:
 
 def _words(nodes: Nodes) -> str:
     """Return a tree's text with its spaces unchanged: a thin one may stand within a number."""
-    flat = flattened(nodes)
-    return "".join([one if isinstance(one, str) else _line(one.text) for one in flat]).strip()
+    return formulas_as(_line, flattened(nodes)).strip()
 
 
 def _line(tex: str) -> str:

@@ -16,8 +16,10 @@ from support import write_files
 from encyclopedia.impact.chapter_scan import scan_chapters
 from encyclopedia.model import Content, Curated, Edition, Link, Page, Record, Release, Site, Stamp
 from encyclopedia.site import bibliography as references
-from encyclopedia.writers import citations as cite
+from encyclopedia.writers.citations.cited import page_citation
 from encyclopedia.writers.citations.names import parse_name
+from encyclopedia.writers.citations.styles import render
+from encyclopedia.writers.citations.tags import meta_tags
 
 SITE = Site("Classifier evaluation", "https://example.org/e/", ("Example Laboratory",))
 RELEASES = (("aaaaaaaaaaaa", "2026-01-02"), ("0123456789ab", "2026-09-10"))
@@ -72,7 +74,7 @@ def parse(bib):
 
 
 def test_a_citation_names_the_last_release():
-    assert cite.render(cite.page_citation(SITE, page()), "text") == (
+    assert render(page_citation(SITE, page()), "text") == (
         "Example Laboratory. “Youden F1 bound”. In Classifier evaluation. "
         "Revision 0123456789ab, 2026-09-10. https://example.org/e/youden/0123456789ab.html"
     )
@@ -87,26 +89,26 @@ def test_a_new_title_is_not_cited_before_its_release(lab):
 
 
 def test_a_title_has_the_formulas_that_its_page_shows():
-    cited = cite.page_citation(SITE, page("at $\\sim$5 or \\(K\\), $" + "(" * 40 + "x$"))
-    assert "{at {$\\sim$}5 or {$K$}, \\$" + "(" * 40 + "x\\$}" in cite.render(cited, "bibtex")
-    assert '<span class="nocase">$K$</span>' in json.loads(cite.render(cited, "csl"))[0]["title"]
+    cited = page_citation(SITE, page("at $\\sim$5 or \\(K\\), $" + "(" * 40 + "x$"))
+    assert "{at {$\\sim$}5 or {$K$}, \\$" + "(" * 40 + "x\\$}" in render(cited, "bibtex")
+    assert '<span class="nocase">$K$</span>' in json.loads(render(cited, "csl"))[0]["title"]
 
 
 def test_without_a_release_or_an_address():
     stamp = Stamp("r", "p", None, "c", "b", 1, "2026-03-04", "")
     stamped = page(id="index", releases=(), records=(Record("erratum", "", "", "", (stamp,)),))
-    citation = cite.page_citation(Site("Site"), stamped)
-    assert cite.render(citation, "text") == (
+    citation = page_citation(Site("Site"), stamped)
+    assert render(citation, "text") == (
         "“Youden F1 bound”. In Site. Revision ffffffffffff (unreleased), 2026-03-04. index_.html"
     )
-    assert "citation_public_url" not in dict(cite.meta_tags(citation))
-    undated = cite.page_citation(Site("Site"), page(releases=()))
-    assert "year" not in parse(cite.render(undated, "bibtex"))["enc:youden"].fields
-    assert "issued" not in json.loads(cite.render(undated, "csl"))[0]
+    assert "citation_public_url" not in dict(meta_tags(citation))
+    undated = page_citation(Site("Site"), page(releases=()))
+    assert "year" not in parse(render(undated, "bibtex"))["enc:youden"].fields
+    assert "issued" not in json.loads(render(undated, "csl"))[0]
 
 
 def test_bibtex():
-    assert cite.render(cite.page_citation(SITE, page()), "bibtex") == (
+    assert render(page_citation(SITE, page()), "bibtex") == (
         "@misc{enc:youden,\n"
         "  author = {{Example Laboratory}},\n"
         "  title = {{Youden} {F1} bound},\n"
@@ -121,7 +123,7 @@ def test_bibtex():
 @pytest.mark.parametrize(("format", "suffix"), [("biblatex", "bib"), ("csl", "json")])
 def test_pandoc_reads_a_single_citation(format, suffix, tmp_path):
     path = tmp_path / f"one.{suffix}"
-    path.write_text(cite.render(cite.page_citation(SITE, page()), format), encoding="utf-8")
+    path.write_text(render(page_citation(SITE, page()), format), encoding="utf-8")
     text = citeproc("[@enc:youden]", path)
     assert "(Example Laboratory 2026)" in text and "Revision 0123456789ab" in text, text
 
@@ -129,13 +131,13 @@ def test_pandoc_reads_a_single_citation(format, suffix, tmp_path):
 @pytest.mark.parametrize("entry", ["youden", "a--b", "b-"])
 @pytest.mark.parametrize("format", ["markdown", "latex"])
 def test_the_scanner_reads_what_cite_prints(entry, format):
-    text = cite.render(cite.page_citation(SITE, page(id=entry)), format)
+    text = render(page_citation(SITE, page(id=entry)), format)
     assert scan_chapters({"a.md": text}, [])["a.md"].citations == [(entry, 1, "")]
 
 
 def test_meta_tags():
     site = Site("Site", "https://example.org/", ("Karl Pearson", "Example Laboratory"))
-    tags = cite.meta_tags(cite.page_citation(site, page()))
+    tags = meta_tags(page_citation(site, page()))
     assert tags[:4] == [
         ("citation_title", "Youden F1 bound"),
         ("citation_author", "Pearson, Karl"),

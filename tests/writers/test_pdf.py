@@ -15,7 +15,7 @@ from encyclopedia.model import Chapter, Content, Curated, Edition, Page, Pin, Si
 from encyclopedia.page.article import compose
 from encyclopedia.site.lists.entries import alphabetical
 from encyclopedia.writers.markdown import escape_md
-from encyclopedia.writers.typst import make_pdf
+from encyclopedia.writers.typst.pdf_book import make_pdf
 
 CHAPTER = Chapter("ch05.md", "chapter", "5", "Bounds")
 PLANTED = [

@@ -39,8 +39,7 @@ def make(theme: Theme, part: Part) -> Made:
     for entry, article in zip(part.entries, part.articles, strict=True):
         html = unpacked(article, bytes).decode(errors="surrogatepass")
         articles.append(f'<div id="_{entry.id}">{among_others(html, f"{entry.id}_", here)}</div>\n')
-    variables = {"path": part.path, "parts": part.parts, "entries": part.entries}
-    page = theme.render(
-        "all.html", root="", title="All entries", articles=Markup("".join(articles)), **variables
-    )
+    listed = {"path": part.path, "parts": part.parts, "entries": part.entries}
+    text = Markup("".join(articles))
+    page = theme.render("all.html", root="", title="All entries", articles=text, **listed)
     return Made({part.path: page})

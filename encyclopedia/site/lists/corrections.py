@@ -72,9 +72,8 @@ def gather(edition: Edition) -> Items:
         kind = one.record.kind + (" changed" if one.change else "")
         seen[key := f"{kind}\n{one.landed.repo}\n{one.first_name}"] += 1
         items.append(_item(one, f"{key}\n{seen[key]}", is_recent=age < _RECENT))
-    stamps = [one.stamp for one in items] or [
-        stamp for page in edition.pages if (stamp := page.content.newest_stamp)
-    ]
+    newest = (page.content.newest_stamp for page in edition.pages)
+    stamps = [one.stamp for one in items] or filter(None, newest)
     return Items(items[::-1], max((stamp.time for stamp in stamps), default=None))
 
 
@@ -87,10 +86,8 @@ def _item(one: Correction, key: str, *, is_recent: bool) -> Item:
         label = f"{kind_of(record).noun} changed"
         href = page if one.frozen_in else f"{page}#history"
         summarized = replace(change, differences=change.differences[: _MOST_SUMMARIZED + 1])
-    entries = list(one.entries)
-    return Item(
-        record.name, label, href, one.landed, entries, key, summarized if is_recent else None
-    )
+    recent = summarized if is_recent else None
+    return Item(record.name, label, href, one.landed, list(one.entries), key, recent)
 
 
 def _summary(change: Change) -> Nodes:

@@ -2,10 +2,10 @@
 
 import string
 from collections import defaultdict
-from itertools import groupby
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from encyclopedia.markup.plain import opening, plain, spoken
 from encyclopedia.model import Edition, EntryKind, Item, Page, Volume
@@ -51,9 +51,7 @@ def gather(edition: Edition, pages: list[Page]) -> dict[str, list[Item] | list[G
     for page in pages:
         content, curated = page.content, page.content.curated
         item = Item(curated.id, curated.title, is_corrected(page))
-        index.append(
-            Item(item.id, item.title, item.corrected, definition_of(content)) if glossed else item
-        )
+        index.append(replace(item, definition=definition_of(content)) if glossed else item)
         kinds[curated.kind].append(item)
         if curated.volume:
             volumes[curated.volume].append(item)
@@ -76,8 +74,8 @@ def gather(edition: Edition, pages: list[Page]) -> dict[str, list[Item] | list[G
 
 def make_index(theme: Theme, given: Listing) -> Made:
     by_letter: dict[str, list[Item]] = defaultdict(list)
-    for letter, items in groupby(given.data, key=_letter):
-        by_letter[letter] += items
+    for item in given.data:
+        by_letter[initial(_filing_title(item.title)) or _NO_LETTER].append(item)
     groups = [
         Group(f"letter-{'other' if letter == _NO_LETTER else letter.lower()}", letter, items)
         for letter, items in sorted(by_letter.items(), key=lambda group: collation_key(group[0]))
@@ -99,10 +97,6 @@ def make_index(theme: Theme, given: Listing) -> Made:
         summary=plain(opening(renderer.composer.curated(described))),
     )
     return Made(files, tuple(renderer.composer.notes))
-
-
-def _letter(item: Item) -> str:
-    return initial(_filing_title(item.title)) or _NO_LETTER
 
 
 def make_groups(theme: Theme, given: Listing) -> Made:

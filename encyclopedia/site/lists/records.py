@@ -60,10 +60,8 @@ def gather(pages: list[Page]) -> dict[str, list[Any]]:
                 key = (record.name, record.stamps)
                 proofs.setdefault(key, Proof(record, [])).entries.append(link)
             for stamp in record.stamps:
-                file = files.get((stamp.repo, stamp.path))
-                if file is None:
-                    files[stamp.repo, stamp.path] = File(stamp.repo, stamp.path, stamp, [link])
-                    continue
+                if not (file := files.get(place := (stamp.repo, stamp.path))):
+                    file = files[place] = File(*place, stamp, [link])
                 if stamp.time > file.newest.time:
                     file.newest = stamp
                 if file.entries[-1] is not link:

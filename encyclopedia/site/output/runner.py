@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, takewhile
+from itertools import chain, groupby, islice, takewhile
 from typing import TYPE_CHECKING
 
 from encyclopedia.site.jobs import Job
@@ -30,7 +30,9 @@ class JobRunner(WorkerPool):
         self.theme, self._entries = theme, entries
 
     def start_early(self, *, cold: bool) -> None:
-        if self.most > 1 and _worth_starting_early(self._entries):
+        """Start workers now, if they can load all their code while the records are gathered."""
+        may_pay = self.most > 1 and self._entries >= _EARLY_FORK
+        if may_pay and (self._entries >= _EARLY_SPAWN or start_method() == "fork"):
             # Most rebuilds have work for just one, and the others would slow the gathering.
             self.start(self.most if cold else 1)
 
@@ -52,24 +54,11 @@ class JobRunner(WorkerPool):
         return chain.from_iterable(future.result() for future in futures)
 
 
-def _worth_starting_early(entries: int) -> bool:
-    """Return whether a worker can load all its code while the records are gathered."""
-    return entries >= _EARLY_SPAWN or (entries >= _EARLY_FORK and start_method() == "fork")
-
-
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
     """Group the entries' jobs, which are small. Any other job may be large, and goes alone."""
-    batch: list[Job] = []
-    for job in jobs:
-        if batch and not (job.entry and len(batch) < _BATCH):
+    for of_entries, run in groupby(jobs, lambda job: bool(job.entry)):
+        while batch := list(islice(run, _BATCH if of_entries else 1)):
             yield batch
-            batch = []
-        if job.entry:
-            batch.append(job)
-        else:
-            yield [job]
-    if batch:
-        yield batch
 
 
 def _prepare(theme: Theme) -> None:

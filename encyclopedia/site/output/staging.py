@@ -12,8 +12,6 @@ from encyclopedia.support.disk import read_file
 Mark = tuple[int, int, int]
 """Size, time and inode: while they hold, a file is as we left it."""
 
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
-
 
 class Outcome(NamedTuple):
     marks: dict[str, Mark]  # of every file of the job
@@ -70,13 +68,8 @@ class Stager:
             self._folders.add(folder)
         path = f"{self.staging}/{name}"
         try:
-            file = os.open(path, _CREATE, 0o666)
-            try:
-                written = 0
-                while written < len(data):
-                    written += os.write(file, data[written:])
-            finally:
-                os.close(file)
+            with open(path, "wb") as file:
+                file.write(data)
         except OSError as error:
             raise OSError(error.errno, error.strerror, f"{self.site}/{name}") from None
         return _mark(os.stat(path))

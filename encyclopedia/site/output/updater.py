@@ -87,11 +87,8 @@ class Updater:
 
     def _is_current(self, key: bytes) -> bool:
         done, site = self._memo.get(key), self._stager.site
-        if not done:
+        if not done or any(mark_of(f"{site}/{name}") != mark for name, mark in done.marks.items()):
             return False
-        for name, mark in done.marks.items():
-            if mark_of(f"{site}/{name}") != mark:
-                return False
         self._marks.update(done.marks)
         return True
 

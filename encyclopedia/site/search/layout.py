@@ -1,5 +1,6 @@
 """Which file of the index holds what. The search scripts find the files by the same rules."""
 
+import math
 import zlib
 
 import msgspec
@@ -10,10 +11,7 @@ def stable_hash(key: str) -> int:
 
 
 def power_of_two(at_least: float) -> int:
-    count = 1
-    while count < at_least:
-        count *= 2
-    return count
+    return 1 << math.ceil(math.log2(max(at_least, 1)))
 
 
 def piece(name: str, data: object) -> tuple[str, bytes]:

@@ -81,11 +81,8 @@ def _whole(name: list[str]) -> str:
 def common_terms(by_term: dict[str, list[int]], documents: int) -> list[str]:
     """Return the terms in more than half of the entries, which a long query need not look up."""
     most = max(documents // 2, _FEWEST_FOR_COMMON)
-    return sorted(
-        term
-        for term, found in by_term.items()
-        if len(found) > most and len({posting % documents for posting in found}) > most
-    )
+    frequent = (term for term, found in by_term.items() if len(found) > most)
+    return sorted(term for term in frequent if len({at % documents for at in by_term[term]}) > most)
 
 
 def term_shards(by_term: dict[str, list[int]], documents: int, count: int) -> list[str]:

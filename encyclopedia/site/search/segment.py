@@ -56,9 +56,8 @@ def _bundled(documents: list[SearchDocument], segments: int) -> list[list[Search
     """Deal documents into bundles, by the bits of the id's hash that chose no segment."""
     letters = sum(len(each.definition) for each in documents)
     letters += sum(len(text) for each in documents for _, _, text in each.shown.passages)
-    bundles: list[list[SearchDocument]] = [
-        [] for _ in range(power_of_two(letters / _BUNDLE_LETTERS))
-    ]
+    count = power_of_two(letters / _BUNDLE_LETTERS)
+    bundles: list[list[SearchDocument]] = [[] for _ in range(count)]
     for each in sorted(documents, key=lambda each: each.shown.id):
-        bundles[stable_hash(each.shown.id) // segments % len(bundles)].append(each)
+        bundles[stable_hash(each.shown.id) // segments % count].append(each)
     return bundles

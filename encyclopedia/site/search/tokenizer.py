@@ -24,6 +24,7 @@ _JOINT = (
     r"[-_](?=[0-9])|(?<=[0-9])(?:\.(?=[0-9])|,(?=[0-9]{3}(?![0-9])))"
     f"|(?<!{_SPACED}{{2}})_"
 )
+# Compiled on first use, since wide ranges of letters are slow to compile.
 _WORD = f"[{_UNSPACED}]+|{_SPACED}+(?:(?:{_JOINT}){_SPACED}+)*"
 # More Greek letters in a row are a Greek word.
 _SYMBOLS = "(?<![α-ω])[α-ω]{1,3}(?![α-ω])"
@@ -33,12 +34,6 @@ _CHUNK_BYTES = bytes(
     ord(letter.lower() if letter.isalnum() or letter in "-_.," else "," if letter == "'" else " ")
     for letter in map(chr, range(128))
 ) + bytes(range(128, 256))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern on first use, since wide ranges of letters are slow to compile."""
-    return re.compile(pattern)
 
 
 def chunks(text: str) -> list[bytes]:
@@ -60,21 +55,19 @@ def words(text: str) -> list[str]:
 
 def _written_words(text: str) -> list[str]:
     if text.isascii():
-        return _compiled(_WORD).findall(text.encode().translate(_CHUNK_BYTES).decode())
-    return _compiled(_WORD).findall("".join(map(_fold, text)))
+        return re.findall(_WORD, text.encode().translate(_CHUNK_BYTES).decode())
+    return re.findall(_WORD, "".join(map(_fold, text)))
 
 
 def _spelled(word: str) -> str:
     word = word.replace("_", "").replace(",", "")
-    if word.isascii():
-        return word
-    return _compiled(_SYMBOLS).sub(lambda found: found[0].translate(_NAMED), word)
+    return re.sub(_SYMBOLS, lambda found: found[0].translate(_NAMED), word)
 
 
 def _terms_of(word: str) -> list[str]:
-    if not word.isascii() and _compiled(f"[{_UNSPACED}]").match(word):
+    if not word.isascii() and re.match(f"[{_UNSPACED}]", word):
         return [*word, *map(add, word, word[1:])]
-    parts = _compiled(_PART).findall(word)
+    parts = re.findall(_PART, word)
     return [_spelled(word), *map(_spelled, parts)] if parts[1:] else [_spelled(word)]
 
 

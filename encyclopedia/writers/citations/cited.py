@@ -1,7 +1,6 @@
 """What a citation names."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from msgspec.structs import replace
 
@@ -33,12 +32,7 @@ class Citation(Frozen):
 
     @property
     def date_parts(self) -> tuple[int, ...]:
-        return _date_parts(self.date)
-
-
-@cache
-def _date_parts(date: str) -> tuple[int, ...]:
-    return tuple(int(part) for part in date[:10].split("-") if part.isdecimal())
+        return tuple(int(part) for part in self.date[:10].split("-") if part.isdecimal())
 
 
 def citation(site: Site, content: Content, date: str, released: bool) -> Citation:

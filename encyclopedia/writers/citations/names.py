@@ -35,7 +35,6 @@ class Name(NamedTuple):
         return ", ".join(filter(None, self))
 
 
-@cache
 def parse_name(author: str) -> Name:
     """Split an author's name. Braces mark an organisation, and "Family, Given" a person."""
     author = " ".join(author.split())

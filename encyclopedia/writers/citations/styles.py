@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import cache
 
 from encyclopedia.formats.markdown.curated import title_nodes
+from encyclopedia.markup.plain import formulas_as
 from encyclopedia.support.strings import listed
 from encyclopedia.writers.citations.cited import Citation
 from encyclopedia.writers.citations.names import Name, parse_names
-from encyclopedia.writers.citations.tex import tex_text, tex_title, tex_url
+from encyclopedia.writers.citations.tex import bib_title, tex_text, tex_url
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CSL_TAG = re.compile(r"<(?=/?(?:i|b|sc|sub|sup|span)\b)")
@@ -33,7 +34,7 @@ def csl_item(citation: Citation) -> dict[str, object]:
         "type": "entry-encyclopedia",
         "title": _csl_title(citation.title),
         "container-title": _csl_text(citation.site_title),
-        "author": _csl_names(citation.authors),
+        "author": [_csl_name(name) for name in parse_names(citation.authors)],
         "issued": citation.date and {"date-parts": [list(citation.date_parts)]},
         # Styles print an entry's edition, but not its version.
         "edition": citation.version,
@@ -50,14 +51,7 @@ def _csl_text(text: str) -> str:
 
 def _csl_title(title: str) -> str:
     nodes = title_nodes(_csl_text(title))
-    return "".join(
-        [n if isinstance(n, str) else f'<span class="nocase">${n.text}$</span>' for n in nodes]
-    )
-
-
-@cache
-def _csl_names(authors: tuple[str, ...]) -> list[dict[str, str]]:
-    return [_csl_name(name) for name in parse_names(authors)]
+    return formulas_as(lambda tex: f'<span class="nocase">${tex}$</span>', nodes)
 
 
 def _csl_name(name: Name) -> dict[str, str]:
@@ -66,14 +60,9 @@ def _csl_name(name: Name) -> dict[str, str]:
     return {part: value for part, value in name._asdict().items() if value}
 
 
-@cache
-def _byline(authors: tuple[str, ...]) -> str:
-    return listed([name.natural for name in parse_names(authors)])
-
-
 def _text(citation: Citation) -> str:
     sentences = [
-        _byline(citation.authors),
+        listed([name.natural for name in parse_names(citation.authors)]),
         f"“{citation.title}”",
         f"In {citation.site_title}",
         ", ".join(filter(None, (citation.version, citation.date))),
@@ -89,16 +78,16 @@ def _bibtex(citation: Citation) -> str:
         "misc",
         citation,
         # Without an author, classic styles need something to sort and label by.
-        key="" if citation.authors else _bib_title(citation.site_title),
+        key="" if citation.authors else bib_title(citation.site_title),
         # Not in `note`, which most CSL styles leave out.
-        howpublished=f"{_bib_title(citation.site_title)}. {citation.version}",
+        howpublished=f"{bib_title(citation.site_title)}. {citation.version}",
         year=str(year or ""),
         month=_MONTHS[month - 1] if 1 <= month <= len(_MONTHS) else "",
     )
 
 
 def _biblatex(citation: Citation) -> str:
-    site_title = _bib_title(citation.site_title)
+    site_title = bib_title(citation.site_title)
     return _bib_entry(
         "inreference", citation, booktitle=site_title, date=citation.date, edition=citation.version
     )
@@ -107,7 +96,7 @@ def _biblatex(citation: Citation) -> str:
 def _bib_entry(kind: str, citation: Citation, **own_fields: str) -> str:
     fields = {
         "author": _bib_authors(citation.authors),
-        "title": tex_title(citation.title, protect=True),
+        "title": bib_title(citation.title),
         **own_fields,
         "url": tex_url(citation.url),
     }
@@ -120,11 +109,6 @@ def _bib_entry(kind: str, citation: Citation, **own_fields: str) -> str:
 
 
 @cache
-def _bib_title(site_title: str) -> str:
-    return tex_title(site_title, protect=True)
-
-
-@cache
 def _bib_authors(authors: tuple[str, ...]) -> str:
     return " and ".join(
         tex_text(", ".join(filter(None, (name.family, name.suffix, name.given))))
@@ -134,25 +118,17 @@ def _bib_authors(authors: tuple[str, ...]) -> str:
     )
 
 
-def _csl(citation: Citation) -> str:
-    return json.dumps([csl_item(citation)], ensure_ascii=False, indent=2)
-
-
 def _markdown(citation: Citation) -> str:
     # Pandoc ends a bare key at a hyphen that no letter follows.
     bare = "--" not in citation.id and not citation.id.endswith("-")
     return f"[@{citation.key}]" if bare else f"[@{{{citation.key}}}]"
 
 
-def _latex(citation: Citation) -> str:
-    return f"\\cite{{{citation.key}}}"
-
-
 FORMATS: dict[str, Callable[[Citation], str]] = {
     "text": _text,
     "bibtex": _bibtex,
     "biblatex": _biblatex,
-    "csl": _csl,
+    "csl": lambda citation: json.dumps([csl_item(citation)], ensure_ascii=False, indent=2),
     "markdown": _markdown,
-    "latex": _latex,
+    "latex": lambda citation: f"\\cite{{{citation.key}}}",
 }

@@ -1,7 +1,7 @@
 """A user's text as TeX that prints it and does nothing else."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 from encyclopedia.errors import ReadError
@@ -29,7 +29,6 @@ _ACTS = re.compile(
     r"(?<!\\)[%#&]|\^\^|\\\\|\\(?:begin|end|[egx]?def|let|\w*command|Declare\w*|href|url)\b"
     r"|\\text\w*\{[^{}]*\\[{}]"
 )
-_CAPITALISED = re.compile(r"(?<![^ ])[^ A-Z]*+[A-Z][^ ]*")
 _BRACE_NAMES = re.compile(r"\\([{}])")
 
 
@@ -37,38 +36,31 @@ def tex_text(text: str) -> str:
     return _NEEDS_CARE.sub(lambda found: _character(found[0]), composed(text))
 
 
-def tex_title(title: str, *, protect: bool = False) -> str:
-    """Write a title as TeX, with its math. `protect` keeps BibTeX from changing its case."""
-    if not _NEEDS_CARE.search(title):
-        return _CAPITALISED.sub(_in_braces, title) if protect else title
+@lru_cache(maxsize=64)  # the site's title is in every citation
+def bib_title(title: str) -> str:
+    """Write a title as TeX, with its math, and with braces that keep BibTeX from changing case."""
     pieces: list[str] = []
     words = ""
     for node in title_nodes(title):
         if isinstance(node, str):
             words += node
         elif formula := _inert_formula(node.text):
-            pieces += _words(words, protect), f"{{${formula}$}}"
+            pieces += _protected(words), f"{{${formula}$}}"
             words = ""
         else:
             words += f"${node.text}$"
-    return "".join([*pieces, _words(words, protect)])
+    return "".join([*pieces, _protected(words)])
 
 
 def tex_url(url: str) -> str:
     return quote(url, safe=":/?#[]@!&'()*+,;=%~")
 
 
-def _in_braces(word: re.Match[str]) -> str:
-    return f"{{{word[0]}}}"
+def _protected(text: str) -> str:
+    return " ".join(map(_protected_word, text.split(" ")))
 
 
-def _words(text: str, protect: bool) -> str:
-    if not protect:
-        return tex_text(text)
-    return " ".join(map(_protected, text.split(" ")))
-
-
-def _protected(word: str) -> str:
+def _protected_word(word: str) -> str:
     escaped = tex_text(word)
     if word == word.lower():
         return escaped

@@ -175,10 +175,8 @@ def _prescripts(element: Element) -> str:
     split = next((at for at, each in enumerate(rest) if each.tag == "mprescripts"), len(rest))
     if split > 2 or len(rest) - split > 3:
         raise ReadError("the PDF has no form for several scripts on one side")
-    corners = [
-        *zip(("br", "tr"), rest[:split], strict=False),
-        *zip(("bl", "tl"), rest[split + 1 :], strict=False),
-    ]
+    corners = [*zip(("br", "tr"), rest[:split], strict=False)]
+    corners += zip(("bl", "tl"), rest[split + 1 :], strict=False)
     return call("math.attach", _convert(base), **{at: _convert(each) for at, each in corners})
 
 
@@ -215,13 +213,9 @@ def _table(element: Element) -> str:
         for side in ("left", "right")
         if _has_border([cell], side)
     }
-    return call(
-        "cells",
-        array(map(array, rows)),
-        across=array(map(str, sorted(across))),
-        down=array(map(str, sorted(down))),
-        gap={"math.display": "0.55em", "math.inline": "0.25em"}.get(size, "0em"),
-    )
+    lines = {"across": array(map(str, sorted(across))), "down": array(map(str, sorted(down)))}
+    gap = {"math.display": "0.55em", "math.inline": "0.25em"}.get(size, "0em")
+    return call("cells", array(map(array, rows)), **lines, gap=gap)
 
 
 def _has_border(elements: list[Element], side: str) -> bool:

@@ -20,11 +20,8 @@ def stand_in(character: str) -> str:
 def missing_glyphs(characters: list[str]) -> Problem:
     shown = [f"{each} as {stand_in(each)}" for each in characters[:_NAMED_IN_WARNING]]
     more = ", ..." if len(characters) > len(shown) else ""
-    return Problem(
-        "note" if _LOOK_ALIKES.keys() >= set(characters) else "warning",
-        "",
-        None,
-        f"the PDF's fonts lack {counted(len(characters), 'character')}, so it prints "
-        f"{', '.join(shown)}{more}",
-        "put a font that has them in templates/pdf/fonts/ beside the catalogue",
-    )
+    lack = f"the PDF's fonts lack {counted(len(characters), 'character')}"
+    cause = f"{lack}, so it prints {', '.join(shown)}{more}"
+    fix = "put a font that has them in templates/pdf/fonts/ beside the catalogue"
+    is_harmless = _LOOK_ALIKES.keys() >= set(characters)
+    return Problem("note" if is_harmless else "warning", "", None, cause, fix)

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import get_args
 
 from encyclopedia.formats.markdown.curated import title_nodes
-from encyclopedia.markup.composer import site_composer
-from encyclopedia.model import Edition, EntryKind, Link, Page
+from encyclopedia.markup.composer import site_composer, site_links
+from encyclopedia.model import Edition, EntryKind, Page
 from encyclopedia.page.wording import chapter_name
 from encyclopedia.support.strings import counted
-from encyclopedia.tree import Nodes
 from encyclopedia.writers.citations.names import parse_name
 from encyclopedia.writers.typst.page_writer import PageWriter
 from encyclopedia.writers.typst.syntax import array, call, string
@@ -33,18 +32,12 @@ def front(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> str:
         name=string(site.title),
         title=title(writer, site.title),
         authors=array(string(parse_name(author).natural) for author in site.authors),
-        description=writer.blocks(_description(edition)),
+        description=writer.blocks(site_composer(site_links(edition)).curated(site.description)),
         url=string(site.url),
         extent=string(extent),
         newest=string(max((stamp.date for stamp in stamps), default="")),
         language=string(language[0] if language else "en"),
     )
-
-
-def _description(edition: Edition) -> Nodes:
-    entries = [page.content.curated for page in edition.pages]
-    links = {name: Link(one.id, one.title) for one in entries for name in (one.id, *one.aliases)}
-    return site_composer(links).curated(edition.site.description)
 
 
 def back(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> list[str]:
@@ -60,18 +53,13 @@ def back(writer: PageWriter, edition: Edition, pages: Sequence[Page]) -> list[st
         dates = (one.date for one in page.releases if one.revision == revision)
         revisions.append(array([item, string(revision), string(next(dates, "unreleased"))]))
     kinds = [(string(f"{kind.capitalize()}s"), items) for kind, items in by_kind.items()]
-    chapters = [
-        (title(writer, chapter_name(one)), by_chapter[one.path]) for one in edition.chapters
-    ]
-    provenance = call(
-        "provenance",
-        repos=array(
-            array(map(string, (name, pin.commit, pin.forge.url if pin.forge else "")))
-            for name, pin in sorted(edition.pins.items())
-        ),
-        catalog=array(map(string, (edition.catalog_sha256, edition.catalog_commit or ""))),
-        revisions=array(revisions),
+    chapters = [(title(writer, chapter_name(it)), by_chapter[it.path]) for it in edition.chapters]
+    repos = array(
+        array(map(string, (name, pin.commit, pin.forge.url if pin.forge else "")))
+        for name, pin in sorted(edition.pins.items())
     )
+    catalog = array(map(string, (edition.catalog_sha256, edition.catalog_commit or "")))
+    provenance = call("provenance", repos=repos, catalog=catalog, revisions=array(revisions))
     return [_index("Index by kind", kinds), _index("Index by chapter", chapters), provenance]
 
 

@@ -1,17 +1,18 @@
 """A composed page as calls of the functions in templates/pdf/."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from encyclopedia.errors import ReadError
+from encyclopedia.markup.blocks import only_nodes, rows_of
 from encyclopedia.page.article import Section
 from encyclopedia.page.sections import Blocks
 from encyclopedia.support.strings import digest
-from encyclopedia.tree import Node, Nodes, words
+from encyclopedia.tree import Node, Nodes, padded_table, words
 from encyclopedia.writers.direction import direction, has_right_to_left
 from encyclopedia.writers.typst.breaks import breakable, word_parts
 from encyclopedia.writers.typst.equations import formula
@@ -68,7 +69,7 @@ class PageWriter:
             return call("empty-section", heading, string(section.empty))
         if section.id not in _FINE_PRINT:
             return call("section", heading, self.blocks(blocks))
-        return call("fine-section", heading, content(map(self._fine_print, _only_nodes(blocks))))
+        return call("fine-section", heading, content(map(self._fine_print, only_nodes(blocks))))
 
     def inline(self, nodes: Nodes) -> str:
         return content(map(self._span, nodes))
@@ -78,17 +79,17 @@ class PageWriter:
         if block.kind != "bullets":
             return self._block(block)
         items = []
-        for item in _only_nodes(block.children):
+        for item in only_nodes(block.children):
             match item.children:
                 case [Node("line", lead), Node("bullets", inner)]:
-                    details = (self.blocks(each.children) for each in _only_nodes(inner))
+                    details = (self.blocks(each.children) for each in only_nodes(inner))
                     items.append(call("run-on", self.inline(lead), array(details)))
                 case blocks:
                     items.append(self.blocks(blocks))
         return call("list", *items)
 
     def blocks(self, nodes: Nodes) -> str:
-        blocks = list(_only_nodes(nodes))
+        blocks = only_nodes(nodes)
         written = [self._directed(block) for block in blocks]
         # A stamp stays on the page of what it stamps, and a notice on that of the definition.
         for at, (block, following) in enumerate(pairwise(blocks)):
@@ -121,7 +122,7 @@ class PageWriter:
             case "note":
                 return call("block", call("text", self.blocks(node.children), size="0.88em"))
             case "bullets" | "numbers":
-                items = [self.blocks(item.children) for item in _only_nodes(node.children)]
+                items = [self.blocks(item.children) for item in only_nodes(node.children)]
                 if node.kind == "bullets":
                     return call("list", *items)
                 return call("enum", *items, start=str(node.number))
@@ -144,26 +145,18 @@ class PageWriter:
             case Node("field", [Node("strong", label), *rest]):
                 return call("field", self.inline(label), self.inline(rest))
             case Node("paragraph", [Node("image" | "strong" as only)]):
-                return call(
-                    "illustration" if only == "image" else "lead-in", self.inline(node.children)
-                )
+                style = "illustration" if only == "image" else "lead-in"
+                return call(style, self.inline(node.children))
         return call(node.kind, self.inline(node.children))
 
     def _table(self, node: Node) -> str:
-        rows = [list(_only_nodes(row.children)) for row in _only_nodes(node.children)]
-        width = max(map(len, rows))
-        rows = [row + [Node("cell")] * (width - len(row)) for row in rows]
-        columns = (
-            array(
-                [
-                    column[0].text or "left",
-                    array(self.inline(cell.children) for cell in column),
-                    array(dict.fromkeys(self._widest([c.children for c in column]))),
-                ]
-            )
-            for column in zip(*rows, strict=True)
-        )
-        return call("fitted-table", *columns)
+        rows = rows_of(padded_table([row.children for row in only_nodes(node.children)]))
+        return call("fitted-table", *map(self._column, zip(*rows, strict=True)))
+
+    def _column(self, cells: Sequence[Node]) -> str:
+        texts = [cell.children for cell in cells]
+        written = array(map(self.inline, texts))
+        return array([cells[0].text or "left", written, array(dict.fromkeys(self._widest(texts)))])
 
     def _widest(self, cells: list[Nodes]) -> Iterator[str]:
         """Yield the widest pieces of a column that no line can break, which it must fit."""
@@ -178,7 +171,7 @@ class PageWriter:
             )
             for part in sorted(dict.fromkeys(parts), key=len)[-4:]:
                 yield call("code" if kind == "code" else "strong", string(part))
-        for leaf in _only_nodes(leaves):
+        for leaf in only_nodes(leaves):
             if leaf.kind in ("math", "display"):
                 yield self._span(leaf)
 
@@ -187,9 +180,7 @@ class PageWriter:
             return breakable(node.replace("\n", " "))
         match node.kind:
             case "task":
-                return call(
-                    "text", string("☑" if node.number else "☐"), font=string("DejaVu Sans Mono")
-                )
+                return call("text", string("☑" if node.number else "☐"), font='"DejaVu Sans Mono"')
             case kind if kind in _MARKS:
                 return call(_MARKS[node.kind], self.inline(node.children))
             case "code":
@@ -247,10 +238,6 @@ class PageWriter:
             raise ReadError(self._setting.refused[code])
         self._setting.risky[code] = None
         return code
-
-
-def _only_nodes(nodes: Nodes) -> Iterator[Node]:
-    return (node for node in nodes if isinstance(node, Node))
 
 
 def _leaves(nodes: Nodes) -> Iterator[Node | str]:

@@ -49,17 +49,13 @@ def _print(
     compiler: TypstCompiler, edition: Edition, entries: Sequence[Article], setting: Setting
 ) -> tuple[bytes, list[Problem]]:
     code, problems = _code(edition, entries, setting)
-    drawings = {
-        name: data.decode(errors="replace")
-        for name, data in setting.images.items()
-        if name.endswith(".svg")
-    }
+    images = setting.images.items()
+    drawings = {name: svg.decode(errors="replace") for name, svg in images if name.endswith(".svg")}
     missing = compiler.missing_characters(code + "".join(drawings.values()))
     stand_ins = {ord(character): glyphs.stand_in(character) for character in missing}
-    for name, data in setting.images.items():
-        compiler.put(
-            name, drawings[name].translate(stand_ins).encode() if name in drawings else data
-        )
+    for name, data in images:
+        drawing = drawings.get(name)
+        compiler.put(name, drawing.translate(stand_ins).encode() if drawing else data)
     if missing:
         problems.append(glyphs.missing_glyphs(missing))
     return compiler.compile(code.translate(stand_ins)), problems
