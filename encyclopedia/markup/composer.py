@@ -17,7 +17,7 @@ _ONE_PARAGRAPH = re.compile(r"[^\W\d_].*")
 
 
 class Composer:
-    """Gives trees with their links resolved, and collects the page's warnings and further files.
+    """Reads a page's texts into trees with resolved links, and collects its warnings and files.
 
     `root` leads from the page back to the top of the site: "" or "../". `stem` sets the page's
     files apart from those of other entries and revisions.

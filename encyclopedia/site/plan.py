@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 
+from encyclopedia.markup.composer import site_links
 from encyclopedia.model import Edition, FrozenPage, Page
 from encyclopedia.page.corrected import listed_entries
 from encyclopedia.site import bibliography, other_files, provenance, search
@@ -48,12 +49,12 @@ def shared_jobs(edition: Edition, theme: Theme, parts: Mapping[str, Parts]) -> I
         "reading-map": edition.reading_map,
         "all": pages,
     }
-    lists = listing.context(edition, shown.get)
-    for name, _ in lists.browse:
+    browse, links = listing.browsable(shown.get), site_links(edition)
+    for name, _ in browse:
         if name in _MAKERS:
-            yield Job(f"list:{name}", _MAKERS[name], Listing(name, lists, shown.get(name)))
+            yield Job(f"list:{name}", _MAKERS[name], Listing(name, browse, links, shown.get(name)))
     yield provenance.job(edition)
-    yield from other_files.jobs(edition, theme, lists)
+    yield from other_files.jobs(edition, theme, browse)
 
 
 def warm_up(theme: Theme) -> None:

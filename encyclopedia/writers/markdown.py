@@ -95,8 +95,6 @@ def _title(node: Node) -> str:
 
 
 def _indented(text: str, first: str, rest: str) -> str:
-    if "\n" not in text:
-        return (first + text).rstrip()
     head, *lines = text.split("\n")
     return "\n".join(line.rstrip() for line in [first + head, *(rest + line for line in lines)])
 

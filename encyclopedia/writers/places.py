@@ -16,7 +16,7 @@ def page_address(path: str) -> str:
 
 
 def with_ids_marked(template: str) -> str:
-    """Marks the ids that a template writes, so that its author need not know of this."""
+    """Mark the ids that a template writes, so that its author need not know of this."""
     return re.sub(r'\s(?:id="|href="#|aria-labelledby=")', rf"\g<0>{ID}", template)
 
 

@@ -1,9 +1,9 @@
-"""What the search index takes from an entry. Apart from its writer, which is slow to load."""
+"""What the search index takes from an entry. It is kept from its writer, which loads slowly."""
 
 from encyclopedia.model import Frozen
 
 Passage = tuple[str, str, str]
-"""The id of its block on the page, its label if the text does not give that, and its text."""
+"""A searched text: the id of its block, its label if the text lacks that, and its words."""
 
 
 class Shown(Frozen, array_like=True, gc=False):

@@ -85,7 +85,7 @@ def make_index(theme: Theme, given: Listing) -> Made:
     letters = [letter for letter in anchors if letter != _NO_LETTER]
     latin = string.ascii_uppercase if not letters or any(map(str.isascii, letters)) else ""
     renderer = listing.renderer(given)
-    described = with_titles(theme.site.description, given.context.links) or theme.site.title
+    described = with_titles(theme.site.description, given.links) or theme.site.title
     files = listing.render(
         theme,
         given,

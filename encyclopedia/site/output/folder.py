@@ -36,13 +36,9 @@ class Folder:
         # Listed before they appear, so that a killed run leaves no file unaccounted for.
         self._write_manifest(self.ours.union(wanted))
         top, staging = str(self.path), str(self.staging)
-        # A folder that is new moves as a whole.
-        firsts = {parent.partition("/")[0] for parent in parents}
-        whole = {name for name in firsts if not os.path.lexists(f"{top}/{name}")}
         for parent in parents:
-            if parent.partition("/")[0] not in whole:
-                os.makedirs(f"{top}/{parent}", exist_ok=True)
-        for name in [*whole, *(name for name in staged if name.partition("/")[0] not in whole)]:
+            os.makedirs(f"{top}/{parent}", exist_ok=True)
+        for name in staged:
             os.replace(f"{staging}/{name}", f"{top}/{name}")
         for name in stale:
             self._remove(name)

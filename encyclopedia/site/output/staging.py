@@ -10,7 +10,7 @@ from encyclopedia.site.theme import Theme
 from encyclopedia.support.disk import read_file
 
 Mark = tuple[int, int, int]
-"""Size, time and inode: while they hold, a file is as we left it."""
+"""A file's size, time and inode. While they are unchanged, the file is as we left it."""
 
 
 class Outcome(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from encyclopedia.errors import Note, Report
-from encyclopedia.model import Frozen
 from encyclopedia.site.jobs import Job, Parts
 from encyclopedia.site.output.folder import Folder, is_site_path
 from encyclopedia.site.output.runner import JobRunner
@@ -15,24 +14,18 @@ Progress = Callable[[Iterator[Outcome], int], Iterable[Outcome]]
 
 
 class Summary(NamedTuple):
-    """Counts of pages."""
+    """How many pages a build wrote, left unchanged and removed."""
 
     written: int
     unchanged: int
     removed: int
 
 
-class _Done(Frozen, array_like=True):
-    marks: dict[str, Mark]
-    notes: tuple[Note, ...]
-    parts: Parts | None
-
-
 class Updater:
     def __init__(self, folder: Folder, runner: JobRunner, cache: Cache, report: Report) -> None:
         self._folder, self._runner, self._report = folder, runner, report
         self._stager = Stager(str(folder.path), str(folder.staging))
-        self._memo = cache.memo("site", _Done)
+        self._memo = cache.memo("site", Outcome)
         self._marks: dict[str, Mark] = {}
         self._made: set[str] = set()
         self._staged: dict[str, None] = {}  # of those made, the ones that differ from the site's
@@ -100,7 +93,7 @@ class Updater:
         if outcome.problems:
             self.failed = True
         else:
-            self._memo.put(key, _Done(outcome.marks, outcome.notes, outcome.parts))
+            self._memo.put(key, outcome._replace(staged=[]))
 
 
 def _count_pages(names: Iterable[str]) -> int:

@@ -29,7 +29,7 @@ class Watcher:
         self._watched: tuple[frozenset[Path], frozenset[Path]] | None = None
 
     def wait(self, watch: tuple[Path, ...], ignore: tuple[Path, ...], since: float) -> None:
-        """Returns once anything has changed after the time `since`, when the last build began."""
+        """Return once anything has changed after the time `since`, when the last build began."""
         watched = frozenset(watch), frozenset(ignore)
         if self._ticks is None or watched != self._watched:
             self.close()

@@ -61,6 +61,8 @@ def _written_words(text: str) -> list[str]:
 
 def _spelled(word: str) -> str:
     word = word.replace("_", "").replace(",", "")
+    if word.isascii():
+        return word
     return re.sub(_SYMBOLS, lambda found: found[0].translate(_NAMED), word)
 
 

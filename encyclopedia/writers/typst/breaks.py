@@ -16,7 +16,7 @@ def word_parts(word: str) -> list[str]:
 
 
 def breakable(text: str) -> str:
-    """Lets a line break inside a path or a hash, with no added character to spoil a copy."""
+    """Write text so that a line can break in a path or a hash, with no character added."""
     pieces: list[str] = []
     copied = 0
     for word in _LONG_WORD.finditer(text):
