@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from operator import itemgetter
 
-from msgspec.structs import replace
-
 from encyclopedia.book.chapters import chapter_of
 from encyclopedia.formats import format_of
 from encyclopedia.formats.citation_keys import take_citations
@@ -54,8 +52,6 @@ def scan_chapters(
     conditions: Mapping[str, Conditions] | None = None,
 ) -> dict[str, ChapterScan]:
     """Scan chapters by path. Raises TermError for a bad or runaway term."""
-    if not texts:
-        return {}
     rows = RowNames((entry.id, row) for entry in wanted for row in entry.row_names)
     titles = Titles((entry.id, readable(entry.title)) for entry in wanted)
     scans: dict[str, ChapterScan] = {}
@@ -63,9 +59,8 @@ def scan_chapters(
     blocks: list[str] = []
     section_of_block: list[int] = []
     for path, text in texts.items():
-        scans[path], prose = _read_chapter(
-            path, text, rows, (conditions or {}).get(path, Conditions())
-        )
+        own = conditions[path] if conditions else Conditions()
+        scans[path], prose = _read_chapter(path, text, rows, own)
         for heading, its_blocks in prose:
             blocks += its_blocks
             section_of_block += [len(sections)] * len(its_blocks)
@@ -96,12 +91,9 @@ def _read_chapter(
 
     scan = ChapterScan(chapter, headings=[(heading.line, heading.text) for heading in headings])
     keys, prose = take_citations(document)
-    named = rows.find(document.prose.with_code)
-    scan = replace(
-        scan,
-        citations=[(key, line, scan.section_at(line)) for key, line in keys],
-        row_names=[(entry, line, scan.section_at(line), word) for entry, line, word in named],
-    )
+    scan.citations.extend((key, line, scan.section_at(line)) for key, line in keys)
+    for entry, line, word in rows.find(document.prose.with_code):
+        scan.row_names.append((entry, line, scan.section_at(line), word))
     lines = prose.split("\n")
     parts = (cut(lines, (start, stop - 1)) for start, stop in pairwise([*starts, len(lines) + 1]))
     paragraphs = (list(document.readable_blocks(part)) for part in parts)

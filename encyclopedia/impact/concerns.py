@@ -24,11 +24,8 @@ class Concerns:
         self, entries: Mapping[str, Located], links: Mapping[str, Link], references: CrossReferences
     ) -> None:
         self._links, self._references = links, references
-        self._rows = RowNames(
-            (entry, name)
-            for entry, (content, _) in entries.items()
-            for name in names_of_rows(content)
-        )
+        rows = ((entry, row) for entry in entries for row in names_of_rows(entries[entry].content))
+        self._rows = RowNames(rows)
         self._equations: dict[str, list[str]] = {}
         self._data: dict[str, list[tuple[str, File]]] = {}  # by the file's last name
         self._pointed_to: dict[File, list[tuple[str, Location]]] = {}
@@ -37,9 +34,8 @@ class Concerns:
                 if at.kind == "equation":
                     self._equations.setdefault(at.name, []).append(entry)
                 elif at.kind == "measurement":
-                    self._data.setdefault(posixpath.basename(at.file.path), []).append(
-                        (entry, at.file)
-                    )
+                    name = posixpath.basename(at.file.path)
+                    self._data.setdefault(name, []).append((entry, at.file))
                 elif at.kind == "reference" and at.spans:
                     self._pointed_to.setdefault(at.file, []).append((entry, at))
 
@@ -55,23 +51,20 @@ class Concerns:
         return tuple(sorted(found))
 
     def _by_label(self, correction: Erratum, text: str) -> Iterator[str]:
-        referrals = list(
-            self._references.within(correction.file, correction.runs or [correction.span])
-        )
-        yield from (entry for referral in referrals for entry in referral.entries)
-        yield from (
-            entry for tag in _EQUATION.findall(text) for entry in self._equations.get(tag, ())
-        )
-        referred = {referral.label for referral in referrals}
+        spans, referred = correction.runs or [correction.span], set()
+        for referral in self._references.within(correction.file, spans):
+            referred.add(referral.label)
+            yield from referral.entries
+        for tag in _EQUATION.findall(text):
+            yield from self._equations.get(tag, ())
         for word in set(_LABEL.findall(text)) - referred:
             if _MARKED.search(word) or f"`{word}`" in text:
                 for entries in self._references.holders.get(word, {}).values():
                     yield from entries
 
     def _by_data_file(self, own: File, text: str) -> Iterator[str]:
-        yield from (
-            entry for entry, file in self._data.get(posixpath.basename(own.path), ()) if file == own
-        )
+        namesakes = self._data.get(posixpath.basename(own.path), ())
+        yield from (entry for entry, file in namesakes if file == own)
         for written in set(_PATH.findall(text)):
             path = "/" + re.sub(r"^(?:\.*/)+", "", written).rstrip(".")
             for entry, file in self._data.get(posixpath.basename(path), ()):

@@ -49,9 +49,7 @@ class CrossReferences:
 
     def within(self, file: File, spans: Iterable[Span]) -> Iterator[Referral]:
         referrals = self.in_file(file)
-        for first, last in spans if referrals else ():
-            start = bisect_left(referrals, first, key=_line)
-            yield from referrals[start : bisect_right(referrals, last, key=_line)]
+        return (one for span in spans for one in referrals[_on_lines(referrals, *span)])
 
     def from_statement(self, location: Location) -> Iterator[Referral]:
         """Yield the references in a statement and in its proofs."""
@@ -67,10 +65,7 @@ class CrossReferences:
             for kind, name, file, spans in locations:
                 if spans and kind != "reference" and (marks := self._labels_of(file).marks):
                     first, last = spans[0][0], spans[-1][1]
-                    inside = marks[
-                        bisect_left(marks, first, key=_line) : bisect_right(marks, last, key=_line)
-                    ]
-                    for label in [mark.name for mark in inside]:
+                    for label, _ in marks[_on_lines(marks, first, last)]:
                         size = 0 if label == name else last - first + 1
                         found.setdefault(label, {}).setdefault(file[:2], {})[entry] = size
         self._add_lost_labels(found)
@@ -82,9 +77,8 @@ class CrossReferences:
     def _add_lost_labels(self, found: dict[str, dict[_Path, dict[str, int]]]) -> None:
         """Add the labels of statements that are gone, since lines that refer to them are stale."""
         for entry, (content, locations) in self._entries.items():
-            for selector in (
-                self._files.catalog.listings[entry].entry.equations if content.gaps else ()
-            ):
+            selectors = self._files.catalog.listings[entry].entry.equations if content.gaps else ()
+            for selector in selectors:
                 place, _, label = selector.rpartition("#")
                 if all(location.name != label for location in locations):
                     repo, _, path = place.partition(":")
@@ -133,12 +127,15 @@ class CrossReferences:
 
 def _scan(files: Files, file: File) -> _Labels:
     document = files.document(file)
-    marks, references = (
-        sorted(one, key=_line) for one in (document.label_marks, document.references)
-    )
+    marks = sorted(document.label_marks, key=_line)
+    references = sorted(document.references, key=_line)
     spans = set(document.labels.values()) if references else ()
     proofs = {span[0]: own for span in sorted(spans) if (own := document.proofs_of(span))}
     return _Labels(marks, references, document.external_prefixes, proofs)
+
+
+def _on_lines(found: Sequence[Label | Referral], first: int, last: int) -> slice:
+    return slice(bisect_left(found, first, key=_line), bisect_right(found, last, key=_line))
 
 
 def _stem(path: str) -> str:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from encyclopedia.impact.usage import Usage
-from encyclopedia.model import Curated
 from encyclopedia.revisions.archive import Archive
 from encyclopedia.revisions.lockfile import Lock, LockedEntry
 from encyclopedia.revisions.steps import Step, steps
@@ -21,12 +20,11 @@ class Affected(NamedTuple):
 
 
 def bases(usage: Usage) -> dict[str, list[str]]:
-    """What each entry rests on: its `depends`, and what its statements and proofs refer to."""
+    """Return what each entry rests on: its `depends`, and what its statements and proofs cite."""
     catalog, found = usage.files.catalog, {}
     for entry, (_, locations) in usage.entries.items():
-        own = [
-            catalog.links[n].id for n in catalog.listings[entry].entry.depends if n in catalog.links
-        ]
+        depends = catalog.listings[entry].entry.depends
+        own = [catalog.links[name].id for name in depends if name in catalog.links]
         for at in locations if usage.references.holders else ():
             for referral in usage.references.from_statement(at) if at.kind == "equation" else ():
                 own += referral.entries if entry not in referral.entries else ()
@@ -82,9 +80,10 @@ def unacknowledged(
         curated = usage.entries[entry].content.curated
         if not archive.last_release(entry, curated.aliases):
             return True
-        locked = [archive.entries[name] for name in _names(curated) if name in archive.entries]
-        names = _names(usage.entries[base].content.curated)
-        return any(one.rests_on.get(name) in since[base] for one in locked for name in names)
+        corrected = usage.entries[base].content.curated
+        names = corrected.id, *corrected.aliases
+        seen = (one.rests_on.get(name) for one in archive.locked(curated) for name in names)
+        return not since[base].isdisjoint(seen)
 
     return reached(graph, list(since), is_settled)
 
@@ -123,7 +122,3 @@ def revisions_since_correction(steps: Sequence[Step]) -> set[str]:
         if any(change.severity == "correction" for change in step.changes):
             return later
     return set()
-
-
-def _names(curated: Curated) -> tuple[str, ...]:
-    return curated.id, *curated.aliases

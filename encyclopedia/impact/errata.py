@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from encyclopedia.errors import Note, Problem, ReadError
+from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats import is_prose
 from encyclopedia.formats.document import Document
 from encyclopedia.formats.lines import Item, Section, cut, trimmed
@@ -79,12 +79,10 @@ def stamps_of(files: Files, corrections: Iterable[Erratum]) -> dict[Erratum, Sta
         text = cut(files.document(one.file).lines, one.span)
         block = Block("lines" if one.runs else one.shape, text, one.span[0])
         by_repo.setdefault(one.file.repo, {})[one] = Excerpt(one.file, block)
-    found = {}
+    found: dict[Erratum, Stamp] = {}
     for repo, own in by_repo.items():
         stamps = stamp_all(files.sources.get(repo), set(own.values()), files.cache)
-        found.update(
-            {one: files.catalog.site.published(stamps[excerpt]) for one, excerpt in own.items()}
-        )
+        found |= {one: files.catalog.site.published(stamps[at]) for one, at in own.items()}
     return found
 
 
@@ -97,9 +95,7 @@ def find_corrections(
     """
     found, _, problems = files.traced(partial(_find, entries, only_uncommitted))
     # The slips of a ledger are told by the entries that read it.
-    files.report.add(
-        *(one for one in problems if one.severity == "error" or _UNSEARCHED in one.cause)
-    )
+    files.report.add(*(p for p in problems if p.severity == "error" or _UNSEARCHED in p.cause))
     # A repository may be listed under two names.
     distinct = {(one.file[1:3], one.span, one.name): one for one in reversed(found)}
     return sorted(distinct.values(), key=lambda one: (one.file, one.span))
@@ -110,10 +106,7 @@ def _find(entries: Mapping[str, Located], only_uncommitted: bool, files: Files) 
     rows, named = {(one.file, one.span[0]) for one in found}, set(files_named_for_errata(files))
     used = dict.fromkeys([*prose_files(files).all, *ledgers])
     used.update((at.file, None) for entry in entries.values() for at in entry.locations)
-    searched = [
-        *sorted(named),
-        *(one for one in used if one not in named and is_searchable(one.path)),
-    ]
+    searched = sorted(named) + [one for one in used if one not in named and is_searchable(one.path)]
     if only_uncommitted:
         searched = list(dict.fromkeys(_as_on_disk(files, searched)))
         named = set(_as_on_disk(files, named))
@@ -121,15 +114,14 @@ def _find(entries: Mapping[str, Located], only_uncommitted: bool, files: Files) 
         files.expect(file)
     for file in searched:
         try:
-            found += (
-                one
-                for one in _in_file(files, file, is_named=file in named)
-                if (file, one.span[0]) not in rows
-            )
+            own = _in_file(files, file, is_named=file in named)
+            found += (one for one in own if (file, one.span[0]) not in rows)
         except ReadError as error:
-            files.report.add(
-                _unread(files, file, error, is_needed=file in named or is_prose(file.path))
-            )
+            fault = files.placed(error) or files.problem_in(file, error)
+            # A reference may also link to data that is too large to read, or in LFS.
+            if not (file in named or is_prose(file.path)):
+                fault = replace(fault, severity="warning", cause=f"{fault.cause}, {_UNSEARCHED}")
+            files.report.add(fault)
     return found
 
 
@@ -143,8 +135,7 @@ def _refuted_rows(files: Files) -> tuple[list[Erratum], list[File]]:
         except RepositoryError:  # it is told once, for all that the repository holds
             continue
         except ReadError as error:
-            own = files.catalog.problem("error", ("ledger",), error.cause, error.fix)
-            files.report.add(files.placed(error) or own)
+            files.report_error(error, "ledger")
             continue
         ledgers.append(file)
         found += [
@@ -203,16 +194,6 @@ def _in_file(files: Files, file: File, *, is_named: bool) -> list[Erratum]:
         Erratum("erratum", one.name, file, one.span, one.shape, text, one.heading, one.runs)
         for one, text in blocks
     ]
-
-
-def _unread(files: Files, file: File, error: ReadError, *, is_needed: bool) -> Problem:
-    """Return the fault. A reference may also link to data that is too large to read, or in LFS."""
-    fault = files.placed(error) or Problem(
-        "error", files.label(file), error.line, error.cause, error.fix
-    )
-    if is_needed:
-        return fault
-    return replace(fault, severity="warning", cause=f"{fault.cause}, {_UNSEARCHED}")
 
 
 def _in_an_edition(document: Document, blocks: Iterable[_Block]) -> list[_Block]:
@@ -281,11 +262,8 @@ def _self_titled(document: Document, file: File) -> list[_Block]:
         found = _with_words(document, self_titled.in_prose(document))
     outermost: list[_Block] = []
     for block, text in sorted(found, key=lambda pair: (pair[0].span[0], -pair[0].span[1])):
-        if (
-            not outermost
-            or block.span[1] > outermost[-1][0].span[1]
-            or block.span == outermost[-1][0].span
-        ):
+        last = outermost[-1][0].span if outermost else (0, 0)
+        if block.span[1] > last[1] or block.span == last:
             outermost.append((block, text))
     return outermost
 

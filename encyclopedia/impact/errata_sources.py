@@ -13,6 +13,7 @@ ERRATA_PATH = re.compile(r"errat(a|um)|corrigend", re.IGNORECASE)
 KEYED = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".toml")
 TABULAR = (".csv", ".tsv")
 
+_OF_A_SITE = ("provenance.json", "corrections.xml")
 _NO_ERRATA = re.compile(
     r"(?:^|/)\.(?!github/errata\.)|/[0-9a-f]{12}\.json$|template\.[^/]*$", re.IGNORECASE
 )
@@ -50,7 +51,4 @@ def _is_printed(path: str, sources: set[str]) -> bool:
 def _is_built(snapshot: Snapshot, path: str) -> bool:
     """Return whether it is a page of a site of ours that was committed."""
     folders = [path[: found.end()] for found in re.finditer(r"^|/", path)]
-    return any(
-        snapshot.has(f"{at}provenance.json") and snapshot.has(f"{at}corrections.xml")
-        for at in folders
-    )
+    return any(all(snapshot.has(at + name) for name in _OF_A_SITE) for at in folders)

@@ -9,7 +9,7 @@ from encyclopedia.errors import Report
 from encyclopedia.formats.lines import cut
 from encyclopedia.history.walk import stamp_all
 from encyclopedia.impact import dependencies
-from encyclopedia.impact.dependencies import Affected
+from encyclopedia.impact.dependencies import Affected, revisions_since_correction
 from encyclopedia.impact.errata import Erratum, find_corrections, stamps_of, words_key
 from encyclopedia.impact.numbers import superseded
 from encyclopedia.impact.numbers.still_printed import Cause, StillPrinted, still_printed
@@ -59,12 +59,9 @@ class Outstanding:
         new = filter(self._is_new, self._found)
         found = open_corrections(self.usage, new, self._dismissed)
         drafts = self.since.drafts.values() if self.since else self._with_references()
-        rewritten = rewritten_passages(self.usage.files, drafts)
-        found += [
-            one
-            for one in rewritten
-            if one.correction.key not in self._dismissed and self._is_new(one.correction)
-        ]
+        for one in rewritten_passages(self.usage.files, drafts):
+            if one.correction.key not in self._dismissed and self._is_new(one.correction):
+                found.append(one)
         return sorted(found, key=lambda one: not one.concerns)
 
     @cached_property
@@ -78,20 +75,14 @@ class Outstanding:
             if at.kind == "erratum" and (at.file, at.spans[0][0]) not in starts
         }
         quoted = {
-            Erratum(
-                "erratum", found.record.name, found.file, found.spans[0], found.blocks[0].shape, ""
-            )
+            Erratum("erratum", record.name, file, spans[0], blocks[0].shape, "")
             for entry in quoting
-            for found in self.current.draft(entry).found
-            if found.file
-            and found.record.kind == "erratum"
-            and (found.file, found.spans[0][0]) not in starts
+            for record, file, blocks, spans, *_ in self.current.draft(entry).found
+            if file and record.kind == "erratum" and (file, spans[0][0]) not in starts
         }
         document = self.usage.files.document
-        return [
-            *self._found,
-            *(one._replace(text=cut(document(one.file).lines, one.span)) for one in sorted(quoted)),
-        ]
+        whole = [one._replace(text=cut(document(one.file).lines, one.span)) for one in quoted]
+        return self._found + sorted(whole)
 
     @cached_property
     def numbers(self) -> list[StillPrinted]:
@@ -107,9 +98,7 @@ class Outstanding:
         graph = dependencies.bases(self.usage)
         if not self.since:
             return dependencies.unacknowledged(self.usage, graph, self.archive, self._steps)
-        corrected = [
-            n for n in self.since.steps if dependencies.revisions_since_correction(self._steps(n))
-        ]
+        corrected = [n for n in self.since.steps if revisions_since_correction(self._steps(n))]
         return dependencies.reached(graph, corrected, lambda _entry, _base: False)
 
     def warn_of_uncommitted(self, report: Report) -> None:
@@ -170,18 +159,15 @@ class Outstanding:
     def _landed(self, change: Change, entry: str) -> Stamp | None:
         if change.stamp or change.change == "removed":
             return change.stamp
-        named = [
-            found
-            for found in self.current.draft(entry).found
-            if (found.record.kind, found.record.name) == (change.kind, change.record)
-        ]
+        found = self.current.draft(entry).found
+        named = [f for f in found if (f.record.kind, f.record.name) == (change.kind, change.record)]
         if named[1:]:
-            named = [found for found in named if _led_to(change, found.record)]
+            named = [one for one in named if _led_to(change, one.record)]
         if not (named and (file := named[0].file)):
             return None
         files = self.usage.files
         stamps = stamp_all(files.sources.get(file.repo), named[0].excerpts, files.cache)
-        return max(stamps.values(), key=lambda stamp: stamp.time)
+        return max(stamps.values(), key=lambda stamp: (stamp.time, not stamp.commit))
 
     def _errata_as_causes(self) -> Iterator[Cause]:
         files, quotations = self.usage.files, Quotations(self.usage.files, self.usage.entries)
@@ -192,13 +178,8 @@ class Outstanding:
             if numbers and one.key not in self._dismissed and self._is_new(one):
                 quoting = quotations.of(one)
                 landed = partial(lambda own: stamps_of(files, [own])[own], one)
-                yield Cause(
-                    numbers,
-                    next(iter(quoting), None),
-                    quoting or concerns.get(one, ()),
-                    landed,
-                    one,
-                )
+                entry = quoting[0] if quoting else None
+                yield Cause(numbers, entry, quoting or concerns.get(one, ()), landed, one)
 
 
 def _led_to(change: Change, record: Record) -> bool:

@@ -96,10 +96,8 @@ class Readings:
         The files in `reread` now count as read against `content`. No other reading advances.
         """
         curated, own, now = content.curated, self._of(content.curated), content.revision
-        read = {
-            file: now if file in reread else own.of_file(file) or own.released or now
-            for file in own.files
-        }
+        first = own.released or now
+        read = {file: now if file in reread else own.of_file(file) or first for file in own.files}
         passages = self._stale_passages(content, reread)
         entry = lock.entries.get(curated.id, LockedEntry())
         entry = replace(entry, read=read or own.recorded)
@@ -131,11 +129,8 @@ class Readings:
             if (words := _words(line)) in still_stale:
                 passages.setdefault(str(line.file), {}).setdefault(words, content.revision)
         present = set(map(_words, own.lines))
-        if gone := {
-            words: read
-            for words, read in own.by_words.items()
-            if words not in present and self.severity_since(read, content) != "editorial"
-        }:
+        absent = ((words, read) for words, read in own.by_words.items() if words not in present)
+        if gone := {w: r for w, r in absent if self.severity_since(r, content) != "editorial"}:
             passages[""] = gone
         return passages
 
@@ -146,7 +141,7 @@ class Readings:
         return self._entries[curated.id]
 
     def _acknowledged(self, revision: str, today: Content) -> Acknowledged | None:
-        for entry in reversed(_locked(self._archive, today.curated)):
+        for entry in reversed(self._archive.locked(today.curated)):
             if held := entry.seen.get(revision):
                 return with_text(held, revision, today, self._files)
         return None
@@ -192,17 +187,13 @@ def _words(line: Reliance) -> str:
     return digest(line.text)[:12]
 
 
-def _locked(archive: Archive, curated: Curated) -> list[LockedEntry]:
-    return [archive.entries[n] for n in (*curated.aliases, curated.id) if n in archive.entries]
-
-
 def _files_read(archive: Archive, curated: Curated) -> dict[str, str]:
-    return {file: read for entry in _locked(archive, curated) for file, read in entry.read.items()}
+    return {file: read for entry in archive.locked(curated) for file, read in entry.read.items()}
 
 
 def _passages(archive: Archive, curated: Curated) -> Passages:
     found: Passages = {}
-    for name in (*curated.aliases, curated.id) if archive.lock and archive.lock.passages else ():
+    for name in (*curated.aliases, curated.id):
         for file, lines in archive.lock.passages.get(name, {}).items() if archive.lock else ():
             found.setdefault(file, {}).update(lines)
     return found

@@ -13,7 +13,7 @@ from encyclopedia.model import Span
 from encyclopedia.selection.drafts import Draft
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
-from encyclopedia.support.strings import decode, split_lines
+from encyclopedia.support.strings import split_lines
 
 
 def rewritten_passages(files: Files, drafts: Iterable[Draft]) -> Iterator[Unclaimed]:
@@ -21,9 +21,8 @@ def rewritten_passages(files: Files, drafts: Iterable[Draft]) -> Iterator[Unclai
     found: dict[Erratum, list[str]] = {}
     for draft in drafts:
         for one in draft.found:
-            if one.record.kind != "reference" or not (
-                parts := FILE_REFERENCE.fullmatch(one.record.name)
-            ):
+            parts = one.record.kind == "reference" and FILE_REFERENCE.fullmatch(one.record.name)
+            if not parts:
                 continue
             former: tuple[str, Span] | None = None
             if one.file and one.spans:
@@ -41,16 +40,13 @@ def rewritten_passages(files: Files, drafts: Iterable[Draft]) -> Iterator[Unclai
 
 def _rewritten(files: Files, file: File, blob: str, span: Span) -> Span | None:
     """Return where a passage of an old version stands now, or None if it reads as it did."""
-    old = split_lines(decode(files.sources.get(file.repo).repository.read(blob), "replace"))
+    old = split_lines(files.sources.get(file.repo).repository.text(blob))
     words = files.once(("words", file), lambda _: f" {plain_words(files.text(file))} ")
     if f" {plain_words(cut(old, span))} " in words or not plain_words(cut(old, span)):
         return None
     new = files.document(file).lines
-    edits = files.once(
-        ("edits", blob, file), lambda _: SequenceMatcher(None, old, new).get_opcodes()
-    )
-    touched = [
-        (c, d) for how, a, b, c, d in edits if how != "equal" and a < span[1] and span[0] <= b
-    ]
+    matcher = files.once(("edits", blob, file), lambda _: SequenceMatcher(None, old, new))
+    edits = (edit[1:] for edit in matcher.get_opcodes() if edit[0] != "equal")
+    touched = [(c, d) for a, b, c, d in edits if a < span[1] and span[0] <= b]
     first = max(min(touched[0][0] + 1 if touched else span[0], len(new)), 1)
     return first, max(first, touched[-1][1] if touched else first)

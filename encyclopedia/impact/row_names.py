@@ -77,6 +77,5 @@ def names_of_rows(content: Content) -> set[str]:
 
 def _header_of_id(row: Record) -> str:
     headers = [header for header, _ in row.fields]
-    return (
-        "" if not headers or "id" in (one.strip("*_` ").lower() for one in headers) else headers[0]
-    )
+    has_id = "id" in (one.strip("*_` ").lower() for one in headers)
+    return headers[0] if headers and not has_id else ""

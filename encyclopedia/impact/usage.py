@@ -92,14 +92,12 @@ class Usage:
             own += [(n, links[key].id, "cites", "") for key, n, _ in scan.citations if key in links]
             own += [(line, entry, "names", word) for entry, line, _, word in scan.row_names]
             own += [(line, entry, "refers", label) for line, entry, label in self._referred(file)]
-            own = [one for one in own if one[1] in on]
-            for line, entry, why, word in sorted(own):
+            for line, entry, why, word in sorted(one for one in own if one[1] in on):
                 document = self.files.document(file)
                 text, shown = document.lines[line - 1], document.shown_lines((line, line)).text
                 if own_lines(entry, file).isdisjoint([text, shown or text]):
-                    found.setdefault(
-                        (file, line, entry), Reliance(file, line, entry, word, text, why)
-                    )
+                    reliance = Reliance(file, line, entry, word, text, why)
+                    found.setdefault((file, line, entry), reliance)
         return list(found.values())
 
     def unknown_citations(self) -> Iterator[Reliance]:
@@ -139,9 +137,8 @@ class Usage:
         """Return the text of an entry's own lines, which finds them in an edited file too."""
         content, locations = self.entries[entry]
         kinds = {"ledger", *(at.kind for at in locations if at.file[:2] == file[:2])}
-        return {
-            line for one in content.records if one.kind in kinds for line in one.text.split("\n")
-        }
+        texts = (one.text for one in content.records if one.kind in kinds)
+        return {line for text in texts for line in text.split("\n")}
 
 
 def scan_prose(
@@ -155,8 +152,7 @@ def scan_prose(
     except TermError as error:
         files.report.add(*_faulty_terms(files, error))
     except ReadError as error:
-        in_catalog = files.catalog.problem("error", ("book",), error.cause, error.fix)
-        files.report.add(files.placed(error) or in_catalog)
+        files.report_error(error, "book")
     return Usage(files, entries, prose, CrossReferences(files, entries, prose.all), scans)
 
 
@@ -171,15 +167,11 @@ def _wanted(files: Files, contents: Iterable[Content]) -> list[Wanted]:
 
 def _scans(files: Files, prose: list[File], wanted: list[Wanted]) -> dict[File, ChapterScan]:
     memo, sought = files.cache.memo("chapters", ChapterScan), key_of(wanted)
-    keys = {
-        file: key_of(sought, file.path, file.blob, files.conditions(file).key) for file in prose
-    }
+    keys = {one: key_of(sought, one.path, one.blob, files.conditions(one).key) for one in prose}
     for file in (file for file in keys if not format_of(file.path).understood):
         cause = "prose in this format cannot be read; as Markdown, citations in it may be missed"
         files.warn(file, [Note(cause, "convert it, or leave it out of [book] and [[watch]]")])
-    for _, group in groupby(
-        (file for file in keys if not memo.get(keys[file])), attrgetter("repo")
-    ):
+    for _, group in groupby((one for one in keys if not memo.get(keys[one])), attrgetter("repo")):
         unread = list(group)
         texts = {file.path: files.text(file) for file in unread}
         fresh = scan_chapters(texts, wanted, {file.path: files.conditions(file) for file in unread})

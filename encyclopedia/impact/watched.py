@@ -28,15 +28,10 @@ def _find(files: Files) -> ProseFiles:
     found = ProseFiles([], [], [])
 
     def note(error: ReadError, *key: str | int) -> None:
-        if isinstance(error, RepositoryError) and (
-            key == ("book",) or error.name in files.sources.tables
-        ):
+        if isinstance(error, RepositoryError):
             found.absent.append(error)
         else:
-            own = files.catalog.problem("error", key, error.cause, error.fix)
-            files.report.add(
-                own if isinstance(error, RepositoryError) else files.placed(error) or own
-            )
+            files.report_error(error, *key)
 
     try:
         if book_files.book_repo(files) is not None:
@@ -62,7 +57,6 @@ def _watched(files: Files, index: int) -> list[File]:
         if not found:
             cause = f'no file of "{table.repo}" matches "{pattern}"'
             fix = "write it from the top of that repository, and commit the files"
-            files.report.add(
-                files.catalog.problem("warning", ("watch", index, "files"), cause, fix)
-            )
+            key = "watch", index, "files"
+            files.report.add(files.catalog.problem("warning", key, cause, fix))
     return [files.file(table.repo, path) for path in paths]

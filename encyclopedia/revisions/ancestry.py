@@ -67,11 +67,8 @@ def without_lost_stamps(lock: Lock, sources: Sources) -> Lock:
     snapshots = {snapshot.name: snapshot for snapshot in sources.survey()[0]}
     commits = {(s.repo, s.commit) for one in lock.entries.values() for s in one.references.values()}
     lost = {at for at in commits if at[0] in snapshots and not has_reached(snapshots[at[0]], at[1])}
-    entries = {
-        name: replace(
-            one,
-            references={k: s for k, s in one.references.items() if (s.repo, s.commit) not in lost},
-        )
-        for name, one in lock.entries.items()
-    }
+    entries = {}
+    for name, one in lock.entries.items():
+        left = {key: s for key, s in one.references.items() if (s.repo, s.commit) not in lost}
+        entries[name] = replace(one, references=left)
     return replace(lock, entries=entries)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -65,9 +65,8 @@ class Archive:
         if self.lock_path.exists():
             return lockfile.read(self.lock_path, Lock)
         if self.on_disk():
-            cause = (
-                "it is missing, but revisions/ holds releases: their dates and readings are in it"
-            )
+            cause = "it is missing, but revisions/ holds releases: "
+            cause += "their dates and readings are in it"
             raise refusal(shown(self.lock_path), cause, _RESTORE_LOCK)
         return None
 
@@ -80,16 +79,18 @@ class Archive:
 
     def refuted_rows(self) -> list[Record]:
         """Return the refuted rows that only frozen revisions quoted at the last release."""
-        return [
-            record_as_published(row, self._catalog, self.settings)
-            for row in (self.lock.refuted if self.lock else ())
-        ]
+        rows = self.lock.refuted if self.lock else ()
+        return [record_as_published(row, self._catalog, self.settings) for row in rows]
+
+    def locked(self, curated: Curated) -> list[LockedEntry]:
+        """Return what the lock holds under each of an entry's ids, with today's last."""
+        return [self.entries[n] for n in (*curated.aliases, curated.id) if n in self.entries]
 
     def releases(self, entry_id: str) -> list[Released]:
         return self.entries[entry_id].revisions if entry_id in self.entries else []
 
     def lineages(self, entry_id: str, aliases: Sequence[str]) -> list[Lineage]:
-        """The entry's own releases under all its ids, and then those of entries that it took in."""
+        """Return an entry's releases under all its ids, then those of entries that it took in."""
         names = [name for name in (entry_id, *aliases) if self.releases(name)]
         if len(names) < 2:
             return [[(name, one) for one in self.releases(name)] for name in names]
@@ -129,7 +130,7 @@ class Archive:
     def frozen(self, curated: Curated, revision: str) -> Content | None:
         """Return a revision under any of the entry's ids, or None if it was never released."""
         for name in (curated.id, *curated.aliases):
-            if (name, revision) in self._checksums or self.path(name, revision).is_file():
+            if (name, revision) in self._listed or self.path(name, revision).is_file():
                 return self.content(name, revision)
         return None
 
@@ -137,9 +138,8 @@ class Archive:
         """Return a frozen file, without what an earlier version stored and we do not publish."""
         if (key := (entry_id, revision)) not in self._files:
             if file := self.as_stored(entry_id, revision):
-                content = as_published(
-                    file.content, self._catalog, None if file.seal else self.settings
-                )
+                settings = None if file.seal else self.settings
+                content = as_published(file.content, self._catalog, settings)
                 used = {copy for record in content.records for _, copy in record.images}
                 images = {copy: data for copy, data in file.images.items() if copy in used}
                 file = replace(file, content=content, images=images)
@@ -154,18 +154,13 @@ class Archive:
             except ReadError as error:
                 self._stored[key] = None
                 cause = f'frozen revision {revision} of "{entry_id}": {error.cause}'
-                self._report.error(
-                    shown(self.path(entry_id, revision)), error.line, cause, error.fix
-                )
+                self._report.error(shown(self.path(*key)), error.line, cause, error.fix)
         return self._stored[key]
 
     @cached_property
     def everything(self) -> list[tuple[FrozenFile, str]]:
         """Each frozen revision and the day it was first released, also if the lock lost it."""
-        dates: dict[tuple[str, str], str] = {}
-        for name, entry in self.entries.items():
-            for release in entry.revisions:
-                dates.setdefault((name, release.revision), release.date)
+        dates = {key: own[0].date for key, own in self._listed.items()}
         keys = sorted({*dates, *self.on_disk()})
         return [(file, dates.get(key, "")) for key in keys if (file := self.file(*key))]
 
@@ -194,7 +189,7 @@ class Archive:
 
     def recover(self) -> None:
         """Remove what an interrupted release left behind."""
-        for key in self._pending - self._checksums.keys() if self._pending else ():
+        for key in self._pending - self._listed.keys() if self._pending else ():
             path = self.path(*key)
             path.unlink(missing_ok=True)
             partial_path(path).unlink(missing_ok=True)
@@ -206,29 +201,23 @@ class Archive:
             self.folder.rmdir()
 
     @cached_property
-    def _checksums(self) -> dict[tuple[str, str], list[str]]:
-        """The checksums of each frozen file. Two branches may each have frozen one revision."""
-        found: dict[tuple[str, str], list[str]] = {}
-        for name, entry in self.entries.items():
-            for release in entry.revisions:
-                found.setdefault((name, release.revision), []).append(release.sha256)
+    def _listed(self) -> dict[tuple[str, str], list[Released]]:
+        """The releases of each frozen file. Two branches may each have frozen one revision."""
+        found: dict[tuple[str, str], list[Released]] = {}
+        for key, release in self.lock.releases() if self.lock else ():
+            found.setdefault(key, []).append(release)
         return found
 
     @cached_property
     def _pending(self) -> set[tuple[str, str]]:
-        names = (
-            self._journal.read_bytes().decode(errors="replace") if self._journal.exists() else ""
-        )
-        return {(found[1], found[2]) for name in names.split() if (found := _FILE.fullmatch(name))}
+        journal = self._journal.read_bytes() if self._journal.exists() else b""
+        return _keys(journal.decode(errors="replace").split())
 
     def on_disk(self) -> set[tuple[str, str]]:
         """Return the id and revision of each frozen file."""
-        names = []
-        for folder in _children(str(self.folder)):
-            names += [f"{folder}/{name}" for name in _children(f"{self.folder}/{folder}")]
-        return {
-            (found[1], found[2]) for name in names if (found := _FILE.fullmatch(name))
-        } - self._pending
+        top = str(self.folder)
+        names = (f"{one}/{name}" for one in _children(top) for name in _children(f"{top}/{one}"))
+        return _keys(names) - self._pending
 
     def _read(self, entry_id: str, revision: str) -> FrozenFile:
         # Not a Path: there are thousands, and each would take longer than reading its file.
@@ -239,16 +228,14 @@ class Archive:
             if os.path.isfile(path):
                 raise
             raise ReadError("it is missing", _RESTORE) from None
-        checksums = self._checksums.get((entry_id, revision))
+        checksums = [one.sha256 for one in self._listed.get((entry_id, revision), ())]
         if checksums and digest(text) not in checksums:
             if lockfile.CONFLICT in text:
                 lockfile.parse(text, FrozenFile)  # to say so
             raise ReadError("it was edited", _RESTORE)
         file = lockfile.parse(text, FrozenFile)
-        content = file.content
-        if (content.curated.id, content.revision) != (entry_id, revision) or not (
-            checksums or _has_its_hash(file)
-        ):
+        is_in_place = (file.content.curated.id, file.content.revision) == (entry_id, revision)
+        if not (is_in_place and (checksums or _has_its_hash(file))):
             raise ReadError("it was edited", _RESTORE)
         return file
 
@@ -273,6 +260,11 @@ def _has_its_hash(file: FrozenFile) -> bool:
 
 def _name(entry_id: str, revision: str) -> str:
     return f"{stem(entry_id)}/{revision}.json"
+
+
+def _keys(names: Iterable[str]) -> set[tuple[str, str]]:
+    """Return the id and the revision in each name that is a frozen file's."""
+    return {(found[1], found[2]) for found in map(_FILE.fullmatch, names) if found}
 
 
 def _children(folder: str) -> list[str]:

@@ -119,7 +119,7 @@ class ChangeDates:
         stamp = row.stamps[0]
         with suppress(ReadError):
             snapshot = self._files.sources.get(stamp.repo)
-            today = File(stamp.repo, stamp.path, snapshot.tree.get(stamp.path, ("", ""))[1])
+            today = snapshot.committed(stamp.path)
             for commit, before, after in file_edits(snapshot, snapshot.commit, today):
                 if commit.sha == stamp.commit or not before:
                     break

@@ -47,9 +47,8 @@ def settle(archive: Archive) -> Settled | None:
 
 def _in_git(folder: Path) -> tuple[Lock | None, list[Lock]]:
     """Return the base's lock and both sides' during a merge, also once one side was taken."""
-    if not any(
-        (parent / ".git").exists() for parent in (folder.resolve(), *folder.resolve().parents)
-    ):
+    here = folder.resolve()
+    if not any((parent / ".git").exists() for parent in (here, *here.parents)):
         return None, []
     if ask_git(folder, "ls-files", "--unmerged", "--", lockfile.NAME):
         names = [":1", ":2", ":3"]
@@ -67,8 +66,7 @@ def _at(folder: Path, commit: str) -> Lock | None:
 
 def _with_dropped_releases(archive: Archive, lock: Lock) -> Lock:
     """Return the lock with each unlisted frozen file, dated from the lock's earlier versions."""
-    listed = {(name, one.revision) for name, e in lock.entries.items() for one in e.revisions}
-    if not (dropped := archive.on_disk() - listed):
+    if not (dropped := archive.on_disk() - dict(lock.releases()).keys()):
         return lock
     folder, entries = archive.lock_path.parent, dict(lock.entries)
     log = "log", "--full-history", f"-n{_MOST_VERSIONS}", "--format=%H", "--", lockfile.NAME
@@ -85,9 +83,8 @@ def _with_dropped_releases(archive: Archive, lock: Lock) -> Lock:
 def _with_files(archive: Archive, lock: Lock, known: list[Lock]) -> tuple[Lock, dict[Path, str]]:
     """Choose one file for each revision that both sides froze, and give the lock its checksum."""
     checksums: dict[tuple[str, str], set[str]] = {}
-    for name, entry in (pair for one in known for pair in one.entries.items()):
-        for release in entry.revisions:
-            checksums.setdefault((name, release.revision), set()).add(release.sha256)
+    for key, release in (pair for one in known for pair in one.releases()):
+        checksums.setdefault(key, set()).add(release.sha256)
     files: dict[Path, str] = {}
     chosen = {}
     for key in (key for key, own in checksums.items() if len(own) > 1):
@@ -95,16 +92,10 @@ def _with_files(archive: Archive, lock: Lock, known: list[Lock]) -> tuple[Lock, 
         if side := next((one for one in _sides_of(text) if digest(one) in checksums[key]), None):
             chosen[key] = digest(side)
             files |= {path: side} if side != text else {}
-    entries = {
-        name: replace(
-            entry,
-            revisions=[
-                replace(one, sha256=chosen.get((name, one.revision), one.sha256))
-                for one in entry.revisions
-            ],
-        )
-        for name, entry in lock.entries.items()
-    }
+    entries = {}
+    for name, entry in lock.entries.items():
+        own = [replace(r, sha256=chosen.get((name, r.revision), r.sha256)) for r in entry.revisions]
+        entries[name] = replace(entry, revisions=own)
     return replace(lock, entries=entries), files
 
 

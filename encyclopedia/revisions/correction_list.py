@@ -23,13 +23,10 @@ def all_corrections(
     pasts: Sequence[Past],
 ) -> tuple[Correction, ...]:
     """Return all corrections, newest first. `heads` maps each released id to its entry's last."""
-    current = [(record, content) for content in contents for record in _verdicts_in(content)]
+    current = [(record, _link(content)) for content in contents for record in _verdicts_in(content)]
     # Records of one commit read the same version of their file.
     current.sort(key=lambda pair: pair[0].stamps[0].age)
-    found = [
-        _item(record, verdicts.of(record, is_current=True), _link(content))
-        for record, content in current
-    ]
+    found = [_item(record, verdicts.of(record, is_current=True), link) for record, link in current]
     found += _of_frozen(verdicts, frozen, heads, {_identity(one.record) for one in found}, pasts)
     found += _of_steps(changes, pasts)
     return _once_each(found)
@@ -62,26 +59,20 @@ def _of_frozen(
         return heads.get(page.content.curated.id, page.content.curated.id)
 
     listed = set()
-    pages = (page for page in frozen if page.superseded or not page.current)
-    for page in sorted(pages, key=lambda one: (head(one) == one.content.curated.id, one.date))[
-        ::-1
-    ]:
+    pages = [page for page in frozen if page.superseded or not page.current]
+    pages.sort(key=lambda page: (head(page) == page.content.curated.id, page.date))
+    for page in reversed(pages):
         for record in (*_verdicts_in(page.content), *page.refuted):
             place = _identity(record)
             if place not in current and place not in reworded and (place, head(page)) not in listed:
                 listed.add((place, head(page)))
-                dated = verdicts.of(record, is_current=False)
-                item = _item(record, dated, _link(page.content))
+                item = _item(record, verdicts.of(record, is_current=False), _link(page.content))
                 yield replace(item, frozen_in=page.content.revision)
 
 
 def _of_steps(dates: ChangeDates, pasts: Sequence[Past]) -> Iterator[Correction]:
-    changed = [
-        (link, step, *one)
-        for link, steps in pasts
-        for step in steps
-        for one in _changed_records(step)
-    ]
+    every = ((link, step) for link, steps in pasts for step in steps)
+    changed = [(link, step, *one) for link, step in every for one in _changed_records(step)]
     # Records of one commit read the same version of their file.
     changed.sort(key=lambda one: one[3].stamps[0].age)
     for link, step, old, new, change in changed:

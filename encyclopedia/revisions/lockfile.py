@@ -17,7 +17,6 @@ FORMAT = 1
 CONFLICT = "\n<<<<<<< "
 REVISION_PATTERN = "^[0-9a-f]{12}$"
 
-
 Passages = dict[str, dict[str, str]]
 """The revision that each stale line was read against, by file and by a hash of its words.
 
@@ -97,6 +96,11 @@ class Lock(Pins, omit_defaults=True):
     kept: dict[str, EarlierIds] = {}  # by entry
     refuted: list[Record] = []  # rows that frozen revisions quote, and no entry does any more
 
+    def releases(self) -> list[tuple[tuple[str, str], Released]]:
+        """Return every release, after the id and the revision that name its frozen file."""
+        entries = self.entries.items()
+        return [((name, one.revision), one) for name, entry in entries for one in entry.revisions]
+
 
 def empty() -> Lock:
     return Lock(FORMAT, PinnedCatalog(""), {}, {})
@@ -116,9 +120,8 @@ def parse(text: str, kind: type[T]) -> T:
             _readable(msgspec.json.decode(text, type=Versioned))
         if (marker := text.find(CONFLICT)) >= 0:
             fix = "run `encyclopedia release`, which settles it from both sides"
-            raise ReadError(
-                "it holds a merge conflict", fix, text.count("\n", 0, marker) + 2
-            ) from None
+            line = text.count("\n", 0, marker) + 2
+            raise ReadError("it holds a merge conflict", fix, line) from None
         raise ReadError(f"it is damaged: {error}", "restore it from git") from None
 
 

@@ -56,9 +56,8 @@ def _selected_again(record: Record, today: Record, files: Files) -> str:
     stamp = record.stamps[0]
     whole = files.sources.get(stamp.repo).repository.read(stamp.blob)
     memo = files.cache.memo("selected-again", str, partly_used=True)
-    if (
-        text := memo.get(key := key_of(stamp.blob, stamp.path, today.tables, today.ignored))
-    ) is None:
+    key = key_of(stamp.blob, stamp.path, today.tables, today.ignored)
+    if (text := memo.get(key)) is None:
         selection = data.select(decode(whole), stamp.path, today.tables, (), today.ignored, True)
         text = memo.put(key, selection.text)
     return text

@@ -62,35 +62,30 @@ def _kept(
 ) -> dict[str, EarlierIds]:
     """Return what keeps each entry's ids. Where a pin is lost, today's commit stands in for it."""
     assert archive.lock
-    catalog, found, is_first = (
-        at_pins.catalog,
-        dict(archive.lock.kept),
-        archive.lock.rules == FIRST_RULES,
-    )
+    catalog, found = at_pins.catalog, dict(archive.lock.kept)
+    is_first = archive.lock.rules == FIRST_RULES
     published = partial(record_as_published, catalog=catalog, settings=archive.settings)
     for name in archive.entries:
         former = found.get(name, EarlierIds({}))
         frozen = _as_last_read(archive, name, former)
+        last = frozen[-1].records if frozen else ()
         # The second rules differ from today's only where text is hidden.
-        if not frozen or not (
-            is_first
-            or any(replace(published(one), stamps=one.stamps) != one for one in frozen[-1].records)
-        ):
+        hidden = (replace(published(one), stamps=one.stamps) != one for one in last)
+        if not (frozen and (is_first or any(hidden))):
             continue
         read: dict[str, list[Found]] = {}
-        shown = {one.digest: published(one) for one in frozen[-1].records}
+        shown = {one.digest: published(one) for one in last}
         if link := catalog.links.get(name):
             reread = select_entry(at_pins, catalog.listings[link.id])
-            read = _found_anew(frozen[-1], shown, reread, catalog, same_catalog, pinned=pinned)
+            read = _found_anew(frozen[-1], shown, reread, catalog, same_catalog, pinned)
         records = {digest: [one.record for one in own] for digest, own in read.items()}
         hashes = dict(former.hashes)
         for content in frozen:
             today = as_read_today(content, records)
             revision = revision_of(today.curated, today.records, today.macros)
             is_read_anew = today.records != content.records
-            if (is_read_anew or (is_first and revision != content.revision)) and hashes.get(
-                content.revision
-            ) != "":
+            differs = is_read_anew or (is_first and revision != content.revision)
+            if differs and hashes.get(content.revision) != "":
                 # A wrong selection is mended by a new revision, since the page says other words.
                 hashes[content.revision] = revision if _same_words(content, shown, read) else ""
         for digest, own in former.records.items():
@@ -103,10 +98,8 @@ def _kept(
 def _as_last_read(archive: Archive, name: str, kept: EarlierIds) -> list[Content]:
     """Return an entry's frozen revisions, as the version that wrote the lock read them."""
     files = (archive.as_stored(name, one.revision) for one in archive.releases(name))
-    contents = (file.content for file in files if file)
-    return [
-        as_read_today(one, kept.records) if one.revision in kept.hashes else one for one in contents
-    ]
+    stored = (file.content for file in files if file)
+    return [as_read_today(c, kept.records) if c.revision in kept.hashes else c for c in stored]
 
 
 def _found_anew(
@@ -115,51 +108,38 @@ def _found_anew(
     reread: Draft,
     catalog: Catalog,
     same_catalog: bool,
-    *,
     pinned: bool,
 ) -> dict[str, list[Found]]:
     """Return what today's readers make of each frozen record that they read otherwise."""
     before = {share_of(one, ()): one for one in frozen.records if one.kind != "reference"}
-    after = {
-        share_of(one.record, ()): one for one in reread.found if one.record.kind != "reference"
-    }
-    same = {
-        share
-        for share in after.keys() & before
-        if not is_undecided(published[before[share].digest])
-    }
+    after = {share_of(f.record, ()): f for f in reread.found if f.record.kind != "reference"}
+    decided = {share for share, one in before.items() if not is_undecided(published[one.digest])}
+    same = decided & after.keys()
     ignores = not same_catalog and any(result.ignore for result in reread.listing.entry.results)
     math_may_differ = not same_catalog and catalog.math != MathTable()
     fresh = [one for share, one in after.items() if share not in same]
     found: dict[str, list[Found]] = {}
     for old in (one for share, one in before.items() if share not in same):
+        shown = published[old.digest]
         if old.kind == "measurement":
-            own = [new for new in fresh if not ignores and _is_declared_alike(new.record, old)]
-            own = [
-                new
-                for new in own
-                if new.file and old.stamps and new.file.blob == old.stamps[0].blob
-            ]
+            own = [new for new in fresh if not ignores and _is_same_data(new, old)]
         elif pinned:
-            own = [new for new in fresh if _stands_for(_as_written(new), old, same_catalog)]
+            own = [new for new in fresh if _stands_for(new, old, same_catalog)]
         else:
-            own = [new for new in fresh if _only_needs_more(new, old, published[old.digest])]
+            own = [new for new in fresh if _only_needs_more(new, old, shown)]
         if math_may_differ:
-            own = [
-                new for new in own if set(new.record.macros) <= set(published[old.digest].macros)
-            ]
+            own = [new for new in own if set(new.record.macros) <= set(shown.macros)]
         if own:
             found[old.digest] = own
             fresh = [new for new in fresh if new not in own]
     return found
 
 
-def _as_written(found: Found) -> Record:
-    """Return the record with its hidden text, as earlier versions stored it."""
-    return replace(found.record, text=found.written)
-
-
-def _is_declared_alike(new: Record, old: Record) -> bool:
+def _is_same_data(found: Found, old: Record) -> bool:
+    """Return whether both are the same version of a data file, and are declared alike."""
+    new = found.record
+    if not (found.file and old.stamps and found.file.blob == old.stamps[0].blob):
+        return False
     return new.syntax == old.syntax == "data" and (new.tables, new.note) == (old.tables, old.note)
 
 
@@ -169,8 +149,9 @@ def _only_needs_more(new: Found, old: Record, published: Record) -> bool:
     return is_alike and set(published.macros) <= set(new.record.macros)
 
 
-def _stands_for(new: Record, old: Record, same_catalog: bool) -> bool:
-    """Return whether `new` is today's reading of `old`, and no result of an edited catalogue."""
+def _stands_for(found: Found, old: Record, same_catalog: bool) -> bool:
+    """Return whether `found` is today's reading of `old`, and no result of an edited catalogue."""
+    new = replace(found.record, text=found.written)  # earlier versions stored hidden text too
     if new.kind != old.kind:
         return False
     if new.text == old.text:

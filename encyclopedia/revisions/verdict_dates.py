@@ -21,7 +21,7 @@ from encyclopedia.model import Record, Stamp
 from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File
 from encyclopedia.support.cache import key_of
-from encyclopedia.support.strings import decode, split_lines
+from encyclopedia.support.strings import split_lines
 
 
 class Dated(NamedTuple):
@@ -34,11 +34,9 @@ class VerdictDates:
 
     def __init__(self, files: Files) -> None:
         self._files, self._memo = files, files.cache.memo("verdict-dates", Dated)
-        self._text = text = lru_cache(8)(self._read)
-        self._document = scan = lru_cache(8)(
-            lambda file: format_of(file.path).scan(split_lines(text(file)))
-        )
-        self._ledger = lru_cache(8)(lambda file: tables_by_id(scan(file).tables))
+        self._text = lru_cache(8)(lambda f: files.sources.get(f.repo).repository.text(f.blob))
+        self._document = lru_cache(8)(lambda f: format_of(f.path).scan(split_lines(self._text(f))))
+        self._ledger = lru_cache(8)(lambda file: tables_by_id(self._document(file).tables))
 
     def of(self, record: Record, *, is_current: bool) -> Dated:
         """Date a record. Only a current one is remembered: a frozen one's commit may be lost."""
@@ -110,9 +108,6 @@ class VerdictDates:
             is_gone = f"{words}\n" not in f"{text}\n" or new.text.startswith(words)
             if is_gone and (old.name == new.name or kind_of(new).is_alike(old, new)):
                 yield old
-
-    def _read(self, file: File) -> str:
-        return decode(self._files.sources.get(file.repo).repository.read(file.blob), "replace")
 
 
 def _may_have_verdicts(row: Record, text: str) -> bool:

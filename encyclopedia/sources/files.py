@@ -176,6 +176,7 @@ class Files:
         if isinstance(error, RepositoryError):
             key = "repos", error.name
             return self.catalog.problem(error.severity, key, error.cause, error.fix)
-        if isinstance(error, FileError):
-            return Problem("error", self.label(error.file), error.line, error.cause, error.fix)
-        return None
+        return self.problem_in(error.file, error) if isinstance(error, FileError) else None
+
+    def problem_in(self, file: File, error: ReadError) -> Problem:
+        return Problem("error", self.label(file), error.line, error.cause, error.fix)

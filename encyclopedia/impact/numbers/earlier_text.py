@@ -1,5 +1,6 @@
 """Whether a line is older than a correction, so that its author cannot have known of it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from encyclopedia.errors import ReadError
@@ -10,12 +11,13 @@ from encyclopedia.sources.files import Files
 from encyclopedia.sources.snapshot import File, Snapshot
 
 
-def was_there(files: Files, file: File, text: str, corrected: Stamp) -> bool:
-    """Return whether a line, given with single spaces, is older. In doubt, it is."""
-    with suppress(ReadError):
-        snapshot = files.sources.get(file.repo)
-        lines = files.once(("line history", file), lambda _: LineHistory(snapshot, file.path))
-        return not corrected.commit or _is_older(snapshot, lines, text, corrected)
+def was_there(files: Files, file: File, text: str, landed: Callable[[], Stamp | None]) -> bool:
+    """Return whether a line, given with single spaces, is older than a stamp. In doubt, it is."""
+    with suppress(ReadError):  # a shallow clone has no stamps
+        if (corrected := landed()) and corrected.commit:
+            snapshot = files.sources.get(file.repo)
+            lines = files.once(("line history", file), lambda _: LineHistory(snapshot, file.path))
+            return _is_older(snapshot, lines, text, corrected)
     return True
 
 

@@ -13,6 +13,7 @@ from encyclopedia.impact.numbers.withdrawn import is_disowned
 from encyclopedia.text.sentences import SENTENCE_END
 
 _ROW = re.compile(r"[ \t>]*\||[^&\n]*+(?<!\\)&(?!\w+;)")
+_RULE = re.compile(r"rule|\\hline")
 _BREAK = re.compile(
     rf"{SENTENCE_END}|\.\n"
     r"|\n[ \t>]*(?:\n|[-*+#]+ |\d+[.)] |\||\\(?:item|begin|end)\b)"
@@ -128,9 +129,7 @@ def _gives_new_value(printed: Numeral, line: list[Numeral], number: Superseded) 
     # Data has more digits than any text would print.
     enough = min(new.digits, max(printed.digits, 3)) if number.in_data else new.digits
     others = (one for one in line if one is not printed)
-    return any(
-        one.value == new.value or (one.digits >= enough and one.rounds(new)) for one in others
-    )
+    return any(n.value == new.value or (n.digits >= enough and n.rounds(new)) for n in others)
 
 
 def _sentence_gives_new_value(printed: Numeral, setting: Setting, number: Superseded) -> bool:
@@ -143,9 +142,7 @@ def _setting(prose: str, lines: list[str], index: int, offset: int, one: Numeral
     """Return a number's setting: its sentence, or its row with the row's name and the header."""
     if _ROW.match(line := lines[index]):
         setting, top = setting_in(line, one.start, one.end), index
-        while top and (
-            _ROW.match(lines[top - 1]) or "rule" in lines[top - 1] or "\\hline" in lines[top - 1]
-        ):
+        while top and (_ROW.match(lines[top - 1]) or _RULE.search(lines[top - 1])):
             top -= 1
         header = next(text for text in lines[top : index + 1] if _ROW.match(text))
         if len(line) <= 2 * REACH:

@@ -1,7 +1,7 @@
 """What stands around a number, and how far two such settings agree."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -60,9 +60,7 @@ class Vocabulary:
         return len(start.findall(self._text)) > len(self._text) // _COMMON
 
 
-def agreement(
-    one: Setting, other: Setting, vocabulary: Vocabulary, apart: Iterable[Decimal]
-) -> int:
+def agreement(one: Setting, other: Setting, vocabulary: Vocabulary, apart: Set[Decimal]) -> int:
     """Return the points for what two settings share.
 
     A close word or a neighbouring number earns two, any other word one, and a common one a

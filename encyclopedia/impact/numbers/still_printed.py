@@ -1,11 +1,9 @@
 """The lines of the book and of watched files that still print a superseded number."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
-from encyclopedia.errors import ReadError
 from encyclopedia.impact.errata import Erratum, words_key
 from encyclopedia.impact.numbers.earlier_text import was_there
 from encyclopedia.impact.numbers.matching_lines import SupersededIndex
@@ -46,50 +44,29 @@ def still_printed(
     """Return each line and superseded number, in reading order, outside the `errata`."""
     if not (causes := [one._replace(landed=cache(one.landed)) for one in causes if one.numbers]):
         return []
-    index = SupersededIndex(
-        [cause.numbers for cause in causes],
-        Vocabulary(usage.files.document(file).prose.with_code for file in usage.scans),
-    )
-    spared = {
-        (file[1:3], line) for file, (first, last) in errata for line in range(first, last + 1)
-    }
+    vocabulary = Vocabulary(usage.files.document(file).prose.with_code for file in usage.scans)
+    index = SupersededIndex([cause.numbers for cause in causes], vocabulary)
+    spared = {(file[1:3], at) for file, (first, last) in errata for at in range(first, last + 1)}
     concerned = {entry for cause in causes for entry in cause.concerns}
     relying = {(one.file, one.line, one.entry) for one in usage.reliances(concerned)}
-    found: dict[tuple[File, int, str], StillPrinted] = {}
-    for file in usage.scans:
-        own = (
-            one
-            for one in _in_file(usage, file, index, causes, relying)
-            if (file[1:3], one.line) not in spared
-        )
-        # Of two causes, that which knows the most.
-        for one in sorted(
-            own, key=lambda one: (one.line, one.at, not one.number.new, not one.cause.entry)
-        ):
-            if (key := (file, one.line, one.printed)) not in found and _is_older(usage, one):
-                found[key] = one
-    return list(found.values())
 
-
-def _in_file(
-    usage: Usage,
-    file: File,
-    index: SupersededIndex,
-    causes: Sequence[Cause],
-    relying: Collection[tuple[File, int, str]],
-) -> Iterator[StillPrinted]:
-    def is_named(line: int, batch: int) -> bool:
+    def is_named(file: File, line: int, batch: int) -> bool:
         return any((file, line, entry) in relying for entry in causes[batch].concerns)
 
-    document = usage.files.document(file)
-    for line, printed, number, batch in index.find(document.prose.with_code, is_named):
-        written = document.lines[line - 1]
-        text, at = " ".join(written.split()), len(" ".join(written[: printed.start].split()))
-        yield StillPrinted(file, line, text, printed.written, at, number, causes[batch])
+    def in_file(file: File) -> Iterator[StillPrinted]:
+        document, named = usage.files.document(file), partial(is_named, file)
+        for line, printed, number, batch in index.find(document.prose.with_code, named):
+            written = document.lines[line - 1]
+            text, at = " ".join(written.split()), len(" ".join(written[: printed.start].split()))
+            yield StillPrinted(file, line, text, printed.written, at, number, causes[batch])
 
-
-def _is_older(usage: Usage, one: StillPrinted) -> bool:
-    with suppress(ReadError):  # a shallow clone has no stamps
-        if landed := one.cause.landed():
-            return was_there(usage.files, one.file, one.text, landed)
-    return True
+    found: dict[tuple[File, int, str], StillPrinted] = {}
+    for file in usage.scans:
+        own = [one for one in in_file(file) if (file[1:3], one.line) not in spared]
+        # Of two causes, that which knows the most.
+        own.sort(key=lambda one: (one.line, one.at, not one.number.new, not one.cause.entry))
+        for one in own:
+            key = file, one.line, one.printed
+            if key not in found and was_there(usage.files, file, one.text, one.cause.landed):
+                found[key] = one
+    return list(found.values())

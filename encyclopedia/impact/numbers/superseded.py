@@ -1,7 +1,7 @@
 """The numbers that a change takes out of an entry, or that an erratum withdraws."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -45,12 +45,8 @@ def _by_change(change: Change, now: Content, held: Set[tuple[str, str]]) -> list
         found = list(_in_data(change, now, held))
     else:
         found = [one for part in change.differences for one in _in_field(part, change)]
-        kept = {
-            one.value
-            for record in now.records
-            if record.name == change.record
-            for one in numerals(record.text)
-        }
+        records = (record for record in now.records if record.name == change.record)
+        kept = {one.value for record in records for one in numerals(record.text)}
         found = [one for one in found if one.old.value not in kept]
     return [one._replace(setting=one.setting.with_topic(topic)) for one in found]
 
@@ -93,9 +89,8 @@ def _in_data(change: Change, now: Content, held: Set[tuple[str, str]]) -> Iterat
         names = words_of(" ".join([*part.row, part.column or part.field]).replace("_", " "))
         beside = neighbours(rows[part.row] if len(rows[part.row]) < 20 else ())
         setting = own._replace(neighbours=beside).with_names(names)
-        yield Superseded(
-            old, _alone(part.new), setting, True, frozenset(words_of(" ".join(part.row[:1])))
-        )
+        row_name = frozenset(words_of(" ".join(part.row[:1])))
+        yield Superseded(old, _alone(part.new), setting, True, row_name)
 
 
 def _about(name: str, now: Content) -> Setting:
@@ -106,16 +101,12 @@ def _about(name: str, now: Content) -> Setting:
     paths = [cell for record in records for _, cell in record.fields]
     setting = _NOTHING.with_names(words_of(" ".join([name, *paths])))
     mark = re.compile(rf"\{{\{{\s*{re.escape(name)}\s*\}}\}}")
-    for text in _curated_texts(now):
+    curated = now.curated
+    for text in (curated.definition, *curated.conditions, curated.standing, curated.example):
         for found in mark.finditer(text):
             around = setting_in(text, *found.span())
             setting = setting.with_names(around.close).with_topic(around.near)
     return setting
-
-
-def _curated_texts(content: Content) -> Iterable[str]:
-    curated = content.curated
-    return curated.definition, *curated.conditions, curated.standing, curated.example
 
 
 def _alone(value: str | None) -> Numeral | None:
