@@ -63,7 +63,7 @@ def _find_repo(files: Files) -> str | None:
 
 
 def _may_be_a_chapter(path: str) -> bool:
-    """Return whether it is prose, and not a figure, a script or the output of a build."""
+    """Return whether a file is prose, and not a figure, a script or the output of a build."""
     if is_unreadable_document(path):
         return not path.lower().endswith(BUILT_DOCUMENTS)
     return is_prose(path)

@@ -69,11 +69,8 @@ def _origins(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int
 def _spread(snapshot: Snapshot, wanted: Wanted, known: StampCache, workers: int) -> Traced:
     """Trace the blocks, and share out long files that are not in the cache among workers."""
     repository, tip = snapshot.repository, snapshot.commit
-    lengths = {
-        file: max(block.near for block in blocks)
-        for file, blocks in wanted.items()
-        if blocks and not known.commits(file.path)
-    }
+    unknown = (file for file in wanted if wanted[file] and not known.commits(file.path))
+    lengths = {file: max(block.near for block in wanted[file]) for file in unknown}
     count = min(workers, len(lengths), sum(lengths.values()) // _WORTHWHILE_LINES)
     if count < 2 or repository.partial:  # which fetches for all its files at once
         return trace(repository, tip, wanted, known)

@@ -4,7 +4,7 @@ import posixpath
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -36,16 +36,13 @@ class Referral(NamedTuple):
 class CrossReferences:
     def __init__(self, files: Files, entries: Mapping[str, Located], prose: Sequence[File]) -> None:
         self._files, self._entries, self._prose = files, entries, prose
-        self._labels: dict[File, _Labels] = {}
-        self._referrals: dict[File, list[Referral]] = {}
+        self._labels_of, self.in_file = cache(self._read_labels), cache(self._in_file)
 
-    def in_file(self, file: File) -> list[Referral]:
+    def _in_file(self, file: File) -> list[Referral]:
         """Return a file's references that lead to an entry, in the order of their lines."""
-        if file not in self._referrals:
-            references = self._labels_of(file).references if self.holders else ()
-            found = (Referral(line, name, self._target(file, name)) for name, line in references)
-            self._referrals[file] = [one for one in found if one.entries]
-        return self._referrals[file]
+        references = self._labels_of(file).references if self.holders else ()
+        found = (Referral(line, name, self._target(file, name)) for name, line in references)
+        return [one for one in found if one.entries]
 
     def within(self, file: File, spans: Iterable[Span]) -> Iterator[Referral]:
         referrals = self.in_file(file)
@@ -115,14 +112,12 @@ class CrossReferences:
     def _stems(self) -> set[str]:
         return {_stem(file.path) for file in self._prose if self._labels_of(file).marks}
 
-    def _labels_of(self, file: File) -> _Labels:
-        if file not in self._labels:
-            self._labels[file] = _Labels()
-            with suppress(ReadError):  # whoever needs the file reports it
-                if format_of(file.path).understood:
-                    scan = partial(_scan, self._files, file)
-                    self._labels[file] = self._files.recall("cross-references", _Labels, file, scan)
-        return self._labels[file]
+    def _read_labels(self, file: File) -> _Labels:
+        with suppress(ReadError):  # whoever needs the file reports it
+            if format_of(file.path).understood:
+                scan = partial(_scan, self._files, file)
+                return self._files.recall("cross-references", _Labels, file, scan)
+        return _Labels()
 
 
 def _scan(files: Files, file: File) -> _Labels:

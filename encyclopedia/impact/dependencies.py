@@ -1,6 +1,5 @@
 """What rests on what, and so which entries a correction reaches."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -53,13 +52,12 @@ def reached(
 
 def _chains(above: Graph, base: str) -> Iterator[Affected]:
     chains: dict[str, tuple[str, ...]] = {base: ()}
-    waiting = deque([base])
-    while waiting:
-        below = waiting.popleft()
+    queue = [base]
+    for below in queue:
         for entry in above.get(below, ()):
             if entry not in chains:
                 chains[entry] = (below, *chains[below])
-                waiting.append(entry)
+                queue.append(entry)
                 yield Affected(entry, chains[entry])
 
 

@@ -155,11 +155,8 @@ def _rows_of_other_editions(
     def find() -> list[Claim]:
         document, known = files.with_hidden_text(file), {row.spans[0][0] for row in ledger.rows}
         rows = read_ledger(document.tables, roles).rows if document.hidden_spans else []
-        return [
-            row._replace(id=f"line {row.spans[0][0]}")
-            for row in rows
-            if row.spans[0][0] not in known and document.is_in_an_edition(row.spans[0])
-        ]
+        hidden = ((row, row.spans[0]) for row in rows if row.spans[0][0] not in known)
+        return [r._replace(id=f"line {at[0]}") for r, at in hidden if document.is_in_an_edition(at)]
 
     return files.recall("hidden-rows", list[Claim], file, find, roles)
 

@@ -1,4 +1,4 @@
-"""The files that are searched for errata: those named for them, and those that entries use."""
+"""The files that are named for errata, and the formats in which errata can be found."""
 
 import posixpath
 import re
@@ -25,7 +25,7 @@ def is_searchable(path: str) -> bool:
 
 
 def files_named_for_errata(files: Files) -> Iterator[File]:
-    """Yield each, readable or not. For a submodule, `blob` is its commit."""
+    """Yield each file named for errata, readable or not. For a submodule, `blob` is its commit."""
     for snapshot in files.sources.survey()[0]:
         paths = [one for one in snapshot.paths_like(ERRATA_PATH) if not _NO_ERRATA.search(one)]
         sources = {posixpath.splitext(path)[0] for path in paths if format_of(path).parse}
@@ -43,12 +43,12 @@ def files_named_for_errata(files: Files) -> Iterator[File]:
 
 
 def _is_printed(path: str, sources: set[str]) -> bool:
-    """Return whether it is the PDF of a file beside it that we read."""
+    """Return whether a file is the PDF of a source beside it that we read."""
     stem, suffix = posixpath.splitext(path)
     return suffix.lower() in (".pdf", ".ps", ".dvi") and stem in sources
 
 
 def _is_built(snapshot: Snapshot, path: str) -> bool:
-    """Return whether it is a page of a site of ours that was committed."""
+    """Return whether a file is a page of a site of ours that was committed."""
     folders = [path[: found.end()] for found in re.finditer(r"^|/", path)]
     return any(all(snapshot.has(at + name) for name in _OF_A_SITE) for at in folders)

@@ -16,7 +16,6 @@ from encyclopedia.impact.numbers.still_printed import Cause, StillPrinted, still
 from encyclopedia.impact.readings import Readings, Stale, former_revisions_read
 from encyclopedia.impact.rewritten import rewritten_passages
 from encyclopedia.impact.unclaimed import Quotations, Unclaimed, open_corrections
-from encyclopedia.impact.uncommitted_corrections import warn_of_uncommitted_corrections
 from encyclopedia.impact.usage import Reliance, Usage
 from encyclopedia.kinds import kind_of
 from encyclopedia.model import Change, Content, Record, Stamp
@@ -58,7 +57,8 @@ class Outstanding:
         """The open corrections, with those that concern an entry first."""
         new = filter(self._is_new, self._found)
         found = open_corrections(self.usage, new, self._dismissed)
-        drafts = self.since.drafts.values() if self.since else self._with_references()
+        referring = (name for name, one in self.current.contents.items() if one.references)
+        drafts = self.since.drafts.values() if self.since else map(self.current.draft, referring)
         for one in rewritten_passages(self.usage.files, drafts):
             if one.correction.key not in self._dismissed and self._is_new(one.correction):
                 found.append(one)
@@ -66,7 +66,7 @@ class Outstanding:
 
     @cached_property
     def errata(self) -> list[Erratum]:
-        """Open or not, with the passages that only an entry calls errata."""
+        """All corrections, open or not, with the passages that only an entry calls errata."""
         starts = {(one.file, one.span[0]) for one in self._found}
         quoting = {
             entry
@@ -105,7 +105,18 @@ class Outstanding:
         """Warn of each record that a work tree has edited, and of each new correction there."""
         files = self.current.files
         report.add(*uncommitted_edits(files, self.current.selected.values()))
-        warn_of_uncommitted_corrections(files, self.usage.entries, self._found, report)
+        sources, found = files.sources, self._found
+        for snapshot in sources.survey()[0]:
+            if snapshot.has_uncommitted_files():
+                sources = sources.as_on_disk(snapshot.name)
+        if sources is files.sources:
+            return
+        on_disk, committed = files.of_other(sources), {one.identity for one in found}
+        for one in find_corrections(on_disk, self.usage.entries, only_uncommitted=True):
+            if one.identity not in committed:
+                what = "refutation" if one.kind == "ledger" else "erratum"
+                cause = f'the {what} "{one.name}" is uncommitted, so it does not count yet'
+                report.warn(files.label(one.file), one.span[0], cause, "commit it")
 
     @cached_property
     def _behind(self) -> set[str]:
@@ -126,10 +137,6 @@ class Outstanding:
     @property
     def _dismissed(self) -> Mapping[str, object]:
         return self.archive.lock.dismissed if self.archive.lock else {}
-
-    def _with_references(self) -> list[Draft]:
-        contents = self.current.contents
-        return [self.current.draft(name) for name in contents if contents[name].references]
 
     def _steps(self, entry: str) -> Sequence[Step]:
         if self.since:

@@ -162,11 +162,8 @@ class _EntryReadings:
         pairs = (pair for stale in self._passages.values() for pair in stale.items())
         self.by_words = dict(sorted(pairs, key=lambda pair: age(pair[1]), reverse=True))
         # A new file inherits from those that lost lines, or renaming a chapter would clear it.
-        left = [
-            read
-            for file, read in self.recorded.items()
-            if self.files[file] < max(len(self._passages.get(file, ())), 1)
-        ]
+        had = {file: max(len(self._passages.get(file, ())), 1) for file in self.recorded}
+        left = [read for file, read in self.recorded.items() if self.files[file] < had[file]]
         self._inherited = min(left, key=age, default=None)
 
     def of_file(self, file: str) -> str | None:

@@ -35,6 +35,7 @@ _KEY = re.compile(
     r"""(?P<value>"(?:[^"\\]|\\.)*+"|.*)""",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"(?:\b[^\W\d]{2,},? ){4}")
 _NOTHING = re.compile(
     r"""(?:false|no|null|none|0|~|""|''|\[\s*\]|\{\s*\})\s*(?:[,}\]#].*)?""", re.I
 )
@@ -76,12 +77,8 @@ def in_columns(document: Document) -> Iterator[Item]:
 
 def _says_something(key: str, value: str) -> bool:
     # `"correction": "bonferroni"` is a setting.
-    is_setting = key.lower().startswith("correction") and not _is_sentence(value)
+    is_setting = key.lower().startswith("correction") and not _SENTENCE.search(value[:2000])
     return bool(value.strip()) and not is_setting and not _NOTHING.fullmatch(value)
-
-
-def _is_sentence(value: str) -> bool:
-    return bool(re.search(r"(?:\b[^\W\d]{2,},? ){4}", value[:2000]))
 
 
 def _value_end(document: Document, number: int) -> int:

@@ -1,6 +1,7 @@
 """Open corrections: those that no entry quotes and nobody has dismissed."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from encyclopedia.formats import format_of
@@ -24,7 +25,7 @@ class Quotations:
         self._files = files
         self._rows: dict[str, list[str]] = {}  # by their text
         self._spans: dict[tuple[str, str], dict[Span, list[str]]] = {}  # by path and blob
-        self._lines: dict[tuple[str, str], dict[int, list[str]]] = {}
+        self._lines = cache(lambda version: _by_line(self._spans[version]))
         for entry, (content, locations) in entries.items():
             for record in content.records:
                 if record.kind == "ledger":
@@ -43,9 +44,7 @@ class Quotations:
             return whole
         if not spans:
             return []
-        if file[1:3] not in self._lines:
-            self._lines[file[1:3]] = _by_line(spans)
-        quoted, runs = self._lines[file[1:3]], correction.runs or [correction.span]
+        quoted, runs = self._lines(file[1:3]), correction.runs or [correction.span]
         own = [line for start, end in runs for line in range(start, end + 1)]
         entries = sorted({entry for line in own for entry in quoted.get(line, ())})
         if entries and (left := [line for line in own if line not in quoted]):

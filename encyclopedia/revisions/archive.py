@@ -61,7 +61,7 @@ class Archive:
 
     @cached_property
     def lock(self) -> Lock | None:
-        """Read when first needed, so that `release` can set one that it has mended."""
+        """The lock. It is read when first needed, so that `release` can set a mended one."""
         if self.lock_path.exists():
             return lockfile.read(self.lock_path, Lock)
         if self.on_disk():

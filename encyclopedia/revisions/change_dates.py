@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 
 from msgspec.structs import fields, replace
@@ -35,6 +35,7 @@ class ChangeDates:
     def __init__(self, files: Files) -> None:
         self._files, self._memo = files, files.cache.memo("change-dates", list[Dated])
         self._rows, self._version = cache(self._rows_in), lru_cache(8)(self._read)
+        self._history = EntryHistory(files)
 
     def of(self, entry: str, step: Step, old: Record, new: Record, change: Change) -> Dated:
         """Date a record's correction. If no commit made it, its release dates it."""
@@ -134,10 +135,6 @@ class ChangeDates:
 
     def _read(self, repo: str, path: str, blob: str) -> Version:
         return Version(self._files.sources.get(repo).repository.read(blob), path)
-
-    @cached_property
-    def _history(self) -> EntryHistory:
-        return EntryHistory(self._files)
 
 
 def _narrowed(listing: Listing, record: Record) -> Listing:

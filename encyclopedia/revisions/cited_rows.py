@@ -19,24 +19,17 @@ def followed_rows(files: Files, archive: Archive, contents: Iterable[Content]) -
 
     Each is as its ledger has it or, once it is gone from there, as it was last seen.
     """
-    frozen = [file.content for file, _ in archive.everything]
+    released = (file.content for file, _ in archive.everything)
+    frozen = [(row, content.curated.volume) for content in released for row in _rows(content)]
     quoted = {_key(row) for content in contents for row in _rows(content)} if frozen else set()
-    dropped = {
-        key: content.curated.volume
-        for content in frozen
-        for row in _rows(content)
-        if (key := _key(row)) not in quoted
-    }
-    if not dropped:
+    if not (dropped := {key: volume for row, volume in frozen if (key := _key(row)) not in quoted}):
         return []
     drafts = [select_entry(files, _asking_for(files, key[1], at)) for key, at in dropped.items()]
-    present = {
-        (found.file.repo, found.record.name) for one in drafts for found in one.found if found.file
-    }
+    found = (one for draft in drafts for one in draft.found)
+    present = {(one.file.repo, one.record.name) for one in found if one.file}
     refuting = [one for one in drafts if any(map(verdicts, one.content.records))]
     today = {row for one in stamp_entries(files, refuting) for row in _rows(one.content)}
-    remembered = [row for content in frozen for row in _rows(content)]
-    remembered += archive.refuted_rows()
+    remembered = [row for row, _ in frozen] + archive.refuted_rows()
     gone = (row for row in remembered if _key(row) not in present and verdicts(row))
     last_seen = {_key(row): row for row in sorted(gone, key=lambda row: row.stamps[0].age)}
     wanted = set(map(_bare_key, dropped))

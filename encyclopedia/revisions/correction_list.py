@@ -27,8 +27,10 @@ def all_corrections(
     # Records of one commit read the same version of their file.
     current.sort(key=lambda pair: pair[0].stamps[0].age)
     found = [_item(record, verdicts.of(record, is_current=True), link) for record, link in current]
-    found += _of_frozen(verdicts, frozen, heads, {_identity(one.record) for one in found}, pasts)
-    found += _of_steps(changes, pasts)
+    steps = [(link, step) for link, own in pasts for step in own]
+    known = {_identity(one.record) for one in found} | _reworded(step for _, step in steps)
+    found += _of_frozen(verdicts, frozen, heads, known)
+    found += _of_steps(changes, steps)
     return _once_each(found)
 
 
@@ -39,21 +41,16 @@ def _verdicts_in(content: Content) -> Iterator[Record]:
             yield record
 
 
+def _reworded(steps: Iterable[Step]) -> set[object]:
+    """Return the errata that a later revision has in other words."""
+    pairs = (pair for step in steps for pair in differing_records(step.old, step.new))
+    return {_identity(old) for old, new in pairs if old and new and old.kind == "erratum"}
+
+
 def _of_frozen(
-    verdicts: VerdictDates,
-    frozen: Sequence[FrozenPage],
-    heads: Mapping[str, str],
-    current: set[object],
-    pasts: Sequence[Past],
+    dates: VerdictDates, frozen: Sequence[FrozenPage], heads: Mapping[str, str], known: set[object]
 ) -> Iterator[Correction]:
     """Yield the errata and refutations that only a frozen page still shows."""
-    reworded = {
-        _identity(old)
-        for _, steps in pasts
-        for step in steps
-        for old, new in differing_records(step.old, step.new)
-        if old and new and old.kind == "erratum"
-    }
 
     def head(page: FrozenPage) -> str:
         return heads.get(page.content.curated.id, page.content.curated.id)
@@ -64,15 +61,14 @@ def _of_frozen(
     for page in reversed(pages):
         for record in (*_verdicts_in(page.content), *page.refuted):
             place = _identity(record)
-            if place not in current and place not in reworded and (place, head(page)) not in listed:
+            if place not in known and (place, head(page)) not in listed:
                 listed.add((place, head(page)))
-                item = _item(record, verdicts.of(record, is_current=False), _link(page.content))
+                item = _item(record, dates.of(record, is_current=False), _link(page.content))
                 yield replace(item, frozen_in=page.content.revision)
 
 
-def _of_steps(dates: ChangeDates, pasts: Sequence[Past]) -> Iterator[Correction]:
-    every = ((link, step) for link, steps in pasts for step in steps)
-    changed = [(link, step, *one) for link, step in every for one in _changed_records(step)]
+def _of_steps(dates: ChangeDates, steps: Iterable[tuple[Link, Step]]) -> Iterator[Correction]:
+    changed = [(link, step, *one) for link, step in steps for one in _changed_records(step)]
     # Records of one commit read the same version of their file.
     changed.sort(key=lambda one: one[3].stamps[0].age)
     for link, step, old, new, change in changed:

@@ -37,12 +37,10 @@ def with_conditions_decided(content: Content, kept: EarlierIds | None) -> Conten
     """Return the revision with the branches that its sources chose, where it could not tell."""
     if not (kept and kept.hashes.get(content.revision)):
         return content
-    records = (
-        replace(old, text=read[0].text, macros=read[0].macros)
-        if is_undecided(old) and (read := kept.records.get(old.digest))
-        else old
-        for old in content.records
-    )
+    records = list(content.records)
+    for index, old in enumerate(records):
+        if is_undecided(old) and (read := kept.records.get(old.digest)):
+            records[index] = replace(old, text=read[0].text, macros=read[0].macros)
     return replace(content, records=tuple(records))
 
 

@@ -33,11 +33,8 @@ def kept_ids(archive: Archive, catalog: Catalog, sources: Sources, cache: Cache)
         return {}
     archive.kept = lock.kept
     if lock.rules < RULES:
-        pins = {
-            one.name: one.repository.find_commit(lock.repos[one.name].commit)
-            for one in sources.survey()[0]
-            if one.name in lock.repos
-        }
+        pinned = (one for one in sources.survey()[0] if one.name in lock.repos)
+        pins = {one.name: one.repository.find_commit(lock.repos[one.name].commit) for one in pinned}
         memo, key = cache.memo("kept", dict[str, EarlierIds]), key_of(lock, catalog.sha256, pins)
         if (kept := memo.get(key)) is None:
             same_catalog = catalog.sha256 == lock.catalog.sha256

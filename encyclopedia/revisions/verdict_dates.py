@@ -30,7 +30,7 @@ class Dated(NamedTuple):
 
 
 class VerdictDates:
-    """Follows a record in its own file, so that it needs no selector and no entry."""
+    """Dates errata and refutations by following each in its file, with no selector or entry."""
 
     def __init__(self, files: Files) -> None:
         self._files, self._memo = files, files.cache.memo("verdict-dates", Dated)

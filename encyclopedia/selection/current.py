@@ -7,7 +7,7 @@ from encyclopedia.sources.files import Files, Paths
 
 
 class CurrentEntries:
-    """All entries. One that is kept from the last build is selected again only on demand."""
+    """The catalogue's entries. One kept from the last build is selected again only on demand."""
 
     def __init__(self, files: Files) -> None:
         self.files, self._carried = files, carry_over(files)

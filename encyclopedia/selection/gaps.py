@@ -44,11 +44,8 @@ def with_gaps(content: Content, gaps: Sequence[Gap], listing: Listing, files: Fi
         return content
     words, kinds = [str(gap) for gap in gaps], [gap.kind for gap in gaps]
     released = files.last_released(listing.entry.id, listing.entry.aliases) if absent else None
-    unread = [
-        record
-        for record in (released.records if released else ())
-        if record.digest and record.stamps and record.stamps[0].repo in absent
-    ]
+    records = released.records if released else ()
+    unread = [one for one in records if one.digest and one.stamps and one.stamps[0].repo in absent]
     kinds += map(kind_of, unread)
     sections = {kind.section for kind in kinds}
     if "ledger" in sections:  # the row may be a refutation

@@ -148,17 +148,15 @@ class Sources:
     def own(self) -> Repository | None:
         """The repository that holds the catalogue, if one does."""
         folder = self._catalog.folder.resolve()
-        if not any((parent / ".git").exists() for parent in (folder, *folder.parents)):
-            return None
-        with suppress(ReadError):
-            return self._repository(str(folder))
+        if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+            with suppress(ReadError):
+                return self._repository(str(folder))
         return None
 
     @cached_property
     def own_name(self) -> str | None:
         """The name under which the catalogue's own repository is pinned, if it has registries."""
-        own = self.own
-        if not own or not own.work_tree:
+        if not ((own := self.own) and own.work_tree):
             return None
         for folder in dict.fromkeys([self._catalog.folder.resolve(), own.work_tree]):
             if any(folder.glob(REGISTRIES)) and own.find_commit("HEAD"):
@@ -173,8 +171,7 @@ class Sources:
 
     def catalog_commit(self) -> str | None:
         """Return the last commit that changed the catalogue, if all of it is committed."""
-        own = self.own
-        if not own or not own.work_tree:
+        if not ((own := self.own) and own.work_tree):
             return None
         files = [str(path.resolve()) for path in self._catalog.files]
         last = "log", "-n1", "--first-parent", "--format=%H %P", "HEAD"
@@ -207,9 +204,7 @@ class Sources:
             try:
                 repository = self._cloned(name, url)
             except ReadError as error:
-                raise (
-                    RepositoryError(name, error, absent=table) if table.optional else error
-                ) from None
+                raise RepositoryError(name, error, table if table.optional else None) from None
         elif submodule:
             cause = f"{shown(submodule)} is a submodule that is not checked out"
             fix = "run git submodule update --init in the repository that holds it"
@@ -251,7 +246,7 @@ def _is_empty(folder: Path) -> bool:
 
 
 def _unfilled(path: Path) -> Path | None:
-    """The empty folder of a submodule, at or above a path. Git takes it for part of its parent."""
+    """Return a submodule's empty folder at or above a path. Git takes it for its parent's."""
     folder = next(filter(os.path.exists, (path, *path.parents)), path)
     empty = _is_empty(folder)
     return folder if empty and ask_git(folder, "ls-files", "--stage").startswith("160000") else None

@@ -15,9 +15,9 @@ _COMMON = 4_000  # characters for each use
 
 
 class Setting(NamedTuple):
-    close: frozenset[str]
-    near: frozenset[str]  # these include the close ones
-    neighbours: frozenset[Decimal]
+    close: frozenset[str] = frozenset()
+    near: frozenset[str] = frozenset()  # these include the close ones
+    neighbours: frozenset[Decimal] = frozenset()
 
     def with_names(self, words: Iterable[str]) -> "Setting":
         """Return the setting with the words of a row's or a column's name as close words."""

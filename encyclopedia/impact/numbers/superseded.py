@@ -13,7 +13,6 @@ from encyclopedia.model import Change, Content, Difference
 
 _TOPIC_REACH = 300  # characters
 _LONGEST_ALIGNED = 400  # numbers; aligning more would take too long
-_NOTHING = Setting(frozenset(), frozenset(), frozenset())
 
 
 class Superseded(NamedTuple):
@@ -97,9 +96,9 @@ def _about(name: str, now: Content) -> Setting:
     """Return the author's words around a printed value, or those of a data file's note."""
     records = [record for record in now.records if record.name == name]
     if name not in now.values:
-        return _NOTHING.with_topic(words_of(" ".join(record.note for record in records)))
+        return Setting().with_topic(words_of(" ".join(record.note for record in records)))
     paths = [cell for record in records for _, cell in record.fields]
-    setting = _NOTHING.with_names(words_of(" ".join([name, *paths])))
+    setting = Setting().with_names(words_of(" ".join([name, *paths])))
     mark = re.compile(rf"\{{\{{\s*{re.escape(name)}\s*\}}\}}")
     curated = now.curated
     for text in (curated.definition, *curated.conditions, curated.standing, curated.example):
