@@ -11,7 +11,6 @@ class Step(NamedTuple):
     old: Content
     new: Content
     changes: list[Change]
-    name: str  # the id that `new` was released under, or has now
     date: str  # of the release of `new`; "" if there is none
     is_return: bool = False  # `new` was frozen for an earlier release, and has the stamps of then
 
@@ -30,7 +29,7 @@ def steps_of(archive: Archive, lineage: Lineage, now: Content | None = None) -> 
     for new, name, date in [*states, *([(now, now.curated.id, "")] if now else ())]:
         if old and new and old.revision != new.revision:
             is_return = bool(date) and (name, new.revision) in frozen
-            found.append(Step(old, new, archive.changes(old, new), name, date, is_return))
+            found.append(Step(old, new, archive.changes(old, new), date, is_return))
         frozen.add((name, new and new.revision))
         old = new or old
     return found

@@ -139,7 +139,7 @@ def _steps(
         if since_release:
             changes = publishable(changes, before, content, content, new.files)
         changes = [_with_removal(change, old, new) for change in changes]
-        steps[name] = Step(before, content, changes, name, "")
+        steps[name] = Step(before, content, changes, "")
     return steps
 
 
