@@ -5,7 +5,7 @@ tests/revisions/test_stored_formats.py holds them to a release.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from encyclopedia.model import Curated, Macro, Record, Role, TableSpec
@@ -113,18 +113,14 @@ def share_of(record: Record, references: Iterable[str], *, with_setting: bool = 
 
 def revision_of(
     curated: Curated,
-    records: Iterable[Record],
+    records: Sequence[Record],
     macros: Iterable[Macro] = (),
     *,
     with_setting: bool = True,
 ) -> str:
     """Return an entry's revision id. Without `with_setting`, it is that of the first rules."""
-    references, shares = [], []
-    for record in records:
-        if record.kind == "reference":
-            references.append(record.name)
-        else:
-            shares.append(record)
+    references = [record.name for record in records if record.kind == "reference"]
+    shares = (record for record in records if record.kind != "reference")
     texts = [
         f"{name} {without_references(text, references)}"
         for name in CURATED_FIELDS

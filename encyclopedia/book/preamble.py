@@ -141,7 +141,7 @@ def _folder(files: Files, file: File) -> str:
 
 
 class _Reader:
-    """Goes through a document's files as TeX does. The flags in `meanings` decide which."""
+    """Goes through a document's files as TeX does, skipping those that a flag rules out."""
 
     def __init__(self, files: Files, main: File, meanings: Meanings) -> None:
         self._files, self._folder, self._meanings = files, _folder(files, main), meanings

@@ -49,13 +49,12 @@ def _with_command(words: list[str]) -> list[str]:
 
 def _parser(loaded: Collection[str]) -> tuple[ArgumentParser, set[str]]:
     """Return a parser with the `loaded` commands' options, and the options that take no value."""
-    raw, flags = RawDescriptionHelpFormatter, set()
+    raw, flags = RawDescriptionHelpFormatter, set[str]()
     description = "Builds a reference site from evidence in git, with the commit of every record."
     parser = ArgumentParser("encyclopedia", None, description, _EXAMPLES, formatter_class=raw)
     parser.add_argument("--version", action="version", version=f"encyclopedia {__version__}")
-    group = parser.add_subparsers(
-        dest="command", title="commands", metavar="COMMAND", required=True
-    )
+    add_group = parser.add_subparsers
+    group = add_group(dest="command", title="commands", metavar="COMMAND", required=True)
     for name, (purpose, example) in COMMANDS.items():
         command = group.add_parser(
             name,
@@ -72,7 +71,5 @@ def _parser(loaded: Collection[str]) -> tuple[ArgumentParser, set[str]]:
             add_common(command)
             module.add_options(command)
             command.set_defaults(run=module.run)
-            flags |= {
-                flag for one in command._actions if one.nargs == 0 for flag in one.option_strings
-            }
+            flags.update(*(one.option_strings for one in command._actions if one.nargs == 0))
     return parser, flags

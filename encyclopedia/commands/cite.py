@@ -10,7 +10,7 @@ from encyclopedia.selection.drafts import select_entry
 from encyclopedia.selection.stamping import stamp_entries
 from encyclopedia.selection.uncommitted import uncommitted_edits
 from encyclopedia.support.terminal import inert
-from encyclopedia.writers.citations.cited import Citation, citation
+from encyclopedia.writers.citations.cited import Citation, citation, unreleased_citation
 from encyclopedia.writers.citations.styles import FORMATS, render_in_full
 
 
@@ -42,8 +42,7 @@ def _citation(project: Project, name: str) -> Citation:
         report.stop_on_errors()
         cause = "it is unreleased, so this citation has no permanent address"
         report.add(listing.problem("warning", (), cause, "run: encyclopedia release"))
-        newest = content.newest_stamp
-        return citation(site, content, newest.date if newest else "", False)
+        return unreleased_citation(site, content)
 
     frozen = project.archive.content(last[0], last[1].revision)
     report.stop_on_errors()

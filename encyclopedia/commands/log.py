@@ -21,7 +21,7 @@ from encyclopedia.support.strings import short_commit
 from encyclopedia.support.terminal import inert, paint
 
 
-class Step(NamedTuple):
+class LogItem(NamedTuple):
     repo: str
     commit: Commit
     changes: list[Change]
@@ -42,7 +42,7 @@ def run(arguments: Namespace, report: Report) -> Output:
     return Output(list(_text(steps)) or ["This entry has no records."])
 
 
-def _log(project: Project, name: str) -> list[Step]:
+def _log(project: Project, name: str) -> list[LogItem]:
     """Return the commits that changed an entry, newest first, as today's catalogue selects it."""
     project.report.stop_on_errors()
     listing = project.catalog.find(name)
@@ -58,7 +58,7 @@ def _log(project: Project, name: str) -> list[Step]:
     return sorted(steps, key=lambda step: -step.commit.time)
 
 
-def _steps(project: Project, listing: Listing, repo: str) -> Iterator[Step]:
+def _steps(project: Project, listing: Listing, repo: str) -> Iterator[LogItem]:
     try:
         for commit, before, after in EntryHistory(project.files).edits(listing, repo):
             for fault in project.files.in_a_file(before.problems if before else ()):
@@ -68,13 +68,13 @@ def _steps(project: Project, listing: Listing, repo: str) -> Iterator[Step]:
                 project.report.warn(fault.file, fault.line, cause, "")
             changes = compare(before.content, after.content) if before else []
             if changes := [change for change in changes if change.kind != "curated"]:
-                yield Step(repo, commit, changes)
+                yield LogItem(repo, commit, changes)
     except ShallowHistoryError as error:
         cause = f'"{repo}" is a shallow clone that ends at {short_commit(error.commit.sha)}'
         project.report.warn("", None, cause, "run git fetch --unshallow there")
 
 
-def _json(steps: Sequence[Step]) -> dict[str, object]:
+def _json(steps: Sequence[LogItem]) -> dict[str, object]:
     changes = [
         change_json(change)
         | {"repo": repo, "commit": commit.sha, "date": commit.date, "subject": commit.subject}
@@ -84,7 +84,7 @@ def _json(steps: Sequence[Step]) -> dict[str, object]:
     return {"format": 1, "changes": changes}
 
 
-def _text(steps: Sequence[Step]) -> Iterator[str]:
+def _text(steps: Sequence[LogItem]) -> Iterator[str]:
     for index, (repo, commit, changes) in enumerate(steps):
         heading = paint(f"{commit.date}  {repo} {commit.sha[:10]}", "yellow")
         yield "\n" * bool(index) + f"{heading}  {inert(commit.subject)}"

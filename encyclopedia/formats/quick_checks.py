@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 class QuickChecks:
-    """Questions about a few lines. Each default leaves one to the scanner, which is never wrong."""
+    """Tests of a few lines that spare a whole scan. Each default asks for the scan."""
 
     opens: re.Pattern[str] | None = None  # matches the first line of a delimited block
     closes: re.Pattern[str] | None = None  # is found in its last line

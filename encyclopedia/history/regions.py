@@ -12,7 +12,7 @@ _AGREEMENT = 48  # bytes that end a region: a line such as \end{proof} agrees by
 
 
 class Region(NamedTuple):
-    """Whole lines, as offsets, that stand in one version in place of the other's."""
+    """A run of lines that differs between two versions of a file, as offsets in each."""
 
     new_start: int
     new_end: int

@@ -60,7 +60,7 @@ class Erratum(NamedTuple):
 
     @property
     def is_legible(self) -> bool:
-        """Whether its text was read. A submodule or a file in an unknown format was not."""
+        """Whether the correction's text was read. That of a submodule, say, was not."""
         return self.shape != WHOLE_FILE.shape
 
 

@@ -11,19 +11,21 @@ from encyclopedia.tree import Node, Nodes
 _MOST_DETAILED = 3  # older steps only name their changes, or a page would grow with each release
 
 
-class Step(NamedTuple):
+class HistoryLine(NamedTuple):
     when: str
     words: Nodes
     changes: Sequence[Change] = ()
     brief: bool = False  # its changes are only named
 
 
-def histories(page: Page) -> list[tuple[Nodes, list[Step]]]:
+def histories(page: Page) -> list[tuple[Nodes, list[HistoryLine]]]:
     """Return the heading and the steps of the entry's History, then of each entry it took in."""
     if not page.releases:
         return []
-    unreleased = [Step("Not yet released", [], page.unreleased)] if page.unreleased else []
-    found: list[tuple[Nodes, list[Step]]] = [(["History"], [*unreleased, *_steps(page.releases)])]
+    unreleased = [HistoryLine("Not yet released", [], page.unreleased)] if page.unreleased else []
+    found: list[tuple[Nodes, list[HistoryLine]]] = [
+        (["History"], [*unreleased, *_steps(page.releases)])
+    ]
     for releases in page.merged:
         name = title(releases[-1].entry.title)
         found.append((["History of ", name, ", now part of this entry"], [*_steps(releases)]))
@@ -35,11 +37,11 @@ def revision_link(release: Release) -> Node:
     return Node("link", ["revision ", code(release.revision)], path)
 
 
-def _steps(releases: Sequence[Release]) -> Iterator[Step]:
+def _steps(releases: Sequence[Release]) -> Iterator[HistoryLine]:
     for index, one in reversed(list(enumerate(releases))):
         words: Nodes = [revision_link(one)]
         if not index:
             words.append(", the first release")
         elif (former := releases[index - 1].entry.id) != one.entry.id:
             words += ", renamed from ", code(former)
-        yield Step(one.date, words, one.changes, len(releases) - index > _MOST_DETAILED)
+        yield HistoryLine(one.date, words, one.changes, len(releases) - index > _MOST_DETAILED)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from encyclopedia.markup.blocks import title
 from encyclopedia.model import Edition, Frozen, Link, Record, Release
-from encyclopedia.page.history_steps import Step, revision_link
+from encyclopedia.page.history_steps import HistoryLine, revision_link
 from encyclopedia.page.notices import Notice, of_removal
 
 
@@ -18,11 +18,11 @@ class Removed(Frozen):
         return of_removal(["revisions are kept,"])
 
     @property
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[HistoryLine]:
         for one in self.releases:
             is_renamed = one.entry.title != self.entry.title
             former = (", as ", title(one.entry.title)) if is_renamed else ()
-            yield Step(one.date, [revision_link(one), *former])
+            yield HistoryLine(one.date, [revision_link(one), *former])
 
 
 def removed_entries(edition: Edition) -> Iterator[Removed]:

@@ -13,7 +13,7 @@ from encyclopedia.model import Link, Record, Use
 from encyclopedia.page import wording
 from encyclopedia.page.article import Article, Section
 from encyclopedia.page.definitions import claim_opening
-from encyclopedia.page.history_steps import Step
+from encyclopedia.page.history_steps import HistoryLine
 from encyclopedia.page.notices import Notice
 from encyclopedia.page.shown_changes import ShownChange, marked
 from encyclopedia.page.wording import Words
@@ -51,7 +51,7 @@ def verdict_line(record: Record) -> Node:
     return line(*_named(record), *claim, " · ", *blocks.stamps(record.stamps))
 
 
-def step_line(step: Step) -> Node:
+def step_line(step: HistoryLine) -> Node:
     return line(strong(literal(step.when)), " ", *step.words)
 
 
@@ -143,7 +143,7 @@ def _status(entry: Article) -> Nodes:
     return shown
 
 
-def _changes(entry: Article, step: Step) -> Nodes:
+def _changes(entry: Article, step: HistoryLine) -> Nodes:
     shown = entry.shown_changes(step.changes, step.brief)
     lines = [*map(_change, shown.changes)]
     if shown.download:

@@ -38,7 +38,7 @@ class ChangeDates:
         self._history = EntryHistory(files)
 
     def of(self, entry: str, step: Step, old: Record, new: Record, change: Change) -> Dated:
-        """Date a record's correction. If no commit made it, its release dates it."""
+        """Date a record's correction. One that no commit made has its release's date."""
         known = {(one.commit, one.lines) for one in old.stamps}
         stamps = () if step.is_return else filter(None, (*new.stamps, change.stamp))
         fresh = (one for one in stamps if (one.commit, one.lines) not in known)

@@ -49,7 +49,7 @@ class Carried(NamedTuple):
 
 
 class _Since(NamedTuple):
-    """What became of the last build's paths, by their indexes."""
+    """Which of the paths that the last build read have changed, by their indexes."""
 
     unchanged: set[int]  # neither a commit nor an edit has touched them
     edited_rows: dict[int, tuple[str, EditedRows]]  # with the repository of their ledger

@@ -101,7 +101,7 @@ class Files:
         return snapshot.file(path)
 
     def revision_of(
-        self, curated: Curated, records: Iterable[Record], macros: Iterable[Macro]
+        self, curated: Curated, records: Sequence[Record], macros: Iterable[Macro]
     ) -> str:
         revision = revision_of(curated, records, macros)
         return self.kept_ids.get(revision, revision)

@@ -46,7 +46,7 @@ def nest(state: StateBlock, build: Build, title: str, body: str, line: int) -> N
 def hanging(
     state: StateBlock, start: int, end: int, indent: int, starts_next: Callable[[str], object]
 ) -> str:
-    """Consume the lines below `start` that go on with it, and return them without indent."""
+    """Consume the lines that continue the line `start`, and return them without indent."""
     last = start
     for line in range(start + 1, end):
         if state.isEmpty(line):

@@ -46,7 +46,7 @@ def page_citation(site: Site, page: Page) -> Citation:
         release = page.releases[-1]
         cited = _citation(site, release.entry, release.revision, release.date, True)
         return replace(cited, id=page.content.curated.id)
-    return _as_it_stands(site, page.content)
+    return unreleased_citation(site, page.content)
 
 
 def citations_on_page(site: Site, page: Page) -> tuple[Citation, Citation | None]:
@@ -54,7 +54,9 @@ def citations_on_page(site: Site, page: Page) -> tuple[Citation, Citation | None
     last = page_citation(site, page)
     if last.revision == page.content.revision:
         return last, None
-    return _as_it_stands(site, page.content), replace(last, warning=_superseded(page.unreleased))
+    return unreleased_citation(site, page.content), replace(
+        last, warning=_superseded(page.unreleased)
+    )
 
 
 def frozen_citation(site: Site, frozen: FrozenPage) -> Citation:
@@ -70,7 +72,7 @@ def _superseded(changes: Iterable[Change]) -> str:
     return "superseded and corrected" if has_correction(changes) else "superseded"
 
 
-def _as_it_stands(site: Site, content: Content) -> Citation:
+def unreleased_citation(site: Site, content: Content) -> Citation:
     stamp = content.newest_stamp
     return citation(site, content, stamp.date if stamp else "", False)
 
