@@ -48,9 +48,8 @@ def _log(project: Project, name: str) -> list[LogItem]:
     listing = project.catalog.find(name)
     draft = select_entry(project.files, listing)
     faults = repository_faults(project.files, {name: draft}) if draft.unopened else ()
-    project.report.add(
-        *project.files.in_a_file(draft.problems), *uncommitted_edits(project.files, [draft])
-    )
+    project.report.add(*project.files.in_a_file(draft.problems))
+    project.report.add(*uncommitted_edits(project.files, [draft]))
     project.report.add(*(fault for fault in faults if fault.severity == "error"))
     project.report.stop_on_errors()
     repos = [one.name for one in project.sources.survey()[0] if draft.paths_in(one.name)]
@@ -62,9 +61,7 @@ def _steps(project: Project, listing: Listing, repo: str) -> Iterator[LogItem]:
     try:
         for commit, before, after in EntryHistory(project.files).edits(listing, repo):
             for fault in project.files.in_a_file(before.problems if before else ()):
-                cause = (
-                    f"{fault.cause}, so its records are missing before {short_commit(commit.sha)}"
-                )
+                cause = f"{fault.cause}, so its records are missing before {commit.sha[:7]}"
                 project.report.warn(fault.file, fault.line, cause, "")
             changes = compare(before.content, after.content) if before else []
             if changes := [change for change in changes if change.kind != "curated"]:

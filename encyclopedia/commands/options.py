@@ -52,9 +52,8 @@ def add_common(parser: ArgumentParser) -> None:
 
 def add_commits(parser: ArgumentParser, flag: str = "--at", purpose: str = "") -> None:
     help_text = f"{purpose or 'read a repository at this commit'}; may be repeated"
-    parser.add_argument(
-        flag, type=_pin, action="append", default=[], metavar="NAME=REV", help=help_text
-    )
+    add = parser.add_argument
+    add(flag, type=_pin, action="append", default=[], metavar="NAME=REV", help=help_text)
 
 
 def add_building(parser: ArgumentParser, *, pinned: bool = True) -> None:

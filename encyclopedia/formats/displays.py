@@ -12,11 +12,9 @@ _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _DISPLAY = re.compile(
     rf"""
       `[^`\n]*` | \\\\
-    | (?P<display>
-          \\\[ (?:(?!\\\[(?!\d)){_IN_PARAGRAPH})+? \\\]
-        | \\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?)\}}
-          (?:(?!\\begin\{{(?P=name)\}}){_IN_PARAGRAPH})+? \\end\{{(?P=name)\}}
-      )
+    | \\\[ (?:(?!\\\[(?!\d)){_IN_PARAGRAPH})+? \\\]
+    | \\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?)\}}
+      (?:(?!\\begin\{{(?P=name)\}}){_IN_PARAGRAPH})+? \\end\{{(?P=name)\}}
     """,
     re.VERBOSE,
 )
@@ -107,7 +105,7 @@ def is_prose(text: str) -> bool:
 
 def display_offsets(text: str) -> Iterator[tuple[int, int]]:
     """Yield the offsets of each displayed formula that is inside no other."""
-    found = [match.span() for match in _DISPLAY.finditer(text) if match["display"]]
+    found = [one.span() for one in _DISPLAY.finditer(text) if one[0][:2] in ("\\[", "\\b")]
     for start, end in dollar_displays(text):
         if not _BLANK_LINE.search(text, start, end) or _stands_alone(text[start + 2 : end - 2]):
             found.append((start, end))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Self
 
 from encyclopedia.formats.hiding import Conditions, Hidden, Shown, blanked, outermost, shown
 from encyclopedia.formats.lines import LineNumbers, line_starts
@@ -29,6 +30,14 @@ class Source:
         """Return a piece of text without what it hides by itself."""
         pieces = outermost(cls.hidden_in(text, conditions))
         return shown(text, pieces, divider=cls.divider) if pieces else Shown(text)
+
+    def with_hidden_text(self) -> Self:
+        """Return the file, read so that hidden blocks are found too. Their names lack that text."""
+        if not (self.conditions and self._hidden):
+            return self
+        other = type(self)(self.lines, self.conditions._replace(searched="all the text"))
+        other._hidden = self._hidden
+        return other
 
     def shown_lines(self, span: Span) -> Shown:
         """Return these lines without what the file hides in them."""

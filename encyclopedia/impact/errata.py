@@ -153,7 +153,10 @@ def _rows_of_other_editions(
     """Return the ledger's rows that only another format, profile or flag prints, named by line."""
 
     def find() -> list[Claim]:
-        document, known = files.with_hidden_text(file), {row.spans[0][0] for row in ledger.rows}
+        document, known = (
+            files.document(file).with_hidden_text(),
+            {row.spans[0][0] for row in ledger.rows},
+        )
         rows = read_ledger(document.tables, roles).rows if document.hidden_spans else []
         hidden = ((row, row.spans[0]) for row in rows if row.spans[0][0] not in known)
         return [r._replace(id=f"line {at[0]}") for r, at in hidden if document.is_in_an_edition(at)]
@@ -181,7 +184,7 @@ def _in_file(files: Files, file: File, *, is_named: bool) -> list[Erratum]:
         if not (is_named or self_titled.MAY_HOLD_ONE.search(files.text(file))):
             return [], []
         # An erratum's words, and so its dismissal, do not depend on what the book hides.
-        document = files.with_hidden_text(file)
+        document = files.document(file).with_hidden_text()
         blocks = (_itemized if is_named else _self_titled)(document, file)
         return _in_an_edition(document, blocks), document.slips if is_named else []
 

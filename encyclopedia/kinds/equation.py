@@ -70,7 +70,7 @@ def _labelled(files: Files, file: File, label: str) -> Found:
 
 def _missing(files: Files, file: File, label: str) -> ReadError:
     document = files.document(file)
-    if hidden := files.with_hidden_text(file).labelled.get(label):
+    if hidden := document.with_hidden_text().labelled.get(label):
         cause = f'"{label}" stands in text that is hidden, at {file}:{hidden.span[0]}'
         return ReadError(cause, "select what the book prints")
     fix = nearest(label, document.labels, "labels") or _how_to_label(file, label)

@@ -39,6 +39,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            cache_size=-1,  # a plain dictionary, which each include finds sooner
             optimized=False,  # there are no constants to fold
         )
         self._environment.filters.update(FILTERS, once=cache(self._frame))

@@ -35,8 +35,8 @@ class Job(Struct, frozen=True):
 
 
 def packed(value: object) -> bytes:
-    return zlib.compress(msgpack.encode(value), 1)
+    return zlib.compress(msgpack.encode(value), 1, -zlib.MAX_WBITS)  # the cache has a checksum
 
 
 def unpacked(data: bytes, kind: type[T]) -> T:
-    return msgpack.decode(zlib.decompress(data), type=kind)
+    return msgpack.decode(zlib.decompress(data, -zlib.MAX_WBITS), type=kind)

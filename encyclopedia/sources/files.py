@@ -122,13 +122,6 @@ class Files:
             ("document", file), lambda own: scan(split_lines(self.text(file)), own.conditions(file))
         )
 
-    def with_hidden_text(self, file: File) -> Document:
-        """Return a file in which hidden blocks are found too. Their names still lack that text."""
-        document = self.document(file)
-        if not (document.conditions and document.hidden_spans):
-            return document
-        return type(document)(document.lines, document.conditions._replace(searched="all the text"))
-
     def conditions(self, file: File) -> Conditions:
         """Return the settings that decide what the file hides."""
         if not format_of(file.path).parse:

@@ -4,7 +4,7 @@ import re
 
 _LONGEST = 20_000  # so that many groups left open are not each read to the end of the file
 _SPACE = re.compile(r"\s*")
-_BRACE = re.compile(r"\\[\\{}]|[{}]")
+_BRACE = re.compile(r"\\[\\{}]|\{|\}")
 _BRACKET = re.compile(r"\\.|[{}\],]", re.DOTALL)
 
 

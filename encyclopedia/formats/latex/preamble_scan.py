@@ -8,6 +8,7 @@ from msgspec import Struct
 from encyclopedia.errors import ReadError
 from encyclopedia.formats.latex import switches
 from encyclopedia.formats.latex.groups import group_at
+from encyclopedia.formats.lines import LineNumbers
 from encyclopedia.formulas.definers import DEFINER, DEFINERS, Definition, definitions
 from encyclopedia.formulas.parameters import replacement
 from encyclopedia.formulas.tokens import TextStream, joined
@@ -16,10 +17,11 @@ from encyclopedia.model import Macro
 _INCLUDES = ("input", "include", "subfile", "InputIfFileExists", "import", "subimport")
 _CLASSES = ("documentclass", "LoadClass")
 _INCLUDE = re.compile(rf"\\({'|'.join(_INCLUDES + _CLASSES)})(?![a-zA-Z@])")
-_ANY = re.compile(r"\\([a-zA-Z@]+|\\)|(?<![}\]\w*])(\{)(?=\s*\\(?:def|renewcommand|let)\b)|[{}]")
+_ANY = re.compile(r"\\([a-zA-Z@]+|\\)|\{(?:(?<![}\]\w*].)(?=\s*\\(def|renewcommand|let)\b))?|\}")
 _FILE = re.compile(r"\s*+(?:(?:\[[^\[\]]*\]\s*)?\{([^{}]*)\}|([\w./-]+))")
 _NO_CONDITIONAL = re.compile(r"iff|ifthenelse|if(?:def|cs|str|blank|toggle|bool|undef)\w*(?<!ined)")
 _MAY_SWITCH = re.compile(r"(?:true|false)(?<![\s=]true)(?<![\s=]false)\b|\\new(?:toggle|bool)")
+_SETTER_ENDS = ("true", "false", "toggle", "bool", "boolean")
 _MOST_CALLS = 2000
 _DEEPEST = 5
 
@@ -40,16 +42,15 @@ def steps(text: str, *, scoped: bool = True) -> list[Step]:
 
     Unless `scoped`, a definition also holds after the end of its group.
     """
-    scan = _Scan(scoped=scoped)
+    scan = _Scan(LineNumbers(text), scoped=scoped)
     scan.read(text, _ANY if DEFINER.search(text) or _MAY_SWITCH.search(text) else _INCLUDE)
     return scan.steps
 
 
 class _Scan:
-    def __init__(self, *, scoped: bool) -> None:
+    def __init__(self, lines: LineNumbers, *, scoped: bool) -> None:
         self.steps: list[Step] = []
-        self._scoped = scoped
-        self._line = 1
+        self._lines, self._scoped = lines, scoped
         self._groups: list[tuple[str, list[Step]]] = []  # each with what is local to it
         self._braces: list[bool] = []  # whether each open one is a group, not an argument
         self._branches: list[tuple[str, bool]] = []
@@ -59,12 +60,11 @@ class _Scan:
         self._calls = 0
 
     def read(self, text: str, pattern: re.Pattern[str], depth: int = 0) -> None:
-        position = counted = 0
+        position = 0
         while found := pattern.search(text, position):
             if not depth:
-                self._line += text.count("\n", counted, found.start())
                 self._position = found.start()
-            name, position, counted = found[1], found.end(), found.start()
+            name, position = found[1], found.end()
             if not name:
                 self._brace(found)
             elif name in _INCLUDES or name in _CLASSES:
@@ -76,13 +76,15 @@ class _Scan:
                     self._define(name, stream, depth, is_global=is_global)
                 position = stream.position
             else:
-                self._structure(name, text, position)
+                self._structure(name, text, *found.span())
 
     def _add(self, definition: Definition | None = None, file: str = "") -> Step:
         self._choices = [one for one in self._choices if one[0].stop > self._position]
         chosen = [branch for inside, branch in self._choices if self._position in inside]
         when, is_argument = (*self._branches[-5:], *chosen), self._braces.count(False) > len(chosen)
-        self.steps.append(Step(self._line, definition, file, 0, when, is_argument))
+        self.steps.append(
+            Step(self._lines.at(self._position), definition, file, 0, when, is_argument)
+        )
         return self.steps[-1]
 
     def _include(self, command: str, text: str, position: int) -> None:
@@ -135,7 +137,7 @@ class _Scan:
         elif self._braces and self._braces.pop():
             self._close("{")
 
-    def _structure(self, command: str, text: str, position: int) -> None:
+    def _structure(self, command: str, text: str, start: int, position: int) -> None:
         if command in ("begin", "end"):
             name = found[1] if (found := _FILE.match(text, position)) else ""
             if name != "document":
@@ -150,7 +152,7 @@ class _Scan:
             self._branches[-1] = self._branches[-1][0], False
         elif command == "fi":
             del self._branches[-1:]
-        elif setter := switches.SETTER.match(text, position - len(command) - 1):
+        elif command.endswith(_SETTER_ENDS) and (setter := switches.SETTER.match(text, start)):
             name, value = switches.set_by(setter)
             if command.startswith("provide"):
                 self._add(Definition("provide", Macro(name, f"\\if{value}")))
@@ -173,7 +175,7 @@ class _Scan:
     def _close(self, name: str) -> None:
         if self._groups and self._groups[-1][0] == name:
             for step in self._groups.pop()[1]:
-                step.until = self._line
+                step.until = self._lines.at(self._position)
 
 
 def _makes_others(macro: Macro) -> bool:

@@ -54,9 +54,8 @@ def citations_on_page(site: Site, page: Page) -> tuple[Citation, Citation | None
     last = page_citation(site, page)
     if last.revision == page.content.revision:
         return last, None
-    return unreleased_citation(site, page.content), replace(
-        last, warning=_superseded(page.unreleased)
-    )
+    last = replace(last, warning=_superseded(page.unreleased))
+    return unreleased_citation(site, page.content), last
 
 
 def frozen_citation(site: Site, frozen: FrozenPage) -> Citation:
