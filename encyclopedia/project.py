@@ -62,18 +62,15 @@ class Project:
         """Return where the book uses the entries, as they stand and as it last read them."""
         files, sources = self.files, self.sources
         if worktree:
-            for repo in self._prose_repos():
+            repos = {table.repo for table in self.catalog.watch}
+            with suppress(ReadError):  # the scan reports it
+                repos.add(book_repo(self.files) or "")
+            for repo in filter(None, repos):
                 with suppress(ReadError):  # the scan reports it
                     sources = sources.as_on_disk(repo)
             files = self.files_of(sources, self.report)
         former = outdated_readings(self.archive, [entry.content for entry in entries.values()])
         return scan_prose(files, entries, former)
-
-    def _prose_repos(self) -> set[str]:
-        repos = {table.repo for table in self.catalog.watch}
-        with suppress(ReadError):  # the scan reports it
-            repos.add(book_repo(self.files) or "")
-        return repos - {""}
 
     def require_book(self, usage: Usage) -> None:
         """Report each repository of the book or of a watched file that did not open."""
@@ -84,9 +81,8 @@ class Project:
         path, snapshot = Path(written.replace("\\", "/")), self.sources.get(file.repo)
         on_disk = snapshot.disk_path(file.path)
         forms = (file.path, str(file), file.path.removeprefix(snapshot.repository.prefix))
-        return any(Path(form).is_relative_to(path) for form in forms) or bool(
-            on_disk and on_disk.is_relative_to(path.resolve())
-        )
+        is_on_disk = bool(on_disk and on_disk.is_relative_to(path.resolve()))
+        return is_on_disk or any(Path(form).is_relative_to(path) for form in forms)
 
     def own_folders(self) -> list[Path]:
         """Return the folders in which no site may be written."""

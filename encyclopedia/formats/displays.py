@@ -8,12 +8,13 @@ from encyclopedia.formats.hiding import Hidden
 from encyclopedia.formats.lines import LineNumbers
 from encyclopedia.model import Span
 
+DISPLAY_NAMES = ("equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray")
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _DISPLAY = re.compile(
     rf"""
       `[^`\n]*` | \\\\
     | \\\[ (?:(?!\\\[(?!\d)){_IN_PARAGRAPH})+? \\\]
-    | \\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray)\*?)\}}
+    | \\begin\{{(?P<name>(?:{"|".join(DISPLAY_NAMES)})\*?)\}}
       (?:(?!\\begin\{{(?P=name)\}}){_IN_PARAGRAPH})+? \\end\{{(?P=name)\}}
     """,
     re.VERBOSE,

@@ -33,19 +33,18 @@ def files_named_for_errata(files: Files) -> Iterator[File]:
             if commit := snapshot.submodules.get(top := snapshot.from_top(path)):
                 if not files.sources.lists_folder(snapshot.disk_path(top)):
                     yield File(snapshot.name, top, commit)
-            elif is_searchable(path) or (
-                is_unreadable_document(path) and not _is_printed(path, sources)
-            ):
+            elif is_searchable(path) or _is_unread_source(path, sources):
                 try:
                     yield files.file(snapshot.name, path)
                 except ReadError as error:
                     files.report.error(f"{snapshot.name}/{top}", None, error.cause, error.fix)
 
 
-def _is_printed(path: str, sources: set[str]) -> bool:
-    """Return whether a file is the PDF of a source beside it that we read."""
+def _is_unread_source(path: str, sources: set[str]) -> bool:
+    """Return whether the path is a document that we cannot read, and no PDF of one of `sources`."""
     stem, suffix = posixpath.splitext(path)
-    return suffix.lower() in (".pdf", ".ps", ".dvi") and stem in sources
+    is_printed = suffix.lower() in (".pdf", ".ps", ".dvi") and stem in sources
+    return is_unreadable_document(path) and not is_printed
 
 
 def _is_built(snapshot: Snapshot, path: str) -> bool:

@@ -117,10 +117,8 @@ class Files:
             raise FileError(file, error) from None
 
     def document(self, file: File) -> Document:
-        scan = format_of(file.path).scan
-        return self.once(
-            ("document", file), lambda own: scan(split_lines(self.text(file)), own.conditions(file))
-        )
+        key, scan = ("document", file), format_of(file.path).scan
+        return self.once(key, lambda own: scan(split_lines(self.text(file)), own.conditions(file)))
 
     def conditions(self, file: File) -> Conditions:
         """Return the settings that decide what the file hides."""

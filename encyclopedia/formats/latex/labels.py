@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import merge
 
-from encyclopedia.formats.displays import dollar_displays, is_prose
+from encyclopedia.formats.displays import DISPLAY_NAMES, dollar_displays, is_prose
 from encyclopedia.formats.latex.groups import group_at, key_values
 from encyclopedia.formats.latex.references import comma_separated, references
 from encyclopedia.formats.lines import LineNumbers
@@ -13,9 +13,7 @@ from encyclopedia.formats.statements import THEOREMS, Statement, StatementKind
 from encyclopedia.model import Span
 from encyclopedia.support import limits
 
-EQUATIONS = frozenset(
-    ["equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath"]
-)
+EQUATIONS = frozenset([*DISPLAY_NAMES, "displaymath"])
 _DISPLAYS = EQUATIONS | {"subequations", "[", "$$"}
 _OTHER_DISPLAYS = re.compile(r"IEEEeqnarray|empheq|dmath|dgroup|x+alignat|\w*multline|mathpar\w*")
 _NEVER_THEOREMS = re.compile(

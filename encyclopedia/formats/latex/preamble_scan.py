@@ -82,9 +82,8 @@ class _Scan:
         self._choices = [one for one in self._choices if one[0].stop > self._position]
         chosen = [branch for inside, branch in self._choices if self._position in inside]
         when, is_argument = (*self._branches[-5:], *chosen), self._braces.count(False) > len(chosen)
-        self.steps.append(
-            Step(self._lines.at(self._position), definition, file, 0, when, is_argument)
-        )
+        line = self._lines.at(self._position)
+        self.steps.append(Step(line, definition, file, 0, when, is_argument))
         return self.steps[-1]
 
     def _include(self, command: str, text: str, position: int) -> None:
