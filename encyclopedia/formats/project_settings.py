@@ -92,7 +92,7 @@ def read_yaml(text: str) -> object:
     reader = YAML(typ="base", pure=True)
     reader.allow_duplicate_keys = True
     try:
-        return reader.load(text)
+        return reader.load(text.replace("\xa0", " "))
     except (YAMLError, RecursionError) as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else None
         raise ReadError("it is not valid YAML", "check its indentation and quotes", line) from None

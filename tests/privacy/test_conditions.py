@@ -158,7 +158,7 @@ def test_quartos_own_default_profile_is_on(project, setting):
     [
         ("a.qmd", {"_quarto.yml": "execute:\n  echo: false\n"}, ""),
         ("a.qmd", {}, "---\ntitle: A\necho: false\n---\n\n"),
-        ("a.qmd", {"_quarto.yml": "execute:\n  echo: false\n  # echo: true\n"}, ""),
+        ("a.qmd", {"_quarto.yml": "execute:\n  echo:\xa0false\n  # echo: true\n"}, ""),
         ("a.qmd", {"_quarto.yml": "format:\n  html: {echo: false}\n  pdf: {echo: true}\n"}, ""),
         ("a.qmd", {"_quarto.yml": "metadata-files: [b.yml]", "b.yml": "echo: false"}, ""),
         ("a.qmd", {}, "---\nexecute:\n  echo: false\n---\n\n"),
