@@ -91,7 +91,7 @@ class Measurement(Kind):
     def show(self, arranged: _Arranged, composer: Composer) -> Nodes:
         shown: Nodes = []
         for first, exhibits in arranged:
-            shown += composer.curated(first.note)
+            shown += blocks.curated(composer.curated(first.note))
             shown += [block for exhibit in exhibits for block in exhibit_blocks(exhibit)]
             shown += map(source_with_file, exhibits[0].records)
         return shown

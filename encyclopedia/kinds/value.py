@@ -71,7 +71,7 @@ class Value(Kind):
 
 
 def _sentence(value: Record) -> Nodes:
-    name, recorded = blocks.code(value.name), blocks.code(value.text)
-    said: Nodes = [blocks.literal(value.note), " is ", name, ", recorded as ", recorded]
+    said: Nodes = [blocks.literal(value.note), " is ", blocks.code(value.name)]
+    said += [", recorded as ", blocks.code(value.text)] if value.text != value.note else []
     at: Nodes = [" at ", blocks.code(value.fields[0][1])] if value.fields else []
     return [blocks.line(*said, *at, ".")]

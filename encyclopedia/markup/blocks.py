@@ -8,6 +8,8 @@ from encyclopedia.model import Link, Record, Stamp
 from encyclopedia.support.strings import short_commit
 from encyclopedia.tree import Node, Nodes
 
+CURATED = "Curated"
+
 
 def literal(text: str) -> Node:
     return Node("literal", text=text)
@@ -80,6 +82,11 @@ def _stamp(stamp: Stamp) -> Nodes:
         return [place, ", uncommitted"]
     commit = Node("code", text=short_commit(stamp.commit))
     return [Node("link", [place], url) if url else place, " at ", commit, f", {stamp.date}"]
+
+
+def curated(written: Nodes) -> Nodes:
+    """Return an author's own blocks, with a mark that tells them from quoted ones."""
+    return written and [*written, Node("source", [Node("em", [f"{CURATED}."])])]
 
 
 def source(origin: str, records: list[Record], *after: Node | str) -> Node:

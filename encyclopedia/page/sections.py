@@ -19,8 +19,6 @@ from encyclopedia.page.shown_changes import ShownChange, marked
 from encyclopedia.page.wording import Words
 from encyclopedia.tree import Node, Nodes, led_by
 
-_CURATED = Node("source", [Node("em", [f"{Words.curated}."])])
-
 
 class Blocks(NamedTuple):
     heading: Nodes  # one line
@@ -58,15 +56,15 @@ def step_line(step: HistoryLine) -> Node:
 def _opening(entry: Article) -> Nodes:
     curated, read = entry.curated, entry.composer.curated
     shown = led_by([Words.known_as], read(curated.known_as))
-    shown += entry.records_in("") + _curated(read(curated.definition))
+    shown += entry.records_in("") + blocks.curated(read(curated.definition))
     shown += [notice_block(one) for group in entry.notices for one in group]
     standing = entry.composer.curated_inline(entry.standing) if entry.standing else []
     facts = [(Words.standing, standing), *entry.facts]
     shown += [Node("field", [strong(f"{label}:"), " ", *words]) for label, words in facts if words]
     figure = [paragraph(Node("image", [curated.title], entry.figure))] if entry.figure else []
-    shown += _curated([*figure, *read(curated.caption)])
+    shown += blocks.curated([*figure, *read(curated.caption)])
     if curated.example:
-        shown += paragraph(strong(f"{Words.example}.")), *_curated(read(curated.example))
+        shown += paragraph(strong(f"{Words.example}.")), *blocks.curated(read(curated.example))
     return shown
 
 
@@ -75,12 +73,14 @@ def _section(entry: Article, section: str) -> Nodes:
 
 
 def _conditions(entry: Article) -> Nodes:
-    return _curated(bullets(map(_tight, map(entry.composer.curated, entry.curated.conditions))))
+    return blocks.curated(
+        bullets(map(_tight, map(entry.composer.curated, entry.curated.conditions)))
+    )
 
 
 def _first_stated(entry: Article) -> Nodes:
     stated = entry.composer.curated(entry.curated.first_stated)
-    return _curated(stated) + entry.records_in("first-stated")
+    return blocks.curated(stated) + entry.records_in("first-stated")
 
 
 def _corrections(entry: Article) -> Nodes:
@@ -171,10 +171,6 @@ _OWN_BLOCKS: dict[str, Callable[[Article], Nodes]] = {
     "see-also": _see_also,
     "status": _status,
 }
-
-
-def _curated(shown: Nodes) -> Nodes:
-    return [*shown, _CURATED] if shown else []
 
 
 def _named(record: Record) -> Nodes:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from encyclopedia.book.chapter_names import chapter_label
 from encyclopedia.kinds import BY_NAME, kind_of
+from encyclopedia.markup.blocks import CURATED
 from encyclopedia.model import Change, Chapter, Record, RecordKind, Volume
 
 _NOT_IN_SLUG = re.compile(r"[^a-z0-9]+")
@@ -21,7 +22,7 @@ class Words:
     cites = "cites this entry"
     corrected = "corrected"
     corrections = "Corrections"
-    curated = "Curated"
+    curated = CURATED
     example = "Worked example"
     known_as = "Also known as"
     not_quoted = "A correction that names this entry is not yet quoted here."

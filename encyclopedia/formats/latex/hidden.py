@@ -38,7 +38,7 @@ _CELL = re.compile(r"^<<(.*)>>=.*\n(?:(?!<<.*>>=|@).*\n)*+@.*", re.MULTILINE)
 _SPACES = re.compile(r"[ \t]*")
 _GAP = re.compile(r"\s*")
 _LINE = re.compile(".*")
-_STAND_IN = f"\\textit{{{UNDECIDED}}}"
+_STAND_IN = f"\\textit{{{UNDECIDED}}} "
 _FIX = "say in [math] define how it stands, as in \\newif\\ifdraft \\draftfalse"
 _MOST_SLIPS = 10  # brackets that never close, each of which is read to the end
 _DEEPEST = 3  # macros that only pass an argument on
