@@ -33,6 +33,7 @@ RecordKind = Literal[
     "passage",
 ]
 Gravity = Literal["editorial", "revision", "correction"]
+HowChanged = Literal["added", "changed", "removed"]
 Role = Literal["proves", "measures", "corrects", "other"]
 
 
@@ -244,7 +245,7 @@ class Change(Frozen):
     entry: str
     kind: RecordKind | Literal["curated", "entry"]
     record: str
-    change: Literal["added", "changed", "removed"]
+    change: HowChanged
     differences: tuple[Difference, ...] = ()
     stamp: Stamp | None = None  # of the new text
     corrects: bool = False  # it brings a refutation or an erratum

@@ -36,9 +36,9 @@ def active_profiles(quarto: Settings, chosen: Sequence[str]) -> tuple[str, ...]:
     table = quarto.get("profile")
     if not isinstance(table, dict):
         return tuple(chosen)
-    active, groups = [*(chosen or _names(table.get("default")))], table.get("group")
-    groups = groups if isinstance(groups, list) and not _names(groups) else [groups]
-    for group in map(_names, groups):
+    active, groups = [*(chosen or texts(table.get("default")))], table.get("group")
+    groups = groups if isinstance(groups, list) and not texts(groups) else [groups]
+    for group in map(texts, groups):
         active += group[:1] if set(active).isdisjoint(group) else ()
     return tuple(active)
 
@@ -47,14 +47,10 @@ def output_formats(quarto: Settings) -> tuple[str, ...]:
     """Return the names of the book's format: HTML, unless it is only made in others."""
     listed = quarto.get("format")
     # An extension's format is called as in "acm-pdf".
-    written = _names([*listed] if isinstance(listed, dict) else listed)
+    written = texts([*listed] if isinstance(listed, dict) else listed)
     names = [one.rpartition("-")[2] for one in written]
     is_other = names and all(name in _OTHER_FORMATS for name in names)
     return _OTHER_FORMATS[names[0]] if is_other else HTML_FORMATS
-
-
-def metadata_files(settings: Settings) -> list[str]:
-    return _names(settings.get("metadata-files"))
 
 
 def code_options(settings: Settings, formats: Sequence[str]) -> Pairs:
@@ -74,7 +70,7 @@ def _table(settings: Settings, key: str) -> Settings:
     return value if isinstance(value := settings.get(key), dict) else {}
 
 
-def _names(value: object) -> list[str]:
+def texts(value: object) -> list[str]:
     return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
 
 

@@ -8,10 +8,11 @@ from encyclopedia.grading.visible_text import LAYOUT
 from encyclopedia.text.sentences import sentences
 
 _RETRACTS = re.compile(
-    r"\b(?:retract|withdr[ae]w|errat|corrigend|refut|disprov|(?:false|wrong|incorrect)\b"
+    r"\b(?:retract|withdr[ae]w|errat|corrigend|refut|disprov|(?:false|wrong|incorrect|fails)\b"
     r"|(?:not|no longer) (?:hold|true|reproduce))",
     re.IGNORECASE,
 )
+_THING = re.compile(r"\w{5,}|\d+")
 
 
 def gains_an_erratum(old: str, new: str) -> bool:
@@ -26,7 +27,11 @@ def gains_an_erratum(old: str, new: str) -> bool:
     if len(after) > len(before) and _new_among(after, before):
         return True
     before, after = ([one for line in side for one in sentences(line)] for side in (before, after))
-    return any(map(_RETRACTS.search, _new_among(after, before)))
+    counts = [sum(map(bool, map(_RETRACTS.search, side))) for side in (before, after)]
+    retracting = list(filter(_RETRACTS.search, _new_among(after, before)))
+    # One that takes another's place is new only if it speaks of other things.
+    things = set(_THING.findall(_RETRACTS.sub("", " ".join(retracting)))) - set(_THING.findall(old))
+    return bool(retracting) and (counts[1] > counts[0] or len(things) > 1)
 
 
 def _new_among(after: Sequence[str], before: Sequence[str]) -> list[str]:

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
 from operator import attrgetter
-from typing import Literal
 
 from encyclopedia.grading import severity
 from encyclopedia.grading.namesakes import keys_of_namesakes
@@ -16,7 +15,7 @@ from encyclopedia.identity import (
     without_references,
 )
 from encyclopedia.kinds import kind_of
-from encyclopedia.model import Change, Content, Difference, Gravity, Record
+from encyclopedia.model import Change, Content, Difference, Gravity, HowChanged, Record
 
 Pair = tuple[Record | None, Record | None]
 Narrowed = Mapping[str, Record | None]
@@ -126,9 +125,7 @@ def _change(entry: str, old: Record | None, new: Record | None, narrowed: Narrow
         differences = [*differences, *_around_the_text(old, new, differences)]
         if not differences and old.text != new.text and record.syntax != "data":
             differences = [Difference("text", old.text, new.text)]
-    how: Literal["added", "changed", "removed"] = (
-        "changed" if old and new else "added" if new else "removed"
-    )
+    how: HowChanged = "changed" if old and new else "added" if new else "removed"
     stamp = max(new.stamps, key=lambda stamp: stamp.time, default=None) if new else None
     if old and new and _only_its_setting_differs(old, new):
         stamp = None  # it would name a commit that changed nothing

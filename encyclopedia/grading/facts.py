@@ -14,7 +14,8 @@ Kind = Literal["word", "number", "relation", "sign", "formula"]
 
 # Digits that name something: a place in a text, a date, a commit, a version or an id.
 _NAME = (
-    rf"(?i:(?:{PLACE}|\bparts?)\s+|[§#]\s*)\d[\d.]*(?<!\.)|\d{{4}}-\d\d-\d\d[\dT:.+Z-]*(?<!\.)"
+    rf"(?i:(?:{PLACE}|\bparts?)(?<![a-z]{{5}}\.)[^\S\n]+|[§#] *|arxiv: ?)(?!0\.)\d+(?:\.\d+)*+"
+    r"(?![\d%]|,\d{3})|\d{4}-\d\d-\d\d[\dT:.+Z-]*(?<!\.)"
     r"|(?=[a-f\d]{7,40}\b)(?!\d+e\d+\b)\d+[a-f]\w*|\d+(?:\.\d+){2,}"
     r"|(?a:[A-Za-z]\w*(?:[-./]\w+|:[A-Za-z]\w*)*)|[^\W\d_]+"
 )
@@ -42,8 +43,8 @@ def tokens(text: str) -> Iterator[Token]:
             marks = found["bound"], "%" * number.percent, found["stars"]
             yield Token("number", "".join(filter(None, marks)), number.value)
         elif found["formula"]:
-            yield Token("formula", _GROUPING.sub("", found["formula"]))
-        elif found["relation"]:
+            yield Token("formula", _GROUPING.sub("", found["formula"]).replace("⋯", "..."))
+        elif found["relation"] or (found[0].isdigit() and not found[0].isdecimal()):  # as in 10³
             yield Token("relation", found[0])
         elif found[0] in "-–" or unicodedata.category(found[0][0]) in ("Sm", "So"):
             yield Token("sign", found[0].replace("–", "-"))
@@ -62,11 +63,12 @@ def changes_a_fact(old: str, new: str) -> bool:
     lost, gained = Counter(before) - Counter(after), Counter(after) - Counter(before)
     plus, minus = Token("sign", "+"), Token("sign", "-")
     formulas = [{one for one in side if one.kind == "formula"} for side in (before, after)]
+    retyped = {Token("formula", one.text) for one in lost + gained if one.kind == "word"}  # n, $n$
     return (
         any(one.kind in ("number", "relation") for one in lost)
         or (plus in lost and minus in gained)
         or (minus in lost and plus in gained)
-        or (bool(before) and formulas[0] != formulas[1])
+        or (bool(before) and not formulas[0] ^ formulas[1] <= retyped)
     )
 
 

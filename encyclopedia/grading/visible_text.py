@@ -8,6 +8,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_named
 from encyclopedia.formats.markdown.curated import CURATED_READER
@@ -24,11 +26,11 @@ FORMULA = "\x00(?P<formula>[^\x01]*)\x01"
 LAYOUT = "\x02[^\x03]*\x03"
 RELATIONS = "<>=≤≥⩽⩾≠≈±"
 
-_PIECE = re.compile(rf"{LAYOUT}|\w+|\S")
+_PIECE = re.compile(rf"{LAYOUT}|\w+(?:(?<=\d)[.,]\d+)*|\S")
 _ALIKE = str.maketrans("‘’“”−∗", "''\"\"-*")
 # In "[0.1, 0.9](n=30)", what parses as a link's target was written to be read.
 _ADDRESS = re.compile(
-    r"(?:https?|ftp|mailto):.*|#.*|[^=#?]*(?:\.[A-Za-z]\w*|/|[A-Za-z.]/[\w-]+)(?:[#?].*)?"
+    r"(?:https?|ftp|mailto):.*|#.*|[^=#?]*(?:\.[A-Za-z]\w*|/|(?:[A-Za-z]{2}|\.)/[\w-]+)(?:[#?].*)?"
 )
 _LEADING_SIGN = re.compile(rf"{SIGN}(?=\s*(?:[\d.]|$))")
 _SIZE_OR_SPACE = re.compile(r"\\(?:left|right|[bB]igg?[lrm]?|qedhere|q?quad|[,;:!\s])")
@@ -39,19 +41,9 @@ _ENCLOSED = {"sup": ("^{", "}"), "sub": ("_{", "}"), "cell": ("", " | ")}
 
 def visible(record: Record, text: str, *, is_cell: bool = False) -> str:
     """Return what a reader sees of a text of a record: its excerpt, its notes or a cell."""
-    own = Record(
-        record.kind,
-        "",
-        "",
-        "",
-        syntax=record.syntax,
-        fields=() if is_cell else record.fields,
-        macros=record.macros,
-        environment=record.environment,
-        images=record.images,
-        notes=record.notes,
-    )
-    return _visible(own, text, is_cell)
+    # Two versions of a row share what was made of their equal cells, if nothing else differs.
+    own = replace(record, name="", text="", digest="", stamps=(), classes=(), roles=(), check=None)
+    return _visible(replace(own, fields=()) if is_cell else own, text, is_cell)
 
 
 def visible_curated(text: str) -> str:
@@ -111,7 +103,9 @@ def _node(node: Node, record: Record) -> str:
             lines = [line for line in node.text.split("\n") if line.strip()]
             return _layout(repr(lines)) + "\n".join(lines)
         case "code":
-            return inner or _flattened([node.text], record)
+            return inner or _flattened([node.text], record) + _layout(
+                node.text * (" " in node.text)
+            )
         case "link" if node.children and _ADDRESS.fullmatch(node.text):
             return inner + _layout(node.title)
         case "image" if node.text in dict(record.images):  # its bytes are compared

@@ -117,8 +117,8 @@ class Measurement(Kind):
         """Return whether a file was renamed. Those of a pattern are rows, and must be equal."""
         if old.heading or new.heading:
             return old.text == new.text
-        openings = (replace(record, text=record.text[:_COMPARED]) for record in (old, new))
-        return super().is_alike(*openings)
+        words = (re.sub(r'[\[\]{}":]', " ", record.text[:_COMPARED]) for record in (old, new))
+        return super().is_alike(replace(old, text=next(words)), replace(new, text=next(words)))
 
 
 def _matches(wanted: Result, files: Files) -> list[str]:

@@ -93,7 +93,7 @@ def _code_options(
         return
     settings = _settings(files, repo, path)
     yield from project_settings.code_options(settings, formats)
-    for name in project_settings.metadata_files(settings):
+    for name in project_settings.texts(settings.get("metadata-files")):
         other = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
         if other in files.sources.get(repo).tree:
             yield from project_settings.code_options(_settings(files, repo, other), formats)

@@ -142,3 +142,36 @@ def test_a_lean_file(new, expected):
 def test_an_option_is_editorial_only_if_it_prints_nothing(syntax, text, expected):
     old, new = (quoting("passage", text.replace("N", digit), syntax) for digit in "23")
     assert severity(old, new) == expected
+
+
+@pytest.mark.parametrize(
+    ("syntax", "old", "new", "expected"),
+    [
+        (
+            "latex",
+            *(f"\\begin{{theorem}}{n} fail.\\end{{theorem}}" for n in (71, 68)),
+            "correction",
+        ),
+        ("markdown", "See the appendix. 71 fail.", "See the appendix. 68 fail.", "correction"),
+        ("markdown", "By definition 95% hold.", "By definition 59% hold.", "correction"),
+        ("markdown", "With cor 0.8 here.", "With cor 0.9 here.", "correction"),
+        ("markdown", "See Fig. 2 and Table 3.1.", "See Fig. 3 and Table 4.1.", "revision"),
+        ("markdown", "In arXiv:2101.00001.", "In arXiv:2101.00002.", "revision"),
+        ("markdown", "Let n be odd.", "Let $n$ be odd.", "revision"),
+        ("markdown", "Let a $n$ be odd.", "Let a $m$ be odd.", "correction"),
+        ("markdown", "Sum $x+\\ldots+y$.", "Sum $x+\\cdots+y$.", "revision"),
+        ("markdown", "Sizes 1, 234 hold.", "Sizes 1,234 hold.", "correction"),
+        ("markdown", "Run `ls -a`.", "Run `ls - a`.", "revision"),
+        ("markdown", "Take 10² runs.", "Take 10³ runs.", "correction"),
+        ("markdown", "It is E[X](n/m).", "It is E[X](n/k).", "revision"),
+        ("rst", "Take 10\\ :sup:`2` runs.", "Take 102 runs.", "correction"),
+    ],
+)
+def test_a_quantity_is_told_from_a_name_and_from_its_spelling(syntax, old, new, expected):
+    assert severity(quoting("passage", old, syntax), quoting("passage", new, syntax)) == expected
+
+
+def test_a_retraction_in_other_words_is_no_new_one():
+    old, new = (quoting("erratum", text) for text in ("It is false.", "We found it does not hold."))
+    assert severity(old, new) == "revision"
+    assert severity(old, quoting("erratum", "The bound of Table 3 is false.")) == "correction"

@@ -103,3 +103,12 @@ def test_the_statement_of_one_lean_declaration_is_graded(tmp_path):
     team.release()
     team.study.replace("A.lean", "1 < 2", "1 ≤ 2")
     assert severities(team) == ["correction"]
+
+
+def test_a_corrected_data_file_is_followed_when_it_is_renamed_and_indented(tmp_path):
+    selector = 'results = [{ repo = "study", file = "r.json" }]'
+    team = Team(tmp_path, selector, {"r.json": '{"a":1,"b":2}'})
+    team.release()
+    team.study.commit({"r.json": None, "s.json": '{\n "a": 3,\n "b": 2\n}\n'})
+    team.list(entry("alpha", more=selector.replace("r.json", "s.json")))
+    assert "correction" in severities(team)

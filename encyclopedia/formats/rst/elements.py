@@ -23,6 +23,8 @@ _AS_THEY_ARE: dict[str, Kind] = {
 _CODE_ROLES = re.compile(
     r"code|literal|samp|file|command|program|kbd|(?:\w+:)?(?:func|class|meth|mod|attr|obj|data)"
 )
+_STYLES: dict[str, Kind] = {"": "em", "emphasis": "em", "strong": "strong"}
+_STYLES |= {"sup": "sup", "superscript": "sup", "sub": "sub", "subscript": "sub"}
 _COUNTERS = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
@@ -80,9 +82,7 @@ def _role(role: str, written: str) -> Nodes:
         return [Node("code", text=words or target)]
     if "cite" in role:
         return [f"[{written}]"]
-    if role in ("", "emphasis", "strong"):
-        return [Node("strong" if role == "strong" else "em", [written])]
-    return [words or target]
+    return [Node(_STYLES[role], [written]) if role in _STYLES else words or target]
 
 
 def aligned(tex: str) -> str:
