@@ -20,7 +20,6 @@ _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//\w", re.IGNORECASE)
 _SCHEME = re.compile(r"[^/?#]*:|[/\\]{2}")
 _DOI = re.compile(r"10\.(?<![\w./]10\.)\d{4,9}/[^\s\"<>]+")
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_MAY_BE_ADDRESS = re.compile(r"10\.|www\.|@")
 _NO_LINKS_INSIDE = ("link", "entry", "ref")
 
 
@@ -54,8 +53,8 @@ class Resolver:
         for node in nodes:
             if not isinstance(node, str):
                 pieces = self._node(node, in_link)
-            elif not in_link and (self._commits or self._bare or _MAY_BE_ADDRESS.search(node)):
-                pieces = self._text(node)
+            elif self._commits or self._bare or "10." in node or "www." in node or "@" in node:
+                pieces = [node] if in_link else self._text(node)
             else:
                 pieces = [node]
             for piece in pieces:

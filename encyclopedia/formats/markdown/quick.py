@@ -34,7 +34,8 @@ def inline(text: str) -> Nodes | None:
     if _DIALECT.search(text):
         return None
     nodes: Nodes = []
-    for index, part in enumerate(_SIMPLE_MARK.split(text)):
+    may_have_marks = "`" in text or "$" in text or "*" in text
+    for index, part in enumerate(_SIMPLE_MARK.split(text) if may_have_marks else [text]):
         if index % 2 == 0:
             if _OTHER_MARK.search(part):
                 return None

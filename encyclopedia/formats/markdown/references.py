@@ -14,7 +14,7 @@ _CODE = re.compile(
 
 def references(prose: str) -> list[Label]:
     """Return the references in prose that has its inline code, but no comments or code blocks."""
-    words = _CODE.sub(_blank_unless_role, prose)
+    words = _CODE.sub(_blank_unless_role, prose) if "`" in prose else prose
     lines = LineNumbers(words)
     found = {Label(name, lines.at(offset)) for name, offset in dialects.references(words)}
     found |= {*latex_references.references(words)}
