@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from encyclopedia.errors import Note
+from encyclopedia.errors import Note, ReadError
 from encyclopedia.formats.lines import LineNumbers
 from encyclopedia.model import Macro, Pairs
 
@@ -72,6 +72,12 @@ def undecided(start: int, end: int, condition: str, fix: str, stand_in: str = UN
     cause = f"the condition {' '.join(condition.split())[:80]} cannot be decided"
     doubt = Note(f"{cause}, so what depends on it is left out", fix)
     return Hidden(start, end, stand_in, is_searched=True, doubt=doubt)
+
+
+def only_hidden(name: str, place: str) -> ReadError:
+    """Return the fault of a selector that finds nothing but hidden text."""
+    cause = f'"{name}" stands in text that is hidden, at {place}'
+    return ReadError(cause, "select what the book prints")
 
 
 def moved(pieces: Iterable[Hidden], offset: int) -> list[Hidden]:

@@ -31,6 +31,8 @@ from encyclopedia.support.strings import composed, digest
 # Of a file's name or title. Any other, as errata/2026-10.md, holds the one erratum of its title.
 _COLLECTION = re.compile(r"errata|corrigenda", re.IGNORECASE)
 _FOLDERS_OWN = re.compile(r"(?:readme|index)\b", re.IGNORECASE)
+_ALL_OF_A_SUBMODULE = "all in this submodule, which is not listed under [repos]"
+_ALL_OF_A_FILE = "all in this file, whose format cannot be read"
 _UNSEARCHED = "and was not searched for errata"
 _LINE_MARK = re.compile(r"^[\s>#]*(?:(?:[-*+]|\d+[.)]) )?", re.MULTILINE)
 _WORD_OR_SIGN = re.compile(r"[^\W_]+|(?<!-)-(?!-)|[+<>=^/±−≠≤≥]")
@@ -153,10 +155,8 @@ def _rows_of_other_editions(
     """Return the ledger's rows that only another format, profile or flag prints, named by line."""
 
     def find() -> list[Claim]:
-        document, known = (
-            files.document(file).with_hidden_text(),
-            {row.spans[0][0] for row in ledger.rows},
-        )
+        document = files.document(file).with_hidden_text()
+        known = {row.spans[0][0] for row in ledger.rows}
         rows = read_ledger(document.tables, roles).rows if document.hidden_spans else []
         hidden = ((row, row.spans[0]) for row in rows if row.spans[0][0] not in known)
         return [r._replace(id=f"line {at[0]}") for r, at in hidden if document.is_in_an_edition(at)]
@@ -173,11 +173,9 @@ def _as_on_disk(files: Files, committed: Iterable[File]) -> Iterator[File]:
 
 
 def _in_file(files: Files, file: File, *, is_named: bool) -> list[Erratum]:
-    if file.path in files.sources.get(file.repo).submodules:
-        name = "all in this submodule, which is not listed under [repos]"
-        return [Erratum("erratum", name, file, (1, 1), WHOLE_FILE.shape, file.blob)]
-    if not is_searchable(file.path):
-        name = "all in this file, whose format cannot be read"
+    is_submodule = file.path in files.sources.get(file.repo).submodules
+    if is_submodule or not is_searchable(file.path):
+        name = _ALL_OF_A_SUBMODULE if is_submodule else _ALL_OF_A_FILE
         return [Erratum("erratum", name, file, (1, 1), WHOLE_FILE.shape, file.blob)]
 
     def scan() -> tuple[list[_Block], list[Note]]:

@@ -8,6 +8,7 @@ from encyclopedia.book.book_files import chapters, in_the_chapters
 from encyclopedia.catalog.load import Listing
 from encyclopedia.errors import Note, ReadError, nearest
 from encyclopedia.formats import format_of
+from encyclopedia.formats.hiding import only_hidden
 from encyclopedia.formats.lines import cut, with_neighbours
 from encyclopedia.history.shapes import Block
 from encyclopedia.identity import excerpt_digest
@@ -71,8 +72,7 @@ def _labelled(files: Files, file: File, label: str) -> Found:
 def _missing(files: Files, file: File, label: str) -> ReadError:
     document = files.document(file)
     if hidden := document.with_hidden_text().labelled.get(label):
-        cause = f'"{label}" stands in text that is hidden, at {file}:{hidden.span[0]}'
-        return ReadError(cause, "select what the book prints")
+        return only_hidden(label, f"{file}:{hidden.span[0]}")
     fix = nearest(label, document.labels, "labels") or _how_to_label(file, label)
     if at := next((mark.line for mark in document.label_marks if mark.name == label), 0):
         fix = f"line {at} has it, but in no closed equation or theorem; for other text, use quotes"

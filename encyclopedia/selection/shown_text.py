@@ -6,9 +6,8 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from encyclopedia.errors import ReadError
 from encyclopedia.formats import format_of
-from encyclopedia.formats.hiding import UNDECIDED
+from encyclopedia.formats.hiding import UNDECIDED, only_hidden
 from encyclopedia.formats.shown_records import shown_record
 from encyclopedia.identity import excerpt_digest
 from encyclopedia.kinds.kind import Found
@@ -33,8 +32,7 @@ def with_shown_text(found: Found, files: Files) -> Found:
     runs = [files.document(file).shown_lines(span) for span in spans if _hides(files, file, spans)]
     text = "\n".join(run.text for run in runs) if runs else record.text
     if runs and not text.strip() and record.kind != "lean":
-        cause = f'"{record.name}" stands in text that is hidden, at {file}:{spans[0][0]}'
-        raise ReadError(cause, "select what the book prints")
+        raise only_hidden(record.name, f"{file}:{spans[0][0]}")
     is_whole = format_of(file.path).name == record.syntax and not _MAY_BE_LEFT_OPEN.search(text)
     if is_whole and not (runs or record.fields or record.macros or record.notes):
         return found
